@@ -1,0 +1,36 @@
+"""What the Python functions accept as a corpus."""
+
+import os
+from collections.abc import Iterable
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from w2v_cli.api.vectors import PathLike
+from w2v_cli.errors import DataError
+from w2v_cli.text.corpus import Inputs
+from w2v_cli.text.token_lists import TokenLists
+
+CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[str]]
+
+
+def inputs_of(corpus: CorpusLike) -> Inputs:
+    """A path, some paths, or token lists. A generator is read only once."""
+    if isinstance(corpus, str | os.PathLike):
+        return [_path(corpus)]
+    if not isinstance(corpus, Iterable):
+        raise DataError(f"A corpus is a path, some paths or some token lists; not {corpus!r:.40}.")
+    rest: Iterable[Any] = iter(corpus)
+    first = list(islice(rest, 1))
+    if first and isinstance(first[0], str | os.PathLike):
+        return [_path(item) for item in chain(first, rest)]
+    return TokenLists(chain(first, rest))
+
+
+def _path(item: Any) -> Path:
+    if not isinstance(item, str | os.PathLike) or not os.path.lexists(item):
+        raise DataError(
+            f"There is no file {item!r:.80}. Strings are taken as paths. To pass the text itself, "
+            "give a list of tokens for each sentence: [text.split() for text in texts]."
+        )
+    return Path(item)

@@ -1,0 +1,1 @@
+"""The command line: thin commands, configs, output and the one error boundary."""

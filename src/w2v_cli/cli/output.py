@@ -1,0 +1,103 @@
+"""Standard output: rows as a table, TSV, CSV or JSON. Users' text stays text in each."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Literal, TypeAlias
+
+Format: TypeAlias = Literal["table", "tsv", "csv", "json"]
+Cell: TypeAlias = str | int | float | None
+Row: TypeAlias = Sequence[Cell]
+
+# Controls, line separators, direction overrides, and the halves of broken characters.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ROWS_THAT_SET_WIDTHS = 1000
+
+
+def printable(text: str) -> str:
+    """The text with whatever could break a row or steer a terminal spelt out, as in `\\t`."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def resolve_format(format: Format | None) -> Format:
+    return format or ("table" if sys.stdout.isatty() else "tsv")
+
+
+def emit(
+    columns: Sequence[str], rows: Iterable[Row], format: Format | None, tsv_header: bool = False
+) -> None:
+    """Print rows as they come. None is an empty cell, and null in JSON."""
+    rows = iter(rows)
+    rows = chain(list(islice(rows, 1)), rows)  # an error before the first row prints no header
+    match resolve_format(format):
+        case "table":
+            _table(columns, rows)
+        case "tsv":
+            for row in chain([columns] if tsv_header else [], rows):
+                sys.stdout.write("\t".join([_text(cell, 6) for cell in row]) + "\n")
+        case "csv":
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerows(map(_spreadsheet_cell, row) for row in chain([columns], rows))
+        case "json":
+            _json(columns, rows)
+
+
+def _text(cell: Cell, decimals: int) -> str:
+    if isinstance(cell, str):
+        return printable(cell)
+    if cell is None or isinstance(cell, int) or not math.isfinite(cell):
+        return str(cell) if isinstance(cell, int) else ""
+    if 1e-12 < abs(cell) < 10.0**-decimals:  # a small p-value must not read as 0
+        decimals = 2 - math.floor(math.log10(abs(cell)))
+    return f"{cell:z.{decimals}f}"
+
+
+def _spreadsheet_cell(cell: Cell) -> str:
+    runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return "'" * runs + _text(cell, 6)
+
+
+def _json(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    def encode(cell: Cell) -> str:
+        if not isinstance(cell, str):
+            return _text(cell, 6) or "null"
+        return json.dumps(cell, ensure_ascii=bool(_UNPRINTABLE.search(cell)))
+
+    keys = [encode(column) for column in columns]
+    separator = "\n"
+    sys.stdout.write("[")
+    for row in rows:
+        pairs = ", ".join(f"{key}: {encode(cell)}" for key, cell in zip(keys, row, strict=True))
+        sys.stdout.write(f"{separator}  {{{pairs}}}")
+        separator = ",\n"
+    sys.stdout.write("]\n" if separator == "\n" else "\n]\n")
+
+
+def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Aligned here, because a rich Table holds every row and cuts long words short."""
+    from rich.cells import cell_len
+    from rich.console import Console
+
+    rows = iter(rows)
+    head = list(islice(rows, _ROWS_THAT_SET_WIDTHS))
+    if not head:
+        return
+    by_column = list(zip(columns, *head, strict=True))
+    widths = [max(cell_len(_text(cell, 4)) for cell in cells) for cells in by_column]
+    textual = [any(isinstance(cell, str) for cell in cells[1:]) for cells in by_column]
+
+    def line(row: Row) -> str:
+        padded = []
+        for cell, width, left in zip(row, widths, textual, strict=True):
+            text = _text(cell, 4)
+            gap = " " * (width - cell_len(text))
+            padded.append(text + gap if left else gap + text)
+        return "  ".join(padded).rstrip()
+
+    Console().out(line(columns), style="bold", highlight=False)
+    for row in chain(head, rows):
+        print(line(row))

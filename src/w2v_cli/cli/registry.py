@@ -1,0 +1,22 @@
+"""Which commands there are. Each is the function `run` of the module with its name."""
+
+import importlib
+import importlib.util
+from collections.abc import Callable
+
+_PLANNED = "train similar analogy pca tfidf ppmi search eval phrases drift bias convert info"
+COMMANDS = [c for c in _PLANNED.split() if importlib.util.find_spec(f"w2v_cli.cli.commands.{c}")]
+GROUPS = {
+    "bias": """Measure stereotypes in a model, or hide a direction.
+
+\b
+Example:
+  w2v bias weat configs/weat/flowers-insects.yaml
+"""
+}
+"""Commands with subcommands, and their help. Their modules list the functions in `SUBCOMMANDS`."""
+
+
+def functions_of(command: str) -> dict[str, Callable[..., None]]:
+    module = importlib.import_module(f"w2v_cli.cli.commands.{command}")
+    return dict(module.SUBCOMMANDS) if command in GROUPS else {command: module.run}

@@ -1,0 +1,33 @@
+"""The exceptions that the package raises. Each message names a cause and, if it can, a remedy."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class W2VError(Exception):
+    """Base of every exception of this package."""
+
+
+class DataError(W2VError):
+    """A file, a word or a run is at fault."""
+
+
+class OptionError(W2VError, ValueError):
+    """An option or a config is wrong."""
+
+
+class UnknownWordError(DataError, KeyError):
+    """A word is not in the model."""
+
+    __str__ = Exception.__str__  # KeyError would put the message in quotes
+
+
+def did_you_mean(wrong: str, choices: Iterable[str], most: int = 1) -> str:
+    """A sentence that offers the closest choices, with a space before it; or nothing."""
+    close = difflib.get_close_matches(wrong, list(choices), n=most, cutoff=0.7)
+    return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
+
+
+def reason(error: BaseException) -> str:
+    """What went wrong, without an errno or a path."""
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__

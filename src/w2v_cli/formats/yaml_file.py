@@ -1,0 +1,44 @@
+"""Configs and specs: YAML in which every value stays the text that was typed.
+
+So the words `no`, `on` and `1990` are words, and `1e-3` becomes a number by its option's type.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from w2v_cli.errors import OptionError, reason
+
+MAX_BYTES = 1 << 20
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The file's mapping, of strings, lists and mappings."""
+    import yaml
+
+    class Loader(yaml.BaseLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+            mapping = super().construct_mapping(node, deep)
+            keys = [key.value for key, _ in node.value]
+            if len(keys) > len(mapping):
+                twice = next(key for key in mapping if keys.count(key) > 1)
+                raise OptionError(f"{path} has the key {twice!r} twice. Keep one.")
+            return mapping
+
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise OptionError(f"{path} is over the limit of 1 MB for a YAML file.")
+        document = yaml.load(content, Loader)
+    except OSError as error:
+        raise OptionError(f"Cannot read {path}: {reason(error)}.") from error
+    except yaml.MarkedYAMLError as error:
+        where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise OptionError(f"{path}{where} is not valid YAML: {error.problem}.") from error
+    except yaml.YAMLError as error:
+        raise OptionError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except RecursionError:
+        raise OptionError(f"{path} is nested too deeply.") from None
+    if document and not isinstance(document, dict):
+        raise OptionError(f"{path} must hold lines of the form `key: value`.")
+    return document or {}

@@ -1,0 +1,1 @@
+"""Word vectors, dense or sparse, and the questions that they answer."""

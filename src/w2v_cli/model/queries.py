@@ -1,0 +1,83 @@
+"""Neighbours and analogies. Queries are rows of the model, and are answered in matrix batches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from w2v_cli.arrays import Floats
+from w2v_cli.errors import DataError
+from w2v_cli.model.model import Model
+from w2v_cli.model.ranking import batches, best
+
+Ranking: TypeAlias = list[tuple[str, float]]
+Method: TypeAlias = Literal["add", "mul"]
+
+
+class Query(NamedTuple):
+    """The rows to add and the rows to subtract."""
+
+    plus: tuple[int, ...]
+    minus: tuple[int, ...] = ()
+
+
+Scorer: TypeAlias = Callable[[Model, Sequence[Query]], Floats]
+"""Scores every word for every query. The queries of a batch have equally many rows."""
+
+
+def by_cosine(model: Model, queries: Sequence[Query]) -> Floats:
+    """The cosine with the signed sum of the query's unit vectors (3CosAdd, for an analogy)."""
+    plus, minus = _columns(queries)
+    total = model.unit(plus[0])
+    for rows in plus[1:]:
+        total = total + model.unit(rows)
+    for rows in minus:
+        total = total - model.unit(rows)
+    return model.cosines(total)
+
+
+def by_product(model: Model, queries: Sequence[Query]) -> Floats:
+    """3CosMul (Levy and Goldberg 2014): Π cos(+) / (Π cos(−) + ε), with cosines moved to 0..1."""
+
+    def product(columns: list[tuple[int, ...]]) -> Floats:
+        result = np.ones((len(queries), len(model.words)), np.float32)
+        for rows in columns:
+            result *= (1 + model.cosines(model.unit(rows))) / 2
+        return result
+
+    plus, minus = _columns(queries)
+    return product(plus) / (product(minus) + 1e-6)
+
+
+def by_context(model: Model, queries: Sequence[Query]) -> Floats:
+    """σ(u·v): how likely each word is to be a true context of the query, rather than noise."""
+    if "context_vectors" not in model.arrays:
+        raise DataError("--contexts needs output vectors, which only a model from `train` has.")
+    as_trained = model.vectors[[query.plus[0] for query in queries]] + model.arrays.get("mean", 0)
+    scores: Floats = np.exp(-np.logaddexp(0, -as_trained @ model.arrays["context_vectors"].T))
+    return scores
+
+
+SCORERS: dict[Method, Scorer] = {"add": by_cosine, "mul": by_product}
+
+
+def rank(
+    model: Model,
+    queries: Sequence[Query],
+    top: int | None,
+    scorer: Scorer = by_cosine,
+    keep_inputs: bool = False,
+    only: int | None = None,
+) -> Iterator[Ranking]:
+    """For each query, its `top` best words (None: all) and their scores; or `only` that row's."""
+    words = model.words
+    for batch in batches(queries, len(words)):
+        for query, scores in zip(batch, scorer(model, batch), strict=True):
+            inputs = () if keep_inputs else query.plus + query.minus
+            rows = best(scores, top, exclude=inputs) if only is None else np.array([only])[:top]
+            yield list(zip([words[row] for row in rows], scores[rows].tolist(), strict=True))
+
+
+def _columns(queries: Sequence[Query]) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
+    plus, minus = zip(*queries, strict=True)
+    return list(zip(*plus, strict=True)), list(zip(*minus, strict=True))

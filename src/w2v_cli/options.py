@@ -1,0 +1,169 @@
+"""An option's type, default, bounds and help, written once.
+
+Annotate a dataclass field or a command's parameter with `Option`, and the same declaration
+serves the flag, the YAML key and the Python argument:
+
+    dim: Annotated[int, Option("Length of each vector.", low=1)] = 100
+"""
+
+import functools
+import inspect
+import math
+import numbers
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
+
+from w2v_cli.errors import OptionError, did_you_mean
+
+REQUIRED = inspect.Parameter.empty
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """What a type and a default leave unsaid."""
+
+    help: str
+    low: float | None = None
+    high: float | None = None
+    above: float | None = None
+    """A lower bound that is itself not allowed."""
+    none: str | None = None
+    """The word that stands for None, such as "auto" or "all"."""
+    flag: str | None = None
+    """The long flag and config key, where the Python name cannot be it."""
+    short: str | None = None
+    metavar: str | None = None
+    env: str | None = None
+    positional: bool = False
+    writes: bool = False
+    """The path is written to, so the command line checks it before any work."""
+    maybe_path: bool = False
+    """The string is a path if such a file exists, and otherwise a name."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One declared option: its name, type and default together with its `Option`."""
+
+    name: str
+    kind: Any
+    """bool, int, float, str, Path or a Literal of strings."""
+    many: type | None
+    """list or tuple, for an option that repeats."""
+    optional: bool
+    default: Any
+    option: Option
+
+    @property
+    def key(self) -> str:
+        return self.option.flag or self.name.replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        if self.option.positional:
+            return (self.option.metavar or self.name).upper().rstrip(".")
+        return f"--{self.key}"
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.kind) if get_origin(self.kind) is Literal else ()
+
+    def convert(self, value: Any) -> Any:
+        """The checked value, from a Python value or from text as a flag or a config has it."""
+        if self.optional and (value is None or value == self.option.none):
+            return None
+        if self.many:
+            items = value if isinstance(value, list | tuple) else [value]
+            return self.many(map(self._convert_one, items))
+        return self._convert_one(value)
+
+    def _convert_one(self, value: Any) -> Any:
+        if self.kind in (int, float):
+            return self._number(value)
+        if self.kind is bool:
+            truth = _TRUTH.get(value.lower()) if isinstance(value, str) else value
+            if not isinstance(truth, bool):
+                raise self._wrong("true or false", value)
+            return truth
+        if not isinstance(value, str | os.PathLike):
+            raise self._wrong("a single piece of text", value)
+        if self.choices and value not in self.choices:
+            raise self._wrong("one of " + ", ".join(self.choices), value)
+        if self.kind is Path and (value == "" or "\0" in str(value)):
+            raise self._wrong("a path", value)
+        return Path(os.path.expanduser(value)) if self.kind is Path else os.fspath(value)  # noqa: PTH111
+
+    def _number(self, value: Any) -> float:
+        wanted = "a whole number" if self.kind is int else "a number"
+        if self.option.none:
+            wanted += f" or {self.option.none!r}"
+        if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+            raise self._wrong(wanted, value)
+        try:
+            number = float(value)
+        except (ValueError, OverflowError):
+            raise self._wrong(wanted, value) from None
+        if not math.isfinite(number) or (self.kind is int and not number.is_integer()):
+            raise self._wrong(wanted, value)
+        low, high, above = self.option.low, self.option.high, self.option.above
+        if low is not None and number < low:
+            raise self._wrong(f"at least {low:,}", value)
+        if above is not None and number <= above:
+            raise self._wrong(f"above {above:,}", value)
+        if high is not None and number > high:
+            raise self._wrong(f"at most {high:,}", value)
+        return int(number) if self.kind is int else number
+
+    def _wrong(self, wanted: str, value: Any) -> OptionError:
+        nested = isinstance(value, list | tuple | dict)
+        shown = f"a {type(value).__name__}" if nested else repr(value)[:60]
+        return OptionError(f"{self.label} must be {wanted}, not {shown}.")
+
+
+@functools.cache
+def settings_of(declaration: Callable[..., Any]) -> tuple[Setting, ...]:
+    """The `Option`s among a function's parameters or a dataclass's fields."""
+    return tuple(
+        _setting(parameter)
+        for parameter in inspect.signature(declaration).parameters.values()
+        if get_origin(parameter.annotation) is Annotated
+    )
+
+
+def _setting(parameter: inspect.Parameter) -> Setting:
+    kind, option = get_args(parameter.annotation)
+    optional = get_origin(kind) in (Union, UnionType)
+    if optional:
+        (kind,) = set(get_args(kind)) - {NoneType}
+    many = get_origin(kind) if get_origin(kind) in (list, tuple) else None
+    if many:
+        kind = get_args(kind)[0]
+    return Setting(parameter.name, kind, many, optional, parameter.default, option)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Base of a frozen dataclass of options. An instance has been converted and checked."""
+
+    def __post_init__(self) -> None:
+        group: Callable[..., Any] = type(self)
+        for setting in settings_of(group):
+            object.__setattr__(self, setting.name, setting.convert(getattr(self, setting.name)))
+
+    @classmethod
+    def pick(cls, values: Mapping[str, Any]) -> Self:
+        """An instance from those of the values that are its own."""
+        return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+
+
+def refuse_unknown(values: Mapping[str, Any], *groups: type[Options]) -> None:
+    """Raise if a keyword argument belongs to none of the groups."""
+    known = [field.name for group in groups for field in fields(group)]
+    for name in values:
+        if name not in known:
+            raise OptionError(f"There is no option {name!r}.{did_you_mean(name, known)}")

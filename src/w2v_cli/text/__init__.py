@@ -1,0 +1,1 @@
+"""From files to a `Corpus`: sources, documents, tokens, a vocabulary and ids."""

@@ -1,0 +1,86 @@
+"""Sources become one stream of text in pieces of bounded size.
+
+In the stream a newline is a break that no window crosses, and NUL ends a document.
+"""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from w2v_cli.text.options import TextOptions
+from w2v_cli.text.records import holds_records, read_records
+from w2v_cli.text.sources import Source
+
+END_OF_DOCUMENT = "\0"
+_PIECE = 1 << 20
+
+
+class Documents:
+    """Iterating gives the stream. If the documents are `named`, it also fills `names`.
+
+    Callers that need no documents leave them unnamed, and files are then read in large pieces.
+    """
+
+    def __init__(self, sources: Sequence[Source], options: TextOptions, named: bool) -> None:
+        self._sources, self._options, self._named = sources, options, named
+        self._lone = len(sources) == 1
+        lone_text = named and self._lone and not holds_records(sources[0])
+        self._unit = options.documents or ("lines" if lone_text else "files")
+        self.names: list[str] = []
+
+    @property
+    def unit(self) -> str:
+        """What the documents are, for the summary."""
+        whole = self._unit == "files"
+        units = {"rows" if whole and holds_records(s) else self._unit for s in self._sources}
+        return " and ".join(sorted(units))
+
+    def __iter__(self) -> Iterator[str]:
+        for source in self._sources:
+            prefix = "" if self._lone else f"{source.name}:"
+            if holds_records(source):
+                for name, text in read_records(source, self._options):
+                    cell = io.StringIO(text.replace("\0", " "), newline=None)
+                    yield from self._split(cell, name, f"{name}:")
+            else:
+                yield from self._split(self._read(source), source.name, prefix)
+
+    @property
+    def _by_line(self) -> bool:
+        return self._unit != "files" or self._options.context == "paragraphs"
+
+    def _read(self, source: Source) -> Iterator[str]:
+        with source.open_text(self._options.encoding) as stream:
+            read = stream.readline if self._by_line else stream.read
+            for piece in iter(partial(read, _PIECE), ""):
+                if "\0" in piece:
+                    raise source.not_text(self._options.encoding)
+                yield piece
+
+    def _split(self, pieces: Iterable[str], name: str, prefix: str) -> Iterator[str]:
+        """A file or a row as one document, or as many, named by the line where each starts."""
+        if self._unit == "files":
+            self._name(name)
+        yield from self._split_lines(pieces, prefix) if self._by_line else pieces
+        yield END_OF_DOCUMENT if self._unit == "files" else "\n"
+
+    def _split_lines(self, pieces: Iterable[str], prefix: str) -> Iterator[str]:
+        unwrap = self._options.context == "paragraphs"
+        line, blank, in_document = 1, True, False
+        for piece in pieces:
+            blank = blank and piece.isspace()
+            if not blank and not in_document and self._unit != "files":
+                self._name(f"{prefix}{line}")
+                in_document = True
+            yield piece.replace("\n", " ") if unwrap and not blank else piece
+            if piece.endswith("\n"):
+                if in_document and (blank or self._unit == "lines"):
+                    yield END_OF_DOCUMENT
+                    in_document = False
+                line, blank = line + 1, True
+        if in_document:
+            yield END_OF_DOCUMENT
+
+    def _name(self, name: str) -> None:
+        if self._named:
+            self.names.append(name)

@@ -1,0 +1,45 @@
+"""Noticing text that will be read without error, but not as its owner hopes."""
+
+import logging
+from collections.abc import Iterable, Iterator
+
+from w2v_cli.text.options import TextOptions
+
+log = logging.getLogger(__name__)
+_SAMPLE = 100_000
+# Runs that are longer than nearly any word of their script.
+_UNSEGMENTED = r"[\p{Han}\p{Hiragana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{18,}"
+
+
+def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> Iterator[str]:
+    """Pass the pieces on, and log what the start of the text suggests."""
+    sample = ""
+    for piece in pieces:
+        if len(sample) < _SAMPLE:
+            sample += piece[:_SAMPLE]
+        yield piece
+    if _looks_unsegmented(sample):
+        log.warning(
+            "This text is in a script written without spaces, so whole clauses became words. "
+            "Segment it first, with a tool such as jieba, MeCab or PyThaiNLP."
+        )
+    if windows and options.context == "lines" and _looks_wrapped(sample):
+        log.info("The text looks hard-wrapped. --context paragraphs lets windows cross its lines.")
+
+
+def _looks_unsegmented(sample: str) -> bool:
+    import regex
+
+    return sum(map(len, regex.findall(_UNSEGMENTED, sample))) > len(sample) / 5
+
+
+def _looks_wrapped(sample: str) -> bool:
+    """Most lines stop just short of one width, and many of those stop in mid-sentence."""
+    lines = [line.rstrip() for line in sample.replace("\0", "").split("\n") if line.strip()]
+    if len(lines) < 20:
+        return False
+    width = sorted(map(len, lines))[len(lines) * 19 // 20]
+    full = [line for line in lines if width - 12 <= len(line) <= width + 4]
+    unfinished = sum(line[-1].isalpha() for line in full)
+    prose = sum(". " in line or ", " in line for line in full) > len(full) / 10
+    return 50 <= width <= 120 and prose and len(full) > len(lines) / 2 < 2 * unfinished

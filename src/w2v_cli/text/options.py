@@ -1,0 +1,54 @@
+"""The options of every command that reads a corpus."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+from w2v_cli.options import Option, Options
+
+DocumentUnit: TypeAlias = Literal["files", "paragraphs", "lines"]
+Tokenizer: TypeAlias = Literal["words", "whitespace"]
+Encoding: TypeAlias = Annotated[
+    str, Option("How the text files are encoded, such as cp1252 or utf-16.", metavar="NAME")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextOptions(Options):
+    tokenizer: Annotated[
+        Tokenizer, Option("Runs of letters and digits, or whatever white space separates.")
+    ] = "words"
+    keep_case: Annotated[bool, Option("Do not lower-case.")] = False
+    encoding: Encoding = "utf-8"
+    column: Annotated[
+        str | None,
+        Option("The text's column in a table or JSON Lines file, if not 'text'.", metavar="NAME"),
+    ] = None
+    id_column: Annotated[
+        str | None, Option("The column that names each document, if not 'id'.", metavar="NAME")
+    ] = None
+    where: Annotated[
+        tuple[str, ...],
+        Option("Keep rows with COL=VALUE or COL=LOW..HIGH. May repeat.", metavar="COL=VALUE"),
+    ] = ()
+    documents: Annotated[
+        DocumentUnit | None,
+        Option("What a document is. Auto: a row, a line of a lone file, or a file.", none="auto"),
+    ] = None
+    context: Annotated[
+        Literal["lines", "paragraphs"],
+        Option("What a window may not cross. Hard-wrapped prose wants paragraphs."),
+    ] = "lines"
+    stopwords: Annotated[
+        str | None,
+        Option(
+            "Drop the words in this file, or a language's list, such as 'english'.",
+            metavar="FILE|LANG",
+            maybe_path=True,
+        ),
+    ] = None
+    min_count: Annotated[
+        int | None, Option("Drop words seen fewer times than this.", low=1, none="auto")
+    ] = None
+    max_vocab: Annotated[
+        int | None, Option("Keep only this many of the most frequent words.", low=1)
+    ] = None

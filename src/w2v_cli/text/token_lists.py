@@ -1,0 +1,49 @@
+"""A corpus that a Python program has already split into tokens."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from w2v_cli.arrays import Ints
+from w2v_cli.errors import DataError
+from w2v_cli.text.chunks import DOCUMENT_END, Lexicon
+from w2v_cli.text.tokens import TextRules
+
+_BLOCK = 1 << 18
+
+
+class TokenLists:
+    """Each list is a context and a document, named by its number. They are read only once."""
+
+    unit = "token lists"
+
+    def __init__(self, lists: Iterable[Iterable[str]]) -> None:
+        self._lists = lists
+        self.names: list[str] = []
+
+    def encode(self, lexicon: Lexicon, rules: TextRules, named: bool) -> Iterator[Ints]:
+        known: dict[str, int] = {}
+        block: list[int] = []
+        for number, tokens in enumerate(self._lists, 1):
+            if isinstance(tokens, str | bytes | Mapping) or not isinstance(tokens, Iterable):
+                raise DataError(
+                    f"Item {number} of the corpus is a {type(tokens).__name__}, not a list of "
+                    "tokens. Split each text first: [text.split() for text in texts]."
+                )
+            for token in tokens:
+                if not isinstance(token, str) or "\n" in token:
+                    raise DataError(
+                        f"Item {number} of the corpus holds {token!r:.40}. "
+                        "A token must be a string with no line break."
+                    )
+                if token:
+                    if token not in known:
+                        known[token] = lexicon.id_of(rules.normalise(token))
+                    block.append(known[token])
+            block.append(DOCUMENT_END)
+            if named:
+                self.names.append(str(number))
+            if len(block) >= _BLOCK:
+                yield np.array(block, np.int32)
+                block = []
+        yield np.array(block, np.int32)

@@ -1,0 +1,59 @@
+"""Words by rank, with their counts."""
+
+import functools
+import zlib
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from w2v_cli.arrays import Ints
+
+DROPPED = -3
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    words: list[str]
+    """Most frequent first; equal counts in code-point order."""
+    counts: Ints
+    """int64; 0 where unknown."""
+    rare: Ints = field(default_factory=lambda: np.empty(0, np.uint32))
+    """CRC-32 of each word that a limit dropped: enough to explain its absence, and smaller."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @functools.cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    def was_too_rare(self, word: str) -> bool:
+        return _checksum(word) in self.rare
+
+
+def rank_words(
+    words: Sequence[str],
+    counts: Ints,
+    min_count: int = 1,
+    max_vocab: int | None = None,
+    keep: Container[str] = (),
+) -> tuple[Vocabulary, Ints]:
+    """The vocabulary, and each given word's rank in it or `DROPPED`.
+
+    Words in `keep` are spared by `min_count`.
+    """
+    wanted = counts >= min_count
+    if keep:
+        wanted |= np.array([word in keep for word in words], bool) & (counts > 0)
+    alphabetical = np.array(sorted(np.flatnonzero(wanted).tolist(), key=words.__getitem__), int)
+    order = alphabetical[np.argsort(-counts[alphabetical], kind="stable")][:max_vocab]
+    ranks = np.full(len(words), DROPPED, np.int32)
+    ranks[order] = np.arange(len(order))
+    dropped = np.flatnonzero((ranks == DROPPED) & (counts > 0)).tolist()
+    rare = np.sort(np.array([_checksum(words[index]) for index in dropped], np.uint32))
+    return Vocabulary([words[index] for index in order.tolist()], counts[order], rare), ranks
+
+
+def _checksum(word: str) -> int:
+    return zlib.crc32(word.encode(errors="replace"))

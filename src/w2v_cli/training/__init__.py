@@ -1,0 +1,1 @@
+"""word2vec: from a `Corpus` to a `Model`."""

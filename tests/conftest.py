@@ -1,0 +1,35 @@
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import ROOT, run_w2v
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Numba's cache misses an edit to a helper in another file, so key it by all compiled code."""
+    sources = (path.read_bytes() for path in sorted((ROOT / "src").rglob("*.py")))
+    compiled = b"".join(text for text in sources if b"@kernel" in text or b"import numba" in text)
+    key = hashlib.sha256(compiled).hexdigest()[:12]
+    os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".numba_cache" / key)
+    os.environ.pop("W2V_MODEL", None)
+
+
+@pytest.fixture
+def w2v(tmp_path, monkeypatch):
+    """Runs the real program in an empty folder, which is also the test's working folder."""
+    monkeypatch.chdir(tmp_path)
+    return run_w2v
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora and benchmarks."""
+    folder = Path(os.environ.get("W2V_DATA", ROOT.parent / "shared" / "data")).resolve()
+    if not folder.is_dir():
+        pytest.skip("the real data is absent; set W2V_DATA to its folder")
+    return folder

@@ -1,0 +1,52 @@
+"""Helpers for tests."""
+
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from w2v_cli.model.model import Model
+from w2v_cli.text.vocabulary import Vocabulary
+
+ROOT = Path(__file__).resolve().parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+PROGRAM = [sys.executable, "-m", "w2v_cli"]
+
+
+@dataclass
+class Result:
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [line.split("\t") for line in self.out.split("\n")[:-1]]
+
+
+def run_w2v(*arguments, stdin=b"", status=0, env=None, **popen):
+    """Run the program, and check its exit status and that it shows no traceback."""
+    done = subprocess.run(
+        [*PROGRAM, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        env={**os.environ, **(env or {})},
+        timeout=300,
+        **popen,
+    )
+    result = Result(done.stdout.decode(), done.stderr.decode())
+    assert "Traceback" not in result.err, result.err
+    assert done.returncode == status, result.err
+    return result
+
+
+def make_model(vectors, counts=None, **fields):
+    """A model from `{word: vector}`."""
+    counts = np.zeros(len(vectors), np.int64) if counts is None else np.array(counts, np.int64)
+    return Model(
+        vocabulary=Vocabulary(list(vectors), counts),
+        vectors=np.array(list(vectors.values()), np.float32),
+        **{"kind": "imported", **fields},
+    )
