@@ -1,0 +1,1 @@
+"""What can be learnt from finished vectors: projections, scores, drift and bias."""

@@ -1,0 +1,1 @@
+"""Vectors made by counting: tf-idf and PPMI, sparse or reduced by SVD."""
