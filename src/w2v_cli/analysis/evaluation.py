@@ -1,0 +1,190 @@
+"""Scoring models on benchmarks, with the coverage and an interval beside every score."""
+
+import logging
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from w2v_cli.analysis.analogies import solve
+from w2v_cli.analysis.shared_words import SharedWords
+from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
+from w2v_cli.arrays import Array, Floats, Ints, Matrix
+from w2v_cli.formats.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
+from w2v_cli.formats.rated_pairs import Context, Pair
+from w2v_cli.model.model import Model, unit_rows
+from w2v_cli.model.queries import Method
+from w2v_cli.options import Option, Options
+
+log = logging.getLogger(__name__)
+_CONTEXT_WORDS = 10
+"""How many words on each side of a marked word count as its context."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvalOptions(Options):
+    method: Annotated[
+        Method, Option("For analogies: add the vectors, or multiply the cosines.")
+    ] = "add"
+    limit: Annotated[
+        int | None,
+        Option("Analogies use only this many of the most frequent words.", low=1, none="all"),
+    ] = 30_000
+
+
+class Score(NamedTuple):
+    """One row of `w2v eval`. `score`, `low` and `high` are NaN where too little is covered."""
+
+    benchmark: str
+    section: str
+    metric: str
+    score: float
+    covered: int
+    total: int
+    low: float
+    high: float
+    model: str
+
+
+class _Result(NamedTuple):
+    section: str
+    metric: str
+    score: float
+    covered: int
+    total: int
+    low: float
+    high: float
+
+
+def score_models(
+    models: Mapping[str, Model], name: str, benchmark: Benchmark, options: EvalOptions
+) -> list[Score]:
+    """A row for each section and model. An item counts only if every model has all its words."""
+    limit = options.limit if isinstance(benchmark, Analogies) else None
+    shared = SharedWords(list(models.values()), limit)
+    match benchmark:
+        case WordPairs(pairs):
+            by_model = _score_pairs(shared, pairs)
+        case Analogies(analogies):
+            by_model = _score_analogies(shared, analogies, options.method)
+        case Synonyms(questions):
+            by_model = _score_synonyms(shared, questions)
+    scores = [
+        Score(name, *result, model)
+        for section in zip(*by_model, strict=True)
+        for model, result in zip(models, section, strict=True)
+    ]
+    _warn_if_thin(
+        scores[-1], limited=any(len(m.words) > (limit or math.inf) for m in shared.models)
+    )
+    return scores
+
+
+def _warn_if_thin(overall: Score, limited: bool) -> None:
+    if overall.covered < overall.total / 2:
+        log.warning(
+            f"{overall.benchmark}: only {overall.covered:,} of {overall.total:,} items are covered"
+            + (", so the score says little of the rest." if overall.covered else ".")
+            + (" A higher --limit may cover more." if limited else "")
+        )
+
+
+def _score_pairs(shared: SharedWords, pairs: list[Pair]) -> Iterator[list[_Result]]:
+    covered = [pair for pair in pairs if shared.cover(pair.words)]
+    ratings = np.array([pair.rating for pair in covered])
+    sides = [shared.rows(pair.words[side] for pair in covered) for side in (0, 1)]
+    contexts = [
+        [shared.rows(_nearby(pair.contexts[side])) for pair in covered if pair.contexts]
+        for side in (0, 1)
+    ]
+
+    def correlate(section: str, first: Matrix, second: Matrix) -> _Result:
+        cosines = _row_products(first, second)
+        interval = bootstrap_interval(spearman, ratings, cosines)
+        score = spearman(ratings, cosines)
+        return _Result(section, "spearman", score, len(covered), len(pairs), *interval)
+
+    for index, model in enumerate(shared.models):
+        words = [model.unit(rows[index]) for rows in sides]
+        alone = correlate("all", *words)
+        if not pairs[0].contexts:
+            yield [alone]
+            continue
+        topics = [_topics(model, [rows[index] for rows in side]) for side in contexts]
+        in_context = [unit_rows(word + topic) for word, topic in zip(words, topics, strict=True)]
+        with_contexts = correlate("with-contexts", *in_context)
+        yield [with_contexts, alone._replace(section="without-contexts"), alone]
+
+
+def _nearby(context: Context) -> list[str]:
+    return context.before.split()[-_CONTEXT_WORDS:] + context.after.split()[:_CONTEXT_WORDS]
+
+
+def _topics(model: Model, passages: list[Ints]) -> Matrix:
+    """A unit vector for each passage: its words' sum, each weighted by log(rank).
+
+    By Zipf's law that is close to idf, and it needs no counts, which other tools' files lack.
+    """
+    from scipy.sparse import csr_array
+
+    rows = np.concatenate([np.empty(0, np.intp), *passages])
+    weights = np.log1p(rows, dtype=np.float32) * model.inverse_norms[rows]
+    ends = np.cumsum([0, *map(len, passages)])
+    mixing = csr_array((weights, rows, ends), shape=(len(passages), len(model.words)))
+    return unit_rows(mixing @ model.vectors)
+
+
+def _score_analogies(
+    shared: SharedWords, analogies: list[Analogy], method: Method
+) -> Iterator[list[_Result]]:
+    covered = np.array([shared.cover(analogy.words) for analogy in analogies])
+    words = (word for index in np.flatnonzero(covered) for word in analogies[index].words)
+    sections = _sections(analogies)
+    for model, rows, candidates in zip(
+        shared.models, shared.rows(words), shared.all_rows(), strict=True
+    ):
+        right, quads = np.zeros_like(covered), rows.reshape(-1, 4)
+        if len(quads):
+            right[covered] = solve(model, quads[:, :3], candidates, method) == quads[:, 3]
+        yield [
+            _accuracy(name, right[part & covered], part.sum()) for name, part in sections.items()
+        ]
+
+
+def _sections(analogies: list[Analogy]) -> dict[str, Array]:
+    """A mask for each section. In Google's set, the names of the syntactic ones start "gram"."""
+    names = list(dict.fromkeys(analogy.section for analogy in analogies))
+    of_each = np.array([analogy.section for analogy in analogies])
+    sections = {name: of_each == name for name in names if name not in ("", "all")}
+    syntactic = np.strings.startswith(of_each, "gram")
+    if syntactic.any():
+        sections |= {"semantic": ~syntactic, "syntactic": syntactic}
+    sections["all"] = np.ones_like(syntactic)
+    return {name: part for name, part in sections.items() if part.any()}
+
+
+def _score_synonyms(shared: SharedWords, questions: list[Question]) -> Iterator[list[_Result]]:
+    covered = [shared.rows(q.words) for q in questions if shared.cover(q.words)]
+    for index, model in enumerate(shared.models):
+        right = np.array([_picks_first(model, rows[index]) for rows in covered], bool)
+        yield [_accuracy("all", right, len(questions))]
+
+
+def _picks_first(model: Model, rows: Ints) -> bool:
+    """A tie is wrong: a sparse model that knows nothing gives every choice a cosine of 0."""
+    cosines = _row_products(model.unit(rows[:1]), model.unit(rows[1:]))
+    return bool(cosines[0] > cosines[1:].max())
+
+
+def _row_products(first: Matrix, second: Matrix) -> Floats:
+    products: Floats = (first * second).sum(axis=1)
+    return products
+
+
+def _accuracy(section: str, right: Array, total: int) -> _Result:
+    hits, trials = int(right.sum()), len(right)
+    score = hits / trials if trials else math.nan
+    interval = proportion_interval(hits, trials)
+    return _Result(section, "accuracy", score, trials, int(total), *interval)

@@ -1,0 +1,40 @@
+"""The words that several models all have, so that none is judged on an easier set."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from w2v_cli.arrays import Ints
+from w2v_cli.model.model import Model
+
+
+class SharedWords:
+    """Words are looked up as queries are, among the `limit` most frequent of each model."""
+
+    def __init__(self, models: Sequence[Model], limit: int | None = None) -> None:
+        self.models, self._limit = models, limit
+        self._found: dict[str, list[int]] = {}
+
+    def __contains__(self, word: str) -> bool:
+        if word not in self._found:
+            found = (model.find(word) for model in self.models)
+            self._found[word] = [
+                row for row in found if row is not None and (not self._limit or row < self._limit)
+            ]
+        return len(self._found[word]) == len(self.models)
+
+    def cover(self, words: Iterable[str]) -> bool:
+        return all(map(self.__contains__, words))
+
+    def rows(self, words: Iterable[str]) -> Ints:
+        """models × words: each model's rows for those of the words that are shared."""
+        found = [self._found[word] for word in words if word in self]
+        return np.array(found, np.intp).reshape(-1, len(self.models)).T
+
+    def all_rows(self) -> list[Ints]:
+        """Each model's rows for every shared word, in ascending order."""
+        tops = [model.words[: self._limit] for model in self.models]
+        if len(tops) == 1:
+            return [np.arange(len(tops[0]))]
+        return [np.unique(rows) for rows in self.rows(chain(list(self._found), *tops))]

@@ -1,0 +1,50 @@
+"""Rank correlation and bootstrap intervals. `scipy.stats` takes longer to import than these run."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from w2v_cli.arrays import Array, Floats
+
+RESAMPLES = 1000
+_PERCENTILES = (2.5, 97.5)
+
+
+def average_ranks(values: Array) -> Floats:
+    """Ranks from 1 up. Equal values share the mean of their ranks."""
+    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (np.cumsum(sizes) - (sizes - 1) / 2)[group]
+    return ranks
+
+
+def spearman(first: Array, second: Array) -> float:
+    """Spearman's ρ, the correlation of the ranks. NaN unless both sides vary."""
+    x, y = (average_ranks(values) - (len(values) + 1) / 2 for values in (first, second))
+    spread = math.sqrt((x @ x) * (y @ y))
+    return float(x @ y) / spread if spread else math.nan
+
+
+def bootstrap_interval(statistic: Callable[..., float], *columns: Array) -> tuple[float, float]:
+    """The 95% percentile interval of `statistic(*columns)`, over resamples of their rows.
+
+    The seed is fixed. Resamples on which the statistic is NaN are left out.
+    """
+    size, random = len(columns[0]), np.random.default_rng(0)
+    resamples = (random.integers(size, size=size) for _ in range(RESAMPLES if size else 0))
+    return _middle(np.array([statistic(*(c[rows] for c in columns)) for rows in resamples]))
+
+
+def proportion_interval(hits: int, trials: int) -> tuple[float, float]:
+    """The bootstrap interval of hits / trials. A resample's hits are binomial, so none is made."""
+    if not trials:
+        return math.nan, math.nan
+    return _middle(np.random.default_rng(0).binomial(trials, hits / trials, RESAMPLES) / trials)
+
+
+def _middle(values: Floats) -> tuple[float, float]:
+    defined = values[~np.isnan(values)]
+    if not len(defined):
+        return math.nan, math.nan
+    low, high = np.percentile(defined, _PERCENTILES).tolist()
+    return low, high

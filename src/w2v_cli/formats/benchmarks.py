@@ -1,0 +1,163 @@
+"""Benchmark files. What a file holds decides its kind; its name does not."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from w2v_cli.errors import DataError
+from w2v_cli.formats.rated_pairs import Pair, holds_ratings, read_pairs, read_pairs_in_context
+from w2v_cli.text.sources import Source
+from w2v_cli.text.tables import Row
+
+MAX_CHARACTERS = 20_000_000
+_SAMPLE_LINES = 200
+_ANSWER_HEADING = re.compile(r"answer|correct.*|right.*|key|solution|synonym", re.IGNORECASE)
+_ANALOGY_HEADING = re.compile(r"(word|w)?[ _]?[1-4a-d]|expected|answer", re.IGNORECASE)
+
+
+class Analogy(NamedTuple):
+    words: tuple[str, ...]
+    """a, b, c and d, where a is to b as c is to d."""
+    section: str
+
+
+class Question(NamedTuple):
+    words: tuple[str, ...]
+    """The word, its synonym, and then the wrong choices."""
+
+
+@dataclass(frozen=True)
+class WordPairs:
+    items: list[Pair]
+
+
+@dataclass(frozen=True)
+class Analogies:
+    items: list[Analogy]
+
+
+@dataclass(frozen=True)
+class Synonyms:
+    items: list[Question]
+
+
+Benchmark: TypeAlias = WordPairs | Analogies | Synonyms
+
+
+def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
+    source = Source.of(path)
+    lines = _read_lines(source, encoding)
+    if any(line.count("\t") >= 7 and "<b>" in line for line in lines[:_SAMPLE_LINES]):
+        return WordPairs(read_pairs_in_context(lines, source.path))
+    rows = _split(lines, source.path)
+    width = _usual_width(rows)
+    if holds_ratings(rows):
+        return WordPairs(read_pairs(rows, source.path))
+    for start, row in enumerate(rows[:_SAMPLE_LINES]):
+        if len(row.cells) != width:
+            continue
+        if width >= 3 and not _heads_analogies(row) and _answer_column(row):
+            return Synonyms([_question(r, row, source.path) for r in rows[start + 1 :]])
+        if width >= 5:
+            return Synonyms([_question(r, None, source.path) for r in rows[start:]])
+        if width == 4:
+            return Analogies(_analogies(rows, row.line, source.path))
+    raise DataError(
+        f"{source.path} is not a benchmark. Each row should hold two words and a score, "
+        "the four words of an analogy, or a word, its synonym and three or more wrong choices."
+    )
+
+
+def _read_lines(source: Source, encoding: str) -> list[str]:
+    """Comments are left blank, to keep the line numbers. A hashtag is a word, not a comment."""
+    with source.open_text(encoding) as stream:
+        text = stream.read(MAX_CHARACTERS + 1)
+    if "\0" in text:
+        raise source.not_text(encoding)
+    if len(text) > MAX_CHARACTERS:
+        raise DataError(
+            f"{source.path} is over the limit of {MAX_CHARACTERS:,} characters for a benchmark. "
+            "If it is the model, name it with -m."
+        )
+    return ["" if re.match(r"#+(\s|$)", line) else line for line in text.split("\n")]
+
+
+def _split(lines: list[str], path: str) -> list[Row]:
+    """The rows that are not empty, cut at whatever cuts most lines into three cells or more."""
+    sample = [line for line in lines[:_SAMPLE_LINES] if line.strip() and line[0] != ":"]
+    fitting = (d for d in "\t;|," if 2 * sum(line.count(d) >= 2 for line in sample) > len(sample))
+    if not (delimiter := next(fitting, None)):
+        return [Row(number, line.split()) for number, line in enumerate(lines, 1) if line.strip()]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise DataError(f"{path}, line {reader.line_num}: {error}. Check the quotes.") from error
+    used = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
+    return [Row(line, _filled(cells, used)) for line, cells in rows if any(cells)]
+
+
+def _filled(cells: list[str], used: list[int]) -> list[str]:
+    """Without the empty columns and the padding that a spreadsheet adds."""
+    last = max(column for column, cell in enumerate(cells) if cell)
+    return [cells[column] for column in used if column <= last]
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.cells) for row in reversed(rows) if not _starts_section(row))
+    return max(widths, key=widths.__getitem__, default=0)
+
+
+def _starts_section(row: Row) -> bool:
+    return row.cells[0] == ":" or (row.cells[0].startswith(":") and len(row.cells) == 1)
+
+
+def _heads_analogies(row: Row) -> bool:
+    return all(map(_ANALOGY_HEADING.fullmatch, row.cells))
+
+
+def _analogies(rows: list[Row], first_line: int, path: str) -> list[Analogy]:
+    analogies, section = [], ""
+    for row in rows:
+        if _starts_section(row):
+            section = " ".join(row.cells)[1:].strip()
+        elif row.line < first_line or (row.line == first_line and _heads_analogies(row)):
+            continue
+        elif len(row.cells) == 4 and all(row.cells):
+            analogies.append(Analogy(tuple(row.cells), section))
+        else:
+            raise DataError(f"{path}, line {row.line}: an analogy is four words.")
+    return analogies
+
+
+def _answer_column(header: Row) -> int:
+    """0 if there is none, since the first column is always the question."""
+    named = (n for n, cell in enumerate(header.cells) if n and _ANSWER_HEADING.fullmatch(cell))
+    return next(named, 0)
+
+
+def _question(row: Row, header: Row | None, path: str) -> Question:
+    word, *choices = row.cells
+    if header:
+        column = _answer_column(header)
+        answer = choices.pop(column - 1) if column <= len(choices) else ""
+    else:
+        answer = choices.pop() if _marks_choice(choices) else "".join(choices[:1])
+    if answer not in choices and (position := _position(answer)) in range(len(choices)):
+        answer = choices[position]
+    wrong = [choice for choice in choices if choice and choice != answer]
+    if not (word and answer and wrong):
+        raise DataError(f"{path}, line {row.line}: a question needs a word, an answer and choices.")
+    return Question((word, answer, *wrong))
+
+
+def _marks_choice(choices: list[str]) -> bool:
+    """Whether the last cell repeats a choice, or gives its letter."""
+    return bool(choices) and (choices[-1] in choices[:-1] or _position(choices[-1]) >= 0)
+
+
+def _position(letter: str) -> int:
+    return "abcdef".find(letter.lower()) if len(letter) == 1 else -1
