@@ -1,19 +1,105 @@
 """Opening and saving a model in whichever format its file has."""
 
+import bz2
+import gzip
+import lzma
+import os
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from w2v_cli.errors import DataError
+from w2v_cli.errors import DataError, OptionError
+from w2v_cli.formats.atomic import write_atomically
+from w2v_cli.formats.foreign import check_finite
 from w2v_cli.formats.npz import load_npz, save_npz
+from w2v_cli.formats.projector import load_projector, metadata_path, save_projector
+from w2v_cli.formats.word2vec import load_word2vec, write_word2vec
 from w2v_cli.model.model import Model
+from w2v_cli.text.sources import STDIN, Source, find_sources
+from w2v_cli.text.vocabulary import Vocabulary
+
+NPZ, BINARY, TEXT, PROJECTOR = ".npz", "word2vec binary", "word2vec text", "Embedding Projector TSV"
+_FORMATS = {".bin": BINARY, ".vec": TEXT, ".txt": TEXT, ".tsv": PROJECTOR}
+_COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),  # the same bytes every time
+    ".bz2": lambda file: bz2.open(file, "wb"),  # noqa: SIM115
+    ".xz": lambda file: lzma.open(file, "wb"),  # noqa: SIM115
+}
 
 
-def load_model(path: Path, encoding: str = "utf-8") -> Model:
-    if not path.exists():
+def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None) -> Model:
+    """Open a model or another tool's vectors: all of it, or only its first `limit` words."""
+    if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
         raise DataError(
             f"There is no model {path}. Make one with `w2v train`, or name one with -m."
         )
-    return load_npz(path)
+    if path.is_dir():
+        raise DataError(f"{path} is a folder. Name a model or a vector file.")
+    if _is_npz(path):
+        return _first_words(load_npz(path), limit)
+    if path.suffix.lower() == ".tsv" and metadata_path(path).is_file():
+        return load_projector(path, encoding, limit)
+    source, *others = find_sources([path])
+    if others:
+        names = ", ".join(member.name for member in [source, *others[:9]])
+        raise DataError(f"{path} holds several files ({names}). Unpack the one that you want.")
+    plain = path.is_file() and source.suffix == path.suffix.lower()
+    return load_word2vec(source, encoding, limit, path.stat().st_size if plain else None)
 
 
-def save_model(model: Model, path: Path) -> None:
-    save_npz(model, path)
+def format_of(path: Path, header: bool = True) -> str:
+    """The format that a name asks for. Raises if there is none such, so call it before any work."""
+    format = _FORMATS.get(Source.of(path).suffix, NPZ)
+    suffix = path.suffix.lower()
+    if suffix == ".zip" or (suffix in _COMPRESSORS and format not in (BINARY, TEXT)):
+        raise OptionError(
+            f"Cannot write {path}: only .bin, .vec and .txt are compressed, as .gz, .bz2 or .xz."
+        )
+    if not header and format != TEXT:
+        raise OptionError(f"--no-header is for .txt and .vec files, not for {path}.")
+    return format
+
+
+def save_model(model: Model, path: Path, *, header: bool = True) -> None:
+    """Write the format that the extension names, or else .npz. GloVe is text with no `header`."""
+    format = format_of(path, header)
+    if format == NPZ:
+        save_npz(model, path)
+        return
+    if model.is_sparse:
+        raise DataError(
+            f"A sparse {model.kind} model cannot be saved as {format}. Save it as .npz, "
+            "or make dense vectors with --svd."
+        )
+    check_finite(model.words, model.vectors, "the model")
+    if format == PROJECTOR:
+        save_projector(model, path)
+    else:
+        compress: Callable[..., Any] = _COMPRESSORS.get(path.suffix.lower(), nullcontext)
+        with write_atomically(path) as file, compress(file) as stream:
+            write_word2vec(model, stream, format == BINARY, header)
+
+
+def _is_npz(path: Path) -> bool:
+    if path.suffix.lower() in (".npz", ".zip") or not path.is_file():
+        return path.suffix.lower() == ".npz"
+    with Source(str(path.with_suffix("")), "", lambda: path.open("rb")).open_bytes() as stream:
+        return stream.read(4) == b"PK\x03\x04"
+
+
+def _first_words(model: Model, limit: int | None) -> Model:
+    """Only what still holds of the shorter model is kept, so it cannot be resumed."""
+    if limit is None or limit >= len(model.words):
+        return model
+    if model.is_sparse or model.kind == "tfidf":
+        raise DataError(f"--limit cannot shorten this {model.kind} model. Use --max-vocab instead.")
+    rows = {"context_vectors": slice(limit), "mean": slice(None)}
+    return replace(
+        model,
+        vocabulary=Vocabulary(model.words[:limit], model.vocabulary.counts[:limit]),
+        vectors=model.vectors[:limit],
+        facts={},
+        arrays={name: array[rows[name]] for name, array in model.arrays.items() if name in rows},
+    )

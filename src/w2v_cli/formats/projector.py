@@ -1,0 +1,56 @@
+"""The Embedding Projector's pair: NAME.tsv of numbers, and NAME_metadata.tsv of words."""
+
+from pathlib import Path
+
+import numpy as np
+
+from w2v_cli.errors import DataError
+from w2v_cli.formats.atomic import write_atomically
+from w2v_cli.formats.foreign import blocks_of, check_words, imported_model, spell
+from w2v_cli.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
+from w2v_cli.model.model import Model
+from w2v_cli.text.sources import Source
+
+
+def metadata_path(path: Path) -> Path:
+    """Where the words are. gensim names the pair NAME_tensor.tsv and NAME_metadata.tsv."""
+    return path.with_name(f"{path.stem.removesuffix('_tensor')}_metadata.tsv")
+
+
+def save_projector(model: Model, path: Path) -> None:
+    """One column of metadata must have no header, and the Projector skips a blank line."""
+    check_words(model.words, r"[\t\n\r]|^ *$", "The Embedding Projector's metadata")
+    with write_atomically(metadata_path(path)) as labels, write_atomically(path) as numbers:
+        labels.write("".join(f"{word}\n" for word in model.words).encode())
+        labels.flush()  # a full disk must stop both files, before either is replaced
+        for _, vectors in blocks_of(model):
+            numbers.write("".join(spell(row, "\t") + "\n" for row in vectors).encode())
+
+
+def load_projector(path: Path, encoding: str, limit: int | None) -> Model:
+    source, metadata = Source.of(path), metadata_path(path)
+    words = _read_words(metadata, encoding)[:limit]
+    numbers, dim = bytearray(), 0
+    with source.open_text(encoding) as stream:
+        for rows in numbered_lines(stream, source.path, 1, limit):
+            dim = dim or len(fields_of(next(iter(rows.values()))))
+            block = parse_numbers(list(rows.values()), dim)
+            if block is None:
+                wrong = next(n for n, line in rows.items() if parse_numbers([line], dim) is None)
+                raise DataError(f"{path}, line {wrong}: expected {dim} numbers. Correct that row.")
+            numbers += block.data
+    vectors = np.frombuffer(numbers, np.float32).reshape(-1, dim or 1)
+    if len(vectors) != len(words):
+        raise DataError(
+            f"{path} has {len(vectors):,} vectors, but {metadata} has {len(words):,} words. "
+            "One is cut short, or they are not a pair."
+        )
+    return imported_model(words, vectors, source, encoding)
+
+
+def _read_words(path: Path, encoding: str) -> list[str]:
+    """The first column. Metadata has a header if it has several columns."""
+    with Source.of(path).open_text(encoding) as stream:
+        lines = [line.removesuffix("\n") for line in stream if line.strip(" \t\n")]
+    has_header = bool(lines) and "\t" in lines[0]
+    return [line.partition("\t")[0] for line in lines[has_header:]]

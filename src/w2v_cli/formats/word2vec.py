@@ -1,0 +1,169 @@
+"""word2vec, GloVe and fastText vector files. Their content tells which is which, not their name."""
+
+import io
+import re
+from typing import IO, Any, NamedTuple
+
+from w2v_cli.errors import DataError
+from w2v_cli.formats.foreign import KEEP_BAD_BYTES, MAX_DIM, check_words, imported_model, log
+from w2v_cli.formats.word2vec_binary import read_binary_rows, write_binary_rows
+from w2v_cli.formats.word2vec_text import (
+    BLANK,
+    NUMBER,
+    fields_of,
+    read_text_rows,
+    usual_dim,
+    write_text_rows,
+)
+from w2v_cli.model.model import Model
+from w2v_cli.text.sources import Source, codec_for
+
+_HEAD, _SAMPLE_LINES = 40 * MAX_DIM, 20
+_HEADER = re.compile(r"[ \t\r\n]*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r*\n|\r|\Z)", re.A)
+_ENDS_IN_NUMBER = re.compile(rf"[ \t][-+\d,]*{NUMBER.pattern}$", NUMBER.flags)
+_OTHER_FORMATS = {
+    b"\xba\x16\x4f\x2f": "a native fastText model. Use the .vec file that fastText wrote beside it",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which is never loaded. "
+    "If it is gensim's, export it with save_word2vec_format",
+    b"PK\x03\x04": "an .npz or a zip archive inside another file or a pipe. Unpack it first",
+}
+
+
+class _Header(NamedTuple):
+    words: int
+    dim: int
+    text: str
+
+
+def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | None) -> Model:
+    """`size` is the file's length in bytes, where that is known before reading it."""
+    codec, path = codec_for(encoding), source.path
+    try:
+        with source.open_bytes() as raw:
+            head = raw.read(_HEAD)
+            text = _decode_head(head, source, encoding)
+            header = _header_of(text, path)
+            newline = "\n" if "\n" in text else None  # a lone CR is otherwise part of a word
+            body = text[len(header.text) if header else 0 :].split(newline or "\r", 1000)
+            sample = [line for line in body if line.strip(BLANK)][:_SAMPLE_LINES]
+            binary = bool(header and sample) and not _is_text(sample, source)
+            if header:
+                _check_promise(header, path, limit, size, bytes_per_number=4 if binary else 2)
+            if header and binary:
+                stream = io.BufferedReader(_Rejoined(head[len(header.text) :], raw))
+                words, vectors = read_binary_rows(stream, path, header.dim, encoding, limit)
+            else:
+                dim = header.dim if header else _dim_without_header(sample, path)
+                stream = io.BufferedReader(_Rejoined(head, raw))
+                lines = io.TextIOWrapper(stream, codec, KEEP_BAD_BYTES, newline)
+                skipped = header.text.count(newline or "\r") if header else 0
+                lines.read(len(header.text) if header else 0)
+                words, vectors = read_text_rows(lines, path, dim, skipped + 1, limit)
+    except UnicodeError as error:
+        raise source.not_text(encoding) from error
+    if header:
+        _check_count(header.words, len(words), path, limit)
+    return imported_model(words, vectors, source, encoding)
+
+
+def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) -> None:
+    check_words(model.words, r"[ \t\n\v\f\r]", "A word2vec or GloVe file")
+    if header:
+        stream.write(b"%d %d\n" % model.vectors.shape)
+    (write_binary_rows if binary else write_text_rows)(model, stream)
+
+
+def _decode_head(head: bytes, source: Source, encoding: str) -> str:
+    for magic, what in _OTHER_FORMATS.items():
+        if head.startswith(magic):
+            raise DataError(f"{source.path} is {what}.")
+    text = head.decode(codec_for(encoding), "replace")
+    if "\0" in text[:8] and not _HEADER.match(text):
+        raise DataError(
+            f"{source.path} is not a model or a vector file. If it is a native fastText model, "
+            "use its .vec. If it is text, name its encoding, such as --encoding utf-16."
+        )
+    return text
+
+
+def _header_of(text: str, path: str) -> _Header | None:
+    if not (match := _HEADER.match(text)):
+        return None
+    header = _Header(int(match[1]), int(match[2]), match[0])
+    if not 1 <= header.dim <= MAX_DIM:
+        raise DataError(
+            f"The header of {path} says {header.dim:,} numbers a word, but the limit is 1 to "
+            f"{MAX_DIM:,}. Correct its first line."
+        )
+    return header
+
+
+def _is_text(sample: list[str], source: Source) -> bool:
+    """Binary rows seldom happen to end in a number, and the name settles a close call."""
+    rows = sum(bool(_ENDS_IN_NUMBER.search(line.rstrip(BLANK)[-60:])) for line in sample)
+    return rows > (len(sample) / 2 if source.suffix == ".bin" else len(sample) / 4)
+
+
+def _dim_without_header(sample: list[str], path: str) -> int:
+    if not sample:
+        raise DataError(f"{path} is empty. Copy or make it again.")
+    if not 1 <= (dim := usual_dim(sample)) <= MAX_DIM:
+        raise DataError(
+            f"{path} is not a model or a vector file, whose lines are a word and 1 to "
+            f"{MAX_DIM:,} numbers. To make a model from text, use `w2v train`."
+        )
+    firsts = [fields_of(line)[0] for line in sample]
+    if len(firsts) > 1 and all(NUMBER.fullmatch(first) and "." in first for first in firsts):
+        raise DataError(
+            f"{path} has numbers but no words. If it is the Embedding Projector's NAME.tsv, "
+            "put its words beside it as NAME_metadata.tsv."
+        )
+    return dim
+
+
+def _check_promise(
+    header: _Header, path: str, limit: int | None, size: int | None, bytes_per_number: int
+) -> None:
+    """Refuse at once what reading would find out only slowly."""
+    numbers = min(header.words, limit or header.words) * header.dim
+    promise = f"The header of {path} promises {header.words:,} words of {header.dim:,} numbers"
+    # A small file is read anyway, for a message that gives the line.
+    if size is not None and numbers * bytes_per_number > max(size, _HEAD):
+        raise DataError(
+            f"{promise}, more than its {size:,} bytes can hold. It is cut short, or the header "
+            "is wrong. Copy it again, or correct its first line."
+        )
+    if numbers > 1 << 26:
+        import psutil
+
+        if 4 * numbers > psutil.virtual_memory().total:
+            raise DataError(
+                f"{promise}: {4e-9 * numbers:,.1f} GB, more than this machine's memory. "
+                "`w2v convert --limit N` keeps the first words."
+            )
+
+
+def _check_count(promised: int, found: int, path: str, limit: int | None) -> None:
+    mismatch = f"The header of {path} promises {promised:,} words, but the file has {found:,}"
+    if found < min(promised, limit or promised):
+        raise DataError(
+            f"{mismatch}. It is cut short, or the header is wrong. Copy it again, or correct "
+            "its first line."
+        )
+    if found > promised:
+        log.warning(f"{mismatch}. All of them were read.")
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its first bytes put back, since a pipe cannot seek."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
