@@ -72,7 +72,7 @@ def score_models(
         case Synonyms(questions):
             by_model = _score_synonyms(shared, questions)
     scores = [
-        Score(name, *result, model)
+        Score(benchmark=name, model=model, **result._asdict())
         for section in zip(*by_model, strict=True)
         for model, result in zip(models, section, strict=True)
     ]

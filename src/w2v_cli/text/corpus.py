@@ -18,6 +18,8 @@ from w2v_cli.text.chunks import BREAK, DOCUMENT_END, Lexicon, cut_blocks
 from w2v_cli.text.documents import Documents
 from w2v_cli.text.hints import with_hints
 from w2v_cli.text.options import TextOptions
+from w2v_cli.text.phrase_file import read_phrases
+from w2v_cli.text.phrases import join_phrases
 from w2v_cli.text.sources import find_sources
 from w2v_cli.text.spill import Spill
 from w2v_cli.text.stopwords import load_stopwords
@@ -39,6 +41,7 @@ class Corpus:
     digest: str
     """SHA-256 of the words and the ids."""
     tokens_read: int
+    """A phrase counts as one."""
     min_count: int
     document_names: list[str]
     document_ends: Ints
@@ -62,7 +65,16 @@ def rules_for(options: TextOptions, stem: str | None = None) -> TextRules:
     rules = TextRules(tokenizer=options.tokenizer, keep_case=options.keep_case, stem=stem)
     if options.stopwords:
         rules = replace(rules, stopwords=load_stopwords(options.stopwords, rules, options.encoding))
+    if options.phrases:
+        phrases = sorted(row.phrase for row in read_phrases(options.phrases, rules))
+        rules = replace(rules, phrases=tuple(phrases))
     return rules
+
+
+def suited_to(inputs: Inputs, options: TextOptions) -> TextOptions:
+    """Token lists are taken as they are, whatever the options say of splitting and case."""
+    as_given = isinstance(inputs, TokenLists)
+    return replace(options, tokenizer="whitespace", keep_case=True) if as_given else options
 
 
 def read_corpus(
@@ -73,6 +85,7 @@ def read_corpus(
     default_min_count: Callable[[int], int] = lambda tokens: 1,
     by_document: bool = False,
     keep: Container[str] = (),
+    mark_gaps: bool = False,
     threads: int | None = None,
     progress: OnProgress = ignore_progress,
 ) -> Corpus:
@@ -80,15 +93,15 @@ def read_corpus(
 
     `rules` replaces the options' own. `default_min_count` gets the number of tokens read.
     Only `by_document` keeps the documents' names and ends. `keep` is spared by the minimum count.
+    With `mark_gaps` a dropped word becomes a break, so that only true neighbours stay adjacent.
     """
     threads = min(threads or usable_cores(), _MAX_READERS)
+    rules = rules or rules_for(suited_to(inputs, options))
     documents: Documents | TokenLists
     if isinstance(inputs, TokenLists):
-        rules = rules or rules_for(replace(options, tokenizer="whitespace", keep_case=True))
         documents, lexicon = inputs, Lexicon(rules)
         blocks = inputs.encode(lexicon, rules, named=by_document)
     else:
-        rules = rules or rules_for(options)
         documents, lexicon = Documents(find_sources(inputs), options, by_document), Lexicon(rules)
         text = with_hints(documents, options, windows=not by_document)
         blocks = ordered_map(lexicon.encode, cut_blocks(text, rules), threads)
@@ -97,14 +110,20 @@ def read_corpus(
         ids = Spill()
         on_failure.callback(ids.close)
         counts = _spill_and_count(blocks, ids, progress)
+        tokens = lexicon.tokens()
+        if rules.phrases and counts.any():
+            progress(Progress("Joining phrases"))
+            tokens, counts = join_phrases(ids, tokens, rules.phrases)
         tokens_read = int(counts.sum())
         if not tokens_read:
             raise DataError(f"There are no words in {_describe(inputs)}. Is it the right text?")
         min_count = options.min_count or default_min_count(tokens_read)
-        terms, counts, term_of_token = _reduce(lexicon.tokens(), counts, rules)
+        terms, counts, term_of_token = _reduce(tokens, counts, rules)
         vocabulary, ranks = rank_words(terms, counts, min_count, options.max_vocab, keep)
         if not vocabulary:
             raise _nothing_left(counts, min_count)
+        if mark_gaps:
+            ranks[ranks == DROPPED] = BREAK
         digest, ends = _rewrite(ids, ranks[term_of_token], vocabulary, by_document, threads)
         on_failure.pop_all()
 

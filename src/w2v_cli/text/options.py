@@ -1,6 +1,7 @@
 """The options of every command that reads a corpus."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
 from w2v_cli.options import Option, Options
@@ -45,6 +46,10 @@ class TextOptions(Options):
             metavar="FILE|LANG",
             maybe_path=True,
         ),
+    ] = None
+    phrases: Annotated[
+        Path | None,
+        Option("Join the phrases in this file, which `w2v phrases` writes.", metavar="FILE"),
     ] = None
     min_count: Annotated[
         int | None, Option("Drop words seen fewer times than this.", low=1, none="auto")

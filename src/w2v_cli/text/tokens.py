@@ -18,6 +18,8 @@ class TextRules:
     tokenizer: Tokenizer = "words"
     keep_case: bool = False
     stopwords: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    """With `_` between their words."""
     stem: str | None = None
     tokenizer_version: int = TOKENIZER_VERSION
 
@@ -29,11 +31,23 @@ class TextRules:
         return unicodedata.normalize("NFC", token)
 
     def split(self, text: str) -> list[str]:
-        """The tokens of a text, before stop words and stems."""
+        """The tokens of a text, before phrases, stop words and stems."""
         text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
         if self.tokenizer == "whitespace":
             return [self.normalise(token) for token in text.split()]
         return [self.normalise(token) for token in _word().findall(text.replace("\xad", ""))]
+
+    def join(self, tokens: Sequence[str]) -> list[str]:
+        """The tokens, with each phrase made one: from left to right, and the longest first."""
+        joined, start = [], 0
+        while start < len(tokens):
+            ends = range(min(start + self._longest_phrase, len(tokens)), start + 1, -1)
+            end = next(
+                (e for e in ends if "_".join(tokens[start:e]) in self._phrase_set), start + 1
+            )
+            joined.append("_".join(tokens[start:end]))
+            start = end
+        return joined
 
     def reduce(self, tokens: Sequence[str]) -> list[str]:
         """What each token counts as: itself, its stem, or "" for a stop word."""
@@ -43,7 +57,16 @@ class TextRules:
 
     def terms(self, text: str) -> list[str]:
         """The words that a text would add to the corpus."""
-        return [term for term in self.reduce(self.split(text)) if term]
+        tokens = self.join(self.split(text)) if self.phrases else self.split(text)
+        return [term for term in self.reduce(tokens) if term]
+
+    @functools.cached_property
+    def _phrase_set(self) -> frozenset[str]:
+        return frozenset(self.phrases)
+
+    @functools.cached_property
+    def _longest_phrase(self) -> int:
+        return max((phrase.count("_") for phrase in self.phrases), default=0) + 1
 
     @functools.cached_property
     def _stopword_set(self) -> frozenset[str]:
