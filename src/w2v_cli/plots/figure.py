@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from w2v_cli.arrays import Floats
+from w2v_cli.arrays import Array, Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.formats.atomic import check_output, write_atomically
 
@@ -41,6 +41,7 @@ _STYLE: dict[Any, Any] = {
     "axes.formatter.use_mathtext": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "grid.color": "0.9",
     "figure.dpi": 144,
     "savefig.dpi": "figure",
 }
@@ -82,15 +83,22 @@ def plain(text: str) -> str:
 
 
 def label_points(
-    axes: Any, points: Floats, labels: Sequence[str], colors: Sequence[str] | None = None
+    axes: Any,
+    points: Floats,
+    labels: Sequence[str],
+    colors: Sequence[str] | None = None,
+    avoid: Floats | None = None,
 ) -> None:
     """Write each label near its point (n × 2, or n × 3 on 3D axes), covering no label or point.
 
-    Earlier labels get the better places. Call this once and last: it freezes the layout.
+    Earlier labels get the better places. `avoid` has more points to keep clear, as along an arrow.
+    Call this once and last: it freezes the layout.
     """
     figure = axes.figure
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
+    if avoid is not None:
+        points = np.vstack([points, avoid])
     if points.shape[1] == 3:
         from mpl_toolkits.mplot3d.proj3d import proj_transform
 
@@ -100,7 +108,7 @@ def label_points(
     frame = axes.bbox.get_points() * to_points
     taken = np.hstack([dots - 2.5, dots + 2.5])
     left_out = 0
-    for index, (point, dot, label) in enumerate(zip(points, dots, labels, strict=True)):
+    for index, (point, dot, label) in enumerate(zip(points, dots, labels, strict=False)):
         color = colors[index] if colors else "0.1"
         style = {"fontsize": 9, "color": color, "ha": "center", "va": "center", "zorder": 5}
         text = axes.annotate(plain(label), point, (0, 0), textcoords="offset points", **style)
@@ -128,7 +136,7 @@ def _free_place(dot: Floats, half: Floats, taken: Floats, frame: Floats) -> Floa
         centres: Floats = dot + distance * directions + clearance
         low, high = centres - half, centres + half
         inside = ((low >= frame[0]) & (high <= frame[1])).all(axis=1)
-        meets = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
+        meets: Array = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
         if (free := inside & ~meets.any(axis=1)).any():
             return np.asarray(centres[free.argmax()])
     return None

@@ -12,4 +12,4 @@ def plot_loss(losses: Sequence[float], path: Path) -> None:
         axes = figure.add_subplot(xlabel="epoch", ylabel="mean loss per positive pair")
         axes.plot(range(1, len(losses) + 1), losses, marker="o" if len(losses) <= 50 else "")
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-        axes.grid(color="0.92")
+        axes.grid()

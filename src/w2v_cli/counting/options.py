@@ -1,0 +1,52 @@
+"""The options of `tfidf` and `ppmi`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from w2v_cli.options import Option, Options
+
+Scheme: TypeAlias = Literal["textbook", "sklearn", "bm25", "counts"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountingOptions(Options):
+    counts: Annotated[
+        Path | None,
+        Option("Start from this table of counts, not from a corpus.", metavar="TABLE.csv"),
+    ] = None
+    svd: Annotated[
+        int | None,
+        Option("Save dense vectors of this length.", low=1, high=2000, none="off", metavar="D"),
+    ] = None
+    svd_power: Annotated[
+        float | None,
+        Option(
+            "Scale by the singular values to this power. Auto: 1 for tfidf, 0.5 for ppmi.",
+            low=0,
+            high=2,
+            none="auto",
+        ),
+    ] = None
+    seed: Annotated[int, Option("Seeds the randomised SVD.", low=0, high=2**32 - 1)] = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class TfidfOptions(CountingOptions):
+    scheme: Annotated[Scheme, Option("How a count becomes a weight.")] = "textbook"
+    stem: Annotated[
+        str | None,
+        Option("Reduce words to stems in a language, such as 'english'.", metavar="LANG"),
+    ] = None
+    k1: Annotated[float, Option("BM25: how long repeats go on counting.", low=0, high=1000)] = 1.5
+    b: Annotated[float, Option("BM25: how much length is held against.", low=0, high=1)] = 0.75
+
+
+@dataclass(frozen=True, kw_only=True)
+class PpmiOptions(CountingOptions):
+    window: Annotated[int, Option("Context words on each side.", low=1, high=1000)] = 4
+    alpha: Annotated[float, Option("Raise the contexts' counts to this power.", low=0, high=1)] = (
+        0.75
+    )
+    add_k: Annotated[float, Option("Add this to each count.", low=0, high=10**9)] = 0.0
+    shift: Annotated[float, Option("Subtract log2 of this from each PMI.", above=0)] = 1.0

@@ -1,0 +1,76 @@
+"""Positive pointwise mutual information, with the smoothing of Levy, Goldberg and Dagan (2015)."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Ints
+from w2v_cli.counting.counts import Counts, reweigh
+from w2v_cli.counting.options import PpmiOptions
+from w2v_cli.errors import DataError
+from w2v_cli.model.model import Model
+from w2v_cli.model.ranking import best
+
+log = logging.getLogger(__name__)
+
+
+def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
+    """max(0, log2(P(w, c) / (P(w) Pα(c))) − log2 shift), where Pα(c) ∝ count(c)^α.
+
+    `add_k` counts in the totals for every cell. Cells never seen stay 0 all the same.
+    """
+    matrix, k = counts.matrix, options.add_k
+    if not matrix.nnz:
+        raise DataError(
+            "No two words share a line, so there is nothing to count. "
+            "--context paragraphs lets windows cross lines."
+        )
+    word_totals = matrix.sum(axis=1) + k * matrix.shape[1]
+    smoothed = (matrix.sum(axis=0) + k * matrix.shape[0]) ** options.alpha
+    context_shares = smoothed / smoothed.sum()
+
+    def shifted_pmi(n: Floats, word: Ints, context: Ints) -> Floats:
+        ratio = (n + k) / (word_totals[word] * context_shares[context])
+        pmi: Floats = np.log2(ratio) - math.log2(options.shift)
+        return pmi
+
+    weights = reweigh(matrix, shifted_pmi)
+    if not weights.nnz:
+        log.warning("No pair is more frequent than chance and --shift ask, so every PPMI is 0.")
+    return Model(
+        vocabulary=counts.vocabulary,
+        vectors=weights,
+        kind="ppmi",
+        rules=counts.rules,
+        options={**counts.options, "alpha": options.alpha, "add_k": k, "shift": options.shift},
+        facts=counts.facts,
+    )
+
+
+def default_min_pair_count(counts: Counts) -> int:
+    """PMI favours rare pairs, and more text has more of them: 2 at 10k tokens, 83 at 17M."""
+    if counts.table_order is not None:
+        return 1
+    return math.ceil(math.sqrt(counts.vocabulary.counts.sum()) / 50)
+
+
+def top_pairs(
+    model: Model, counts: Counts, top: int | None, min_pair_count: int, rows: Sequence[int] = ()
+) -> Iterator[tuple[str, str, float, int]]:
+    """Word, context, PPMI and count of the highest cells, of all words or of `rows`."""
+    if top == 0:
+        return
+    words = [model.words[row] for row in sorted(rows)] or model.words
+    weights, seen = (m[sorted(rows)] if rows else m for m in (model.vectors, counts.matrix))
+    listed = weights.multiply(seen >= min_pair_count).tocoo()
+    if not listed.nnz:
+        log.info(f"No pair with a PPMI above 0 reaches --min-pair-count {min_pair_count}.")
+        return
+    cells = best(listed.data, top)
+    row, column = listed.row[cells], listed.col[cells]
+    for word, context, ppmi, n in zip(
+        row, column, listed.data[cells], seen[row, column], strict=True
+    ):
+        yield words[word], counts.columns[context], float(ppmi), int(n)

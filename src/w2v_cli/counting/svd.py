@@ -1,0 +1,85 @@
+"""Short dense vectors from long sparse ones, by a randomised SVD (Halko, Martinsson, Tropp 2011).
+
+BLAS runs on one thread, and our own threads share out whole rows, so the bytes of the result do
+not depend on the number of cores.
+"""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Matrix
+from w2v_cli.counting.options import CountingOptions
+from w2v_cli.errors import DataError
+from w2v_cli.model.model import Model, inverse_norms
+from w2v_cli.parallel import ordered_map, usable_cores
+from w2v_cli.progress import OnProgress, Progress, ignore_progress
+
+log = logging.getLogger(__name__)
+_DEFAULT_POWER = {"tfidf": 1.0, "ppmi": 0.5}
+_EXTRA_COLUMNS = 20
+_ROWS_PER_TASK = 2048
+_NOISE = 1e-5  # what float32 leaves of a value that should be 0, as a share of the largest
+
+
+def reduce_if_asked(model: Model, options: CountingOptions, progress: OnProgress) -> Model:
+    """With A ≈ U S Vᵀ, words become U S^power. A tf-idf model's documents become Aᵀ U."""
+    if options.svd is None:
+        return model
+    if not model.vectors.nnz:
+        raise DataError("Every weight is 0, so --svd has nothing to reduce.")
+    power = _DEFAULT_POWER[model.kind] if options.svd_power is None else options.svd_power
+    rows, columns = model.vectors, model.vectors.T.tocsr()
+    values, right = truncated_svd(rows, columns, options.svd, options.seed, progress)
+    if len(values) < options.svd:
+        log.info(f"The matrix has only {len(values)} dimensions, so the vectors have that many.")
+    vectors = _project(rows, right)
+    vectors /= values
+    arrays = {**model.arrays, "singular_values": values}
+    if model.kind == "tfidf":
+        arrays["document_vectors"] = _project(columns, vectors)
+    vectors *= values**power
+    chosen = {"svd": len(values), "svd_power": power, "seed": options.seed}
+    return replace(model, vectors=vectors, options={**model.options, **chosen}, arrays=arrays)
+
+
+def truncated_svd(
+    rows: Matrix, columns: Matrix, rank: int, seed: int, progress: OnProgress = ignore_progress
+) -> tuple[Floats, Floats]:
+    """Up to `rank` singular values of A and their right vectors, from A and Aᵀ, both CSR."""
+    from scipy import linalg
+    from threadpoolctl import threadpool_limits
+
+    width = min(rank + _EXTRA_COLUMNS, *rows.shape)
+    # Small matrices can afford to converge. For large ones, more rounds no longer help the vectors.
+    rounds = int(np.clip(1e10 / (width * (rows.nnz + width * sum(rows.shape))), 3, 20))
+    basis = np.random.default_rng(seed).standard_normal((rows.shape[1], width), np.float32)
+    with threadpool_limits(1, "blas"):
+        for step in range(2 * rounds):
+            progress(Progress("SVD", step, 2 * rounds + 2))
+            basis = _multiply(columns if step % 2 else rows, basis)
+            # LU keeps the columns apart as QR would, in a third of the time.
+            basis = linalg.lu(basis, permute_l=True, overwrite_a=True, check_finite=False)[0]
+        basis = linalg.qr(_multiply(rows, basis), mode="economic", check_finite=False)[0]
+        progress(Progress("SVD", 2 * rounds + 1, 2 * rounds + 2))
+        right, values, _ = linalg.svd(_multiply(columns, basis), full_matrices=False)
+    rank = min(rank, int(np.sum(values > _NOISE * values[0])))
+    return values[:rank], right[:, :rank]
+
+
+def _multiply(matrix: Matrix, dense: Floats) -> Floats:
+    dense = np.ascontiguousarray(dense)
+    product = np.empty((matrix.shape[0], dense.shape[1]), np.float32)
+    tasks = [slice(row, row + _ROWS_PER_TASK) for row in range(0, len(product), _ROWS_PER_TASK)]
+    parts = ordered_map(lambda task: matrix[task] @ dense, tasks, usable_cores())
+    for task, part in zip(tasks, parts, strict=True):
+        product[task] = part
+    return product
+
+
+def _project(matrix: Matrix, basis: Floats) -> Floats:
+    """A row that lies outside the basis becomes 0, since a cosine would magnify its noise."""
+    projected = _multiply(matrix, basis)
+    projected[inverse_norms(matrix) < _NOISE * inverse_norms(projected)] = 0
+    return projected

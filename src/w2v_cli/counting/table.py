@@ -1,0 +1,169 @@
+"""A ready table of counts: a header of column labels, then a word and its counts on each row."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise, tee
+from pathlib import Path
+from statistics import median_high
+from typing import Any
+
+import numpy as np
+
+from w2v_cli.arrays import Matrix
+from w2v_cli.counting.counts import Counts
+from w2v_cli.errors import DataError
+from w2v_cli.text.options import TextOptions
+from w2v_cli.text.sources import Source
+from w2v_cli.text.tables import Row, read_table
+from w2v_cli.text.tokens import TextRules
+from w2v_cli.text.vocabulary import rank_words
+
+log = logging.getLogger(__name__)
+MAX_COUNT = 10**12
+_NUMBER = re.compile(r"[-+]?\d[\d\s.,'’]*(e[-+]?\d+)?", re.IGNORECASE)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
+_TOTALS = ("total", "totals", "grand total", "sum")
+_SHAPE = "A table of counts has a header of column labels, then a word and its counts on each row."
+
+
+def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
+    """The words are normalised, stopped and stemmed as a corpus's are. Those that meet add up."""
+    from scipy.sparse import csr_array
+
+    source = Source.of(path)
+    with source.open_text(options.encoding) as stream:
+        rows = _rows_from_header(stream, source.path)
+        columns = _labels(next(rows), source.path)
+        words, matrix = _read_body(rows, columns, source.path)
+    words, columns, matrix = _without_totals(words, columns, matrix)
+
+    terms = rules.reduce([rules.normalise(word) for word in words])
+    index = {term: number for number, term in enumerate(dict.fromkeys(filter(None, terms)))}
+    kept = [row for row, term in enumerate(terms) if term]
+    cells = ([index[terms[row]] for row in kept], kept)
+    matrix = csr_array((np.ones(len(kept), np.int64), cells), (len(index), len(words))) @ matrix
+    min_count = options.min_count or 1
+    vocabulary, ranks = rank_words(list(index), matrix.sum(axis=1), min_count, options.max_vocab)
+    if not vocabulary:
+        raise DataError(f"No word of {source.path} is left with a count of at least {min_count}.")
+    log.info(f"Read {len(words):,} words × {len(columns):,} columns and kept {len(vocabulary):,}.")
+    return Counts(
+        vocabulary=vocabulary,
+        rules=rules,
+        matrix=matrix[[index[word] for word in vocabulary.words]].sorted_indices(),
+        columns=columns,
+        options={"min_count": min_count, "max_vocab": options.max_vocab},
+        table_order=ranks[ranks >= 0].tolist(),
+    )
+
+
+def _rows_from_header(stream: Any, path: str) -> Iterator[Row]:
+    """A header can be any text, so it is known by being as wide as the rows of numbers."""
+    sample: Any
+    sample, stream = tee(stream)
+    widths = [
+        _width(row.cells)
+        for row in islice(read_table(sample, path, _holds_counts), 20)
+        if _holds_counts(row.cells)
+    ]
+    if not widths:
+        raise DataError(f"{path} has no row of counts. {_SHAPE}")
+    width = median_high(widths)
+
+    def is_header(cells: list[str]) -> bool:
+        return _width(cells) >= width or (sum(map(bool, cells)) > 2 and _width(cells) == width - 1)
+
+    return read_table(stream, path, is_header)
+
+
+def _holds_counts(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return (
+        len(filled) > 1
+        and 2 * sum(bool(_NUMBER.fullmatch(c)) for c in filled[1:]) >= len(filled) - 1
+    )
+
+
+def _width(cells: list[str]) -> int:
+    """Up to the last cell that is filled."""
+    return max((number for number, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _labels(header: Row, path: str) -> list[str]:
+    corner, *labels = header.cells[: _width(header.cells)] or [""]
+    where = f"{path}, line {header.line}"
+    if corner.casefold() not in ("", "word", "term") and all(map(str.isdecimal, labels)):
+        if not all(float(a) < float(b) for a, b in pairwise(labels)):  # years would ascend
+            raise DataError(f"{where} holds counts where the header should be. {_SHAPE}")
+    for label, times in Counter(filter(None, labels)).items():
+        if times > 1:
+            raise DataError(f"{where}: the label {label[:40]!r} stands twice. Rename one.")
+    return labels
+
+
+def _read_body(rows: Iterator[Row], columns: list[str], path: str) -> tuple[list[str], Matrix]:
+    from scipy.sparse import csr_array
+
+    lines: dict[str, int] = {}
+    cells: list[tuple[int, int, int]] = []
+    for line, (label, *values) in rows:
+        where, word = f"{path}, line {line}", " ".join(label.split())
+        if values[: len(columns)] == columns and not _holds_counts([label, *values]):
+            continue  # the header again, as on each page of an export
+        if not _width(values) <= len(columns) <= len(values):
+            raise DataError(
+                f"{where} has {_width(values)} counts, but the header has {len(columns)} labels "
+                f"after its first cell. {_SHAPE}"
+            )
+        if not word:
+            raise DataError(f"{where} has no word in its first cell. {_SHAPE}")
+        if word in lines:
+            raise DataError(f"{where}: {word[:40]!r} is also on line {lines[word]}. Keep one.")
+        cells += [
+            (_count(value, where, columns[column]), len(lines), column)
+            for column, value in enumerate(values)
+            if value not in ("", "0")
+        ]
+        lines[word] = line
+    counts, row, column = np.array(cells, np.int64).reshape(-1, 3).T
+    return list(lines), csr_array((counts, (row, column)), shape=(len(lines), len(columns)))
+
+
+def _count(text: str, where: str, column: str) -> int:
+    where = f"{where}: {text[:40]!r}"
+    if not column:
+        raise DataError(f"{where} is in a column that has no label. Give it one in the header.")
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise DataError(f"{where} could have thousands or decimals. Write it with digits only.")
+    try:
+        number = float(re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text).replace(",", "."))
+    except ValueError:
+        number = -1.0
+    if not (0 <= number <= MAX_COUNT and number.is_integer()):
+        raise DataError(
+            f"{where}, under {column[:40]!r}, is not a count: a whole number from 0 to 10^12."
+        )
+    return int(number)
+
+
+def _without_totals(
+    words: list[str], columns: list[str], matrix: Matrix
+) -> tuple[list[str], list[str], Matrix]:
+    """Drop spacer columns, and a last row or column that is named as the others' sum, and is."""
+
+    def ends_in_total(labels: list[str], lines: Matrix) -> bool:
+        if len(labels) < 3 or labels[-1].casefold() not in _TOTALS:
+            return False
+        if found := np.array_equal(lines[:-1].sum(axis=0), lines[-1:].sum(axis=0)):
+            log.info(f"Left out {labels[-1]!r}, which is the sum of the others.")
+        return found
+
+    labelled = [number for number, label in enumerate(columns) if label]
+    columns, matrix = [columns[number] for number in labelled], matrix[:, labelled]
+    if ends_in_total(words, matrix):
+        words, matrix = words[:-1], matrix[:-1]
+    if ends_in_total(columns, matrix.T):
+        columns, matrix = columns[:-1], matrix[:, :-1]
+    return words, columns, matrix

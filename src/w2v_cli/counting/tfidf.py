@@ -1,0 +1,108 @@
+"""Weighting a term-document matrix. A row is a word's vector, and a column a document's."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.counting.counts import Counts, reweigh
+from w2v_cli.counting.options import Scheme, TfidfOptions
+from w2v_cli.formats.npz import pack_json
+from w2v_cli.model.model import Model
+from w2v_cli.model.ranking import best
+
+log = logging.getLogger(__name__)
+
+
+def inverse_document_frequency(df: Ints, documents: int, scheme: Scheme) -> Floats:
+    """The idf of words that occur in `df` documents. `counts` reports the textbook's."""
+    idf: Floats
+    match scheme:
+        case "sklearn":
+            idf = np.log((1 + documents) / (1 + df)) + 1
+        case "bm25":  # Lucene's, which is never negative
+            idf = np.log1p((documents - df + 0.5) / (df + 0.5))
+        case _:
+            idf = np.log10(documents / df)
+    return idf
+
+
+def term_weight(count: Floats, idf: Floats, scheme: Scheme) -> Floats:
+    """A term's weight in a query, or in a document before its length is allowed for."""
+    match scheme:
+        case "counts":
+            return count
+        case "textbook":
+            return (1 + np.log10(count)) * idf
+        case _:
+            return count * idf
+
+
+def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
+    """The sparse model. It keeps the documents' names and each word's df, for `search`."""
+    df = np.diff(counts.matrix.indptr).astype(np.int64)
+    weights = _weights(counts.matrix, df, options)
+    _warn_of_surprises(counts, weights)
+    bm25 = {"k1": options.k1, "b": options.b} if options.scheme == "bm25" else {}
+    return Model(
+        vocabulary=counts.vocabulary,
+        vectors=weights,
+        kind="tfidf",
+        rules=counts.rules,
+        options={**counts.options, "scheme": options.scheme, **bm25},
+        facts={**counts.facts, "documents": len(counts.columns)},
+        arrays={"document_names": pack_json(counts.columns), "document_frequencies": df},
+    )
+
+
+def _weights(matrix: Matrix, df: Ints, options: TfidfOptions) -> Matrix:
+    idf = inverse_document_frequency(df, matrix.shape[1], options.scheme)
+    if options.scheme == "bm25":
+        lengths = matrix.sum(axis=0)
+        damping = options.k1 * (1 - options.b + options.b * lengths / lengths.mean())
+        return reweigh(matrix, lambda n, word, document: idf[word] * n / (n + damping[document]))
+    weights = reweigh(matrix, lambda n, word, _: term_weight(n, idf[word], options.scheme))
+    if options.scheme == "sklearn":
+        squares = np.bincount(weights.indices, np.square(weights.data, dtype=float))
+        weights.data /= np.sqrt(squares).astype(np.float32)[weights.indices]
+    return weights
+
+
+def _warn_of_surprises(counts: Counts, weights: Matrix) -> None:
+    if not weights.nnz:
+        log.warning(
+            "Every word is in every document, so every idf and every weight is 0. "
+            "Split the text with --documents lines or paragraphs, or use --scheme sklearn."
+        )
+    if len(set(counts.columns)) < len(counts.columns):
+        name, times = Counter(counts.columns).most_common(1)[0]
+        log.warning(
+            f"{times:,} documents are all named {name[:80]!r}, so results cannot tell them apart. "
+            "--id-column chooses the names in a table."
+        )
+
+
+def top_terms(
+    model: Model, names: Sequence[str], top: int | None, rows: Sequence[int] = ()
+) -> Iterator[tuple[str, str, float]]:
+    """Each document's heaviest terms, of all or among `rows`; equals by frequency."""
+    if top == 0:
+        return
+    words = [model.words[row] for row in sorted(rows)] or model.words
+    columns = (model.vectors[sorted(rows)] if rows else model.vectors).tocsc()
+    for name, start, stop in zip(names, columns.indptr, columns.indptr[1:], strict=False):
+        cells = start + best(columns.data[start:stop], top)
+        terms, weights = columns.indices[cells].tolist(), columns.data[cells].tolist()
+        yield from ((name, words[term], w) for term, w in zip(terms, weights, strict=True))
+
+
+def top_idf(
+    model: Model, top: int | None, rows: Sequence[int] = ()
+) -> Iterator[tuple[str, int, float]]:
+    """Word, df and idf: of all the `rows`, or else of the rarest words; equals by frequency."""
+    df = model.arrays["document_frequencies"]
+    idf = inverse_document_frequency(df, model.facts["documents"], model.options["scheme"])
+    for row in rows if rows and top != 0 else best(idf, top):
+        yield model.words[row], int(df[row]), float(idf[row])
