@@ -1,0 +1,114 @@
+"""How near words are to each of two groups, model by model (Garg et al. 2018)."""
+
+import logging
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from w2v_cli.analysis.groups import Estimate, Group, relative_norm_difference
+from w2v_cli.analysis.statistics import RESAMPLES, bootstrap_interval, spearman
+from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.arrays import Floats
+from w2v_cli.errors import DataError
+from w2v_cli.model.ranking import batches
+
+log = logging.getLogger(__name__)
+
+
+class WordScore(NamedTuple):
+    """The interval is over resamples of the groups' words."""
+
+    word: str
+    score: float
+    model: str
+    low: float
+    high: float
+    figure: float | None
+
+
+class ModelScore(NamedTuple):
+    """Taken over the words that every model knows. The intervals are over resamples of those."""
+
+    model: str
+    mean: float
+    low: float
+    high: float
+    words: int
+    pearson: float | None = None
+    pearson_low: float | None = None
+    pearson_high: float | None = None
+    spearman: float | None = None
+    compared: int | None = None
+
+
+class BiasScores(NamedTuple):
+    words: list[WordScore]
+    models: list[ModelScore]
+
+
+def score_bias(
+    models: Sequence[NamedModel],
+    groups: Mapping[str, Sequence[str]],
+    words: Sequence[str],
+    figures: Mapping[str, float] | None,
+    seed: int,
+) -> BiasScores:
+    """Scores are negative nearer the first group, and positive nearer the second."""
+    estimates = [_estimates(named, groups, words, seed) for named in models]
+    common = [word for word in estimates[0] if all(word in known for known in estimates)]
+    if not common:
+        raise DataError("No word of 'words' is in every model, so they cannot be compared.")
+    if figures is not None:
+        _check_figures(common, figures)
+    scores = BiasScores([], [])
+    for named, known in zip(models, estimates, strict=True):
+        scores.words.extend(
+            WordScore(word, value, named.name, low, high, (figures or {}).get(word))
+            for word, (value, low, high) in known.items()
+        )
+        scores.models.append(_summary(named.name, {w: known[w].value for w in common}, figures))
+    return scores
+
+
+def _estimates(
+    named: NamedModel, groups: Mapping[str, Sequence[str]], words: Sequence[str], seed: int
+) -> dict[str, Estimate]:
+    random = np.random.default_rng(seed)
+    a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(groups))
+    rows = named.find_all("words", words)
+    estimates = (
+        Estimate.of(columns)
+        for batch in batches(list(rows.values()), RESAMPLES + len(a.rows) + len(b.rows))
+        for columns in relative_norm_difference(batch, a, b)
+    )
+    return dict(zip(rows, estimates, strict=True))
+
+
+def _check_figures(words: Sequence[str], figures: Mapping[str, float]) -> None:
+    if missing := [word for word in words if word not in figures]:
+        log.warning(f"The table has no figure for {len(missing)} words: {', '.join(missing)}.")
+    values = [figures[word] for word in words if word in figures]
+    if len(values) < 3:
+        raise DataError(
+            f"A correlation needs 3 words with a score and a figure, not {len(values)}."
+        )
+    if len(set(values)) == 1:
+        raise DataError(f"Every word's figure is {values[0]:g}. Choose another --column.")
+
+
+def _summary(
+    name: str, scores: Mapping[str, float], figures: Mapping[str, float] | None
+) -> ModelScore:
+    values = np.array(list(scores.values()))
+    mean = (name, float(values.mean()), *bootstrap_interval(np.mean, values), len(values))
+    if figures is None:
+        return ModelScore(*mean)
+    x, y = np.array([(score, figures[w]) for w, score in scores.items() if w in figures]).T
+    interval = bootstrap_interval(_pearson, x, y)
+    return ModelScore(*mean, _pearson(x, y), *interval, spearman(x, y), len(x))
+
+
+def _pearson(x: Floats, y: Floats) -> float:
+    return float(np.corrcoef(x, y)[0, 1]) if np.ptp(x) and np.ptp(y) else math.nan

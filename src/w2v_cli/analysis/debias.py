@@ -1,0 +1,112 @@
+"""Hard debiasing (Bolukbasi et al. 2016): hide one direction of a model."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.arrays import Floats
+from w2v_cli.errors import DataError
+from w2v_cli.model.model import Model, inverse_norms, unit_rows
+
+log = logging.getLogger(__name__)
+
+_ROWS_PER_BATCH = 1 << 14
+
+
+def hard_debias(
+    named: NamedModel,
+    definitional: Sequence[tuple[str, str]],
+    equalize: Sequence[tuple[str, str]],
+    keep: Sequence[str],
+    words: Sequence[str],
+) -> Model:
+    """A model of unit vectors, whose facts hold the direct bias of `words` before and after.
+
+    It has no context vectors, mean or documents: they fit the old vectors, and carry their bias.
+    """
+    model = named.model
+    if model.is_sparse:
+        raise DataError(
+            f"{named.name} is sparse, and taking out a direction would fill in every zero. "
+            "Make a dense model with --svd, and debias that."
+        )
+    vectors = unit_rows(model.vectors)
+    direction = bias_direction(vectors, named.find_pairs("definitional", definitional))
+    sets = _equality_sets(named.find_pairs("equalize", equalize))
+    spared = _rows_to_keep(named, keep).union(*sets)
+    neutral = np.delete(np.arange(len(vectors)), list(spared))
+    measured = list(named.find_all("words", words).values()) if words else neutral
+    if not len(measured):
+        raise DataError("Every word is kept or equalised, so none is left to neutralise.")
+
+    before = direct_bias(vectors[measured], direction)
+    for start in range(0, len(neutral), _ROWS_PER_BATCH):
+        rows = neutral[start : start + _ROWS_PER_BATCH]
+        vectors[rows] = neutralise(vectors[rows], direction)
+    for members in sets:
+        vectors[members] = equalise(vectors[members], direction)
+    after = direct_bias(vectors[measured], direction)
+
+    equalised = sum(map(len, sets))
+    log.info(
+        f"Neutralised {len(neutral):,} words, equalised {equalised:,} "
+        f"and kept {len(spared) - equalised:,}."
+    )
+    facts = {"made_from": model.kind, "direct_bias_before": before, "direct_bias_after": after}
+    return replace(model, vectors=vectors, kind="debiased", facts=facts, arrays={})
+
+
+def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
+    """The first principal component of the pairs' words, each pair being centred on its own."""
+    first, second = np.array(pairs, np.intp).reshape(-1, 2).T
+    differences = vectors[first].astype(np.float64) - vectors[second]
+    if not differences.any():
+        raise DataError("No pair in 'definitional' is left to give a direction. Add some.")
+    _, singular, components = np.linalg.svd(differences, full_matrices=False)
+    share = singular[0] ** 2 / (singular**2).sum()
+    log.info(f"The direction holds {share:.0%} of the variance of {len(pairs)} definitional pairs.")
+    direction: Floats = components[0]
+    return direction
+
+
+def direct_bias(unit_vectors: Floats, direction: Floats) -> float:
+    """The mean of |cos(w, direction)|. What lies below float32's precision is rounded off."""
+    return round(float(np.abs(unit_vectors @ direction).mean()), 6)
+
+
+def neutralise(vectors: Floats, direction: Floats) -> Floats:
+    """Unit vectors at right angles to the direction; zero for a word that had nothing else."""
+    rest = vectors - np.outer(vectors @ direction, direction)
+    scale = inverse_norms(rest)
+    neutral: Floats = rest * np.where(scale < 1e6, scale, 0)[:, None]
+    return neutral
+
+
+def equalise(vectors: Floats, direction: Floats) -> Floats:
+    """Unit vectors that differ only in their side of the direction: ν ± √(1 − |ν|²)·direction."""
+    along = vectors @ direction
+    common = vectors.mean(axis=0, dtype=np.float64) - along.mean() * direction
+    sides = np.where(along >= along.mean(), 1, -1)
+    equal: Floats = common + np.outer(sides * np.sqrt(max(0, 1 - common @ common)), direction)
+    return equal
+
+
+def _equality_sets(pairs: Sequence[tuple[int, int]]) -> list[list[int]]:
+    """Pairs that share a word, as his/her and him/her do, join: one would undo the other."""
+    set_of: dict[int, frozenset[int]] = {}
+    for pair in pairs:
+        joined = frozenset(pair).union(*(set_of.get(row, ()) for row in pair))
+        set_of.update(dict.fromkeys(joined, joined))
+    return sorted(map(sorted, set(set_of.values())))
+
+
+def _rows_to_keep(named: NamedModel, keep: Sequence[str]) -> set[int]:
+    """An absent word changes nothing here, and published lists have hundreds: name only a few."""
+    found = {word: named.find(word) for word in keep}
+    if missing := [word for word, row in found.items() if row is None]:
+        some = ", ".join(missing[:10]) + (" and others" if len(missing) > 10 else "")
+        log.warning(f"{named.name} lacks {len(missing):,} of the words in 'keep': {some}.")
+    return {row for row in found.values() if row is not None}

@@ -1,0 +1,183 @@
+"""How far words moved between models of different periods.
+
+Procrustes is from Hamilton, Leskovec and Jurafsky 2016, "Diachronic word embeddings reveal
+statistical laws of semantic change", and the neighbourhood measure from their "Cultural shift or
+linguistic drift?" of the same year.
+"""
+
+import functools
+import logging
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.errors import DataError
+from w2v_cli.model.model import Model, dense, unit_rows
+from w2v_cli.model.ranking import batches, best
+from w2v_cli.progress import OnProgress, Progress, ignore_progress
+
+log = logging.getLogger(__name__)
+
+Measure: TypeAlias = Literal["procrustes", "neighbors"]
+NEIGHBORHOOD = 25
+LANDMARKS = 10_000
+"""The neighbourhood measure looks among this many frequent words, so that its time is linear."""
+_ROWS_PER_BATCH = 1 << 14
+
+
+class Periods:
+    """Models, oldest first, and the words that they share. A period is an index into them."""
+
+    def __init__(self, named: Sequence[NamedModel], measure: Measure | None, min_count: int):
+        self.named = named
+        self.models = [period.model for period in named]
+        self.min_count = min_count
+        self.shared = _shared_rows(named)
+        """periods × shared words: each word's row in each model, in the newest model's order."""
+        self.measure = _choose_measure(named, measure, self.shared.shape[1])
+        self.frequent = [_frequent(period, min_count) for period in named]
+        """For each period, whether each of its words reaches the minimum count."""
+        enough = [mask[rows] for mask, rows in zip(self.frequent, self.shared, strict=True)]
+        self.compared = self.shared[:, np.all(enough, axis=0)]
+        """Like `shared`, for the words that are frequent in every period."""
+        self._rotations: dict[tuple[int, int], Floats] = {}
+
+    def change(
+        self, old: int, new: int, rows: Ints, on_progress: OnProgress = ignore_progress
+    ) -> Floats:
+        """The cosine distance of each word between two periods. `rows` is periods × words."""
+        procrustes = self.measure == "procrustes"
+        width = self.models[old].dim * 8 if procrustes else self._landmarks.shape[1]
+        views = self._aligned if procrustes else self._neighborhoods
+        changes = np.empty(rows.shape[1])
+        for batch in batches(range(rows.shape[1]), width):
+            changes[batch] = _cosine_distances(*views(old, new, rows[:, batch]))
+            on_progress(Progress("Comparing", batch[-1] + 1, len(changes), "words"))
+        return changes.round(6)  # the rest is float32's noise, which must not break ties
+
+    def neighbors(self, period: int, rows: Ints, top: int) -> list[Ints]:
+        """Each word's nearest among the period's frequent words, shared or not."""
+        if top == 0:
+            return [np.empty(0, np.intp)] * len(rows)
+        model, frequent = self.models[period], self.frequent[period]
+        nearest = []
+        for batch in batches(rows.tolist(), len(model.words)):
+            cosines = model.cosines(model.unit(batch))
+            cosines[:, ~frequent] = 0
+            for row, scores in zip(batch, cosines, strict=True):
+                found = best(scores, top, exclude=[row])
+                nearest.append(found[scores[found] > 0])
+        return nearest
+
+    def coordinates(self, period: int, rows: Sequence[int]) -> Floats:
+        """The words in a space common to all periods: the newest's, or cosines to landmarks."""
+        unit = self.models[period].unit(rows)
+        if self.measure == "procrustes":
+            return np.asarray(unit @ self._rotation(period, len(self.models) - 1))
+        return np.asarray(unit_rows(dense(unit @ self._landmark_vectors[period])))
+
+    def _aligned(self, old: int, new: int, rows: Ints) -> tuple[Floats, Floats]:
+        before, after = (self.models[period].unit(rows[period]) for period in (old, new))
+        return before @ self._rotation(old, new), after
+
+    def _rotation(self, old: int, new: int) -> Floats:
+        """The orthogonal R that brings old·R nearest to new: U·Vᵀ, where U·Σ·Vᵀ = oldᵀ·new."""
+        if (old, new) not in self._rotations:
+            product = np.zeros((self.models[old].dim,) * 2)
+            for start in range(0, self.shared.shape[1], _ROWS_PER_BATCH):
+                rows = self.shared[:, start : start + _ROWS_PER_BATCH]
+                product += self.models[old].unit(rows[old]).T @ self.models[new].unit(rows[new])
+            u, _, vt = np.linalg.svd(product)
+            self._rotations[old, new] = (u @ vt).astype(np.float32)
+        return self._rotations[old, new]
+
+    def _neighborhoods(self, old: int, new: int, rows: Ints) -> tuple[Floats, Floats]:
+        """In both periods, each word's cosines with those that are its neighbours in either."""
+        size = min(NEIGHBORHOOD, self._landmarks.shape[1] - 1)
+        cosines, nearest = [], []
+        for period in (old, new):
+            scores = dense(self.models[period].unit(rows[period]) @ self._landmark_vectors[period])
+            scores[rows[period][:, None] == self._landmarks[period]] = -np.inf
+            cosines.append(scores)
+            nearest.append(np.array([best(row, size) for row in scores]))
+        either = np.sort(np.hstack(nearest), axis=1)
+        once = np.diff(either, axis=1, prepend=-1) != 0
+        before, after = (np.take_along_axis(scores, either, axis=1) * once for scores in cosines)
+        return before, after
+
+    @functools.cached_property
+    def _landmarks(self) -> Ints:
+        if self.compared.shape[1] < 3:
+            raise self.too_rare()
+        return self.compared[:, :LANDMARKS]
+
+    @functools.cached_property
+    def _landmark_vectors(self) -> list[Matrix]:
+        """For each period, dim × landmarks."""
+        return [
+            model.unit(rows).T.tocsr() if model.is_sparse else model.unit(rows).T
+            for model, rows in zip(self.models, self._landmarks, strict=True)
+        ]
+
+    def too_rare(self) -> DataError:
+        return DataError(
+            f"Only {self.compared.shape[1]} of the {self.shared.shape[1]:,} shared words occur "
+            f"{self.min_count} times in every model. Lower --min-count."
+        )
+
+
+def _cosine_distances(first: Floats, second: Floats) -> Floats:
+    """1 − cos for each pair of rows, in a form that keeps its precision near 0."""
+    gaps = unit_rows(first) - unit_rows(second)
+    distances: Floats = np.einsum("ij,ij->i", gaps, gaps) / 2
+    return np.where(first.any(axis=1) == second.any(axis=1), distances, 1)
+
+
+def _shared_rows(named: Sequence[NamedModel]) -> Ints:
+    models = [period.model for period in named]
+    words = models[-1].words
+    rows = np.array([*(_rows_of(words, model) for model in models[:-1]), np.arange(len(words))])
+    usable = [(own >= 0) & (m.inverse_norms[own] > 0) for m, own in zip(models, rows, strict=True)]
+    shared: Ints = rows[:, np.all(usable, axis=0)]
+    if shared.shape[1] < 3:
+        raise DataError(
+            f"{' and '.join(period.name for period in named)} share {shared.shape[1] or 'no'} "
+            "words, and a comparison needs 3. Check that their language, case and tokenizer agree."
+        )
+    return shared
+
+
+def _rows_of(words: Sequence[str], model: Model) -> Ints:
+    index = model.vocabulary.index
+    return np.array([index.get(word, -1) for word in words])
+
+
+def _frequent(period: NamedModel, min_count: int) -> Ints:
+    counts = period.model.vocabulary.counts
+    if min_count > 1 and not counts.any():
+        log.info(f"{period.name} holds no counts, so --min-count is skipped for it.")
+    return np.asarray((counts >= min_count) | (counts == 0))
+
+
+def _choose_measure(named: Sequence[NamedModel], wanted: Measure | None, shared: int) -> Measure:
+    if wanted == "neighbors":
+        return wanted
+    dims = [period.model.dim for period in named]
+    if sparse := [period.name for period in named if period.model.is_sparse]:
+        obstacle = f"Procrustes needs dense vectors, and {sparse[0]} is sparse."
+    elif len(set(dims)) > 1:
+        obstacle = f"Procrustes needs equal dimensions, not {' and '.join(map(str, dims))}."
+    else:
+        if shared < 2 * dims[0]:
+            log.warning(
+                f"A rotation in {dims[0]} dimensions can hide much of the change in {shared} "
+                "shared words. Try --measure neighbors."
+            )
+        return "procrustes"
+    if wanted:
+        raise DataError(f"{obstacle} Use --measure neighbors.")
+    log.warning(f"{obstacle} Using --measure neighbors, whose values are smaller.")
+    return "neighbors"

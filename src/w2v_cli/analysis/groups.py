@@ -1,0 +1,82 @@
+"""Where words stand between two groups of words, and how far that depends on the groups' words.
+
+All is worked out from cosines, so that a sparse model's rows are never made dense. A result has a
+column for the groups as given, and then one for each bootstrap resample of their words.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from w2v_cli.analysis.statistics import RESAMPLES
+from w2v_cli.arrays import Floats
+from w2v_cli.model.model import Model, dense, unit_rows
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% percentile bootstrap interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, columns: Floats) -> "Estimate":
+        """Resamples on which the statistic is undefined are left out."""
+        resampled = np.sort(columns[1:][np.isfinite(columns[1:])])
+        tail = len(resampled) // 40
+        return cls(float(columns[0]), float(resampled[tail]), float(resampled[-1 - tail]))
+
+
+def resampling_weights(size: int, random: np.random.Generator) -> Floats:
+    """size × (1 + RESAMPLES): each item's share of the sample, and then of each resample."""
+    evenly = np.full(size, 1 / size)
+    return np.column_stack([evenly, random.multinomial(size, evenly, RESAMPLES).T / size])
+
+
+@dataclass(frozen=True)
+class Group:
+    """The mean of some words' unit vectors."""
+
+    model: Model
+    rows: Sequence[int]
+    weights: Floats
+
+    @classmethod
+    def of(cls, model: Model, rows: Sequence[int], random: np.random.Generator) -> "Group":
+        return cls(model, rows, resampling_weights(len(rows), random))
+
+    def dot_words(self, rows: Sequence[int]) -> Floats:
+        """words × columns: each word's mean cosine with the group's words."""
+        words, members = (
+            unit_rows(self.model.vectors[list(some)].astype(np.float64))
+            for some in (rows, self.rows)
+        )
+        return dense(words @ members.T) @ self.weights
+
+    def dot(self, other: "Group") -> Floats:
+        products: Floats = (self.dot_words(other.rows) * other.weights).sum(axis=0)
+        return products
+
+
+def association(rows: Sequence[int], a: Group, b: Group) -> Floats:
+    """s(w, A, B) = mean cos(w, a) − mean cos(w, b) (Caliskan et al. 2017). Positive: nearer A."""
+    return a.dot_words(rows) - b.dot_words(rows)
+
+
+def relative_norm_difference(rows: Sequence[int], a: Group, b: Group) -> Floats:
+    """|w − mean A| − |w − mean B| on unit vectors (Garg et al. 2018). Positive: nearer B."""
+
+    def distance(group: Group) -> Floats:
+        return np.sqrt(np.maximum(0, 1 - 2 * group.dot_words(rows) + group.dot(group)))
+
+    return distance(a) - distance(b)
+
+
+def axis_position(rows: Sequence[int], a: Group, b: Group) -> Floats:
+    """cos(w, mean A − mean B), from −1 to 1. Positive: nearer A."""
+    length = np.sqrt(np.maximum(1e-12, a.dot(a) - 2 * a.dot(b) + b.dot(b)))
+    positions: Floats = association(rows, a, b) / length
+    return positions

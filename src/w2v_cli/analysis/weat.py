@@ -1,0 +1,111 @@
+"""The Word Embedding Association Test (Caliskan, Bryson and Narayanan 2017)."""
+
+import logging
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from w2v_cli.analysis.groups import Estimate, Group, association, resampling_weights
+from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.arrays import Floats
+from w2v_cli.errors import DataError
+
+log = logging.getLogger(__name__)
+
+ALWAYS_EXACT = 1_000_000
+"""So many partitions are as quick to count as to sample."""
+_ROUNDING = 1e-10
+_VALUES_PER_BATCH = 1 << 20
+
+
+class Weat(NamedTuple):
+    model: str
+    effect_size: float
+    p_value: float
+    statistic: float
+    low: float
+    high: float
+    """The effect size's interval, over resamples of all four lists."""
+    words: int
+    """How many of the test's words took part."""
+
+
+def run_weat(
+    named: NamedModel,
+    targets: Mapping[str, Sequence[str]],
+    attributes: Mapping[str, Sequence[str]],
+    permutations: int,
+    seed: int,
+) -> Weat:
+    """Are the first targets nearer the first attributes than the second targets are?"""
+    x, y = named.find_groups(targets, least=2)
+    a, b = named.find_groups(attributes, least=min(2, *map(len, attributes.values())))
+    if both := sorted({*x, *y} & {*a, *b}):
+        words = ", ".join(named.model.words[row] for row in both)
+        log.warning(f"A word that is both a target and an attribute inflates the effect: {words}.")
+    random = np.random.default_rng(seed)
+    scores = association(x + y, Group.of(named.model, a, random), Group.of(named.model, b, random))
+    observed = scores[:, 0]
+    if np.ptp(observed) < _ROUNDING:
+        raise DataError(
+            f"In {named.name} every target is equally near both groups of attributes, "
+            "so there is no effect to size. Use more words, or a larger corpus."
+        )
+    extreme, total = count_extreme(observed, len(x), permutations, random)
+    how = "all" if total == math.comb(len(observed), len(x)) else "a sample of"
+    log.info(f"{named.name}: p = {extreme:,}/{total:,}, from {how} the partitions.")
+    effect = Estimate.of(_effect_sizes(scores[: len(x)], scores[len(x) :], random))
+    return Weat(
+        model=named.name,
+        effect_size=effect.value,
+        p_value=extreme / total,
+        statistic=float(observed[: len(x)].sum() - observed[len(x) :].sum()),
+        low=effect.low,
+        high=effect.high,
+        words=len(x + y + a + b),
+    )
+
+
+def _effect_sizes(x: Floats, y: Floats, random: np.random.Generator) -> Floats:
+    """(mean x − mean y) / the sample standard deviation of both, with the targets resampled."""
+    scores, size = np.vstack([x, y]), len(x) + len(y)
+    x_weights, y_weights = resampling_weights(len(x), random), resampling_weights(len(y), random)
+    drawn = np.vstack([x_weights * len(x), y_weights * len(y)])
+    deviations = scores - (drawn * scores).sum(axis=0) / size
+    spread = np.sqrt((drawn * deviations**2).sum(axis=0) / (size - 1))
+    difference = (x_weights * x).sum(axis=0) - (y_weights * y).sum(axis=0)
+    sizes: Floats = difference / np.where(spread > 0, spread, np.nan)
+    return sizes
+
+
+def count_extreme(
+    scores: Floats, size: int, permutations: int, random: np.random.Generator
+) -> tuple[int, int]:
+    """How many partitions are at least as extreme as the first `size` scores, and of how many.
+
+    The observed partition is always among them. The statistic grows with the sum of the first
+    part, so that sum stands in for it.
+    """
+    if 2 * size > len(scores):  # the same question, asked of the smaller part
+        scores, size = -scores[::-1], len(scores) - size
+    bar = scores[:size].sum() - _ROUNDING
+    if math.comb(len(scores), size) <= max(ALWAYS_EXACT, permutations + 1):
+        sums = _subset_sums(scores, size)
+        return int((sums >= bar).sum()), len(sums)
+    extreme, batch = 1, _VALUES_PER_BATCH // len(scores)
+    for done in range(0, permutations, batch):
+        shuffled = random.permuted(np.tile(scores, (min(batch, permutations - done), 1)), axis=1)
+        extreme += int((shuffled[:, :size].sum(axis=1) >= bar).sum())
+    return extreme, permutations + 1
+
+
+def _subset_sums(values: Floats, size: int) -> Floats:
+    """The sum of every subset of `size` values, ordered by the last value that it takes."""
+    sums = np.zeros(1)
+    for taken in range(size):
+        sums = np.concatenate(
+            [sums[: math.comb(last, taken)] + value for last, value in enumerate(values)]
+        )
+    return sums

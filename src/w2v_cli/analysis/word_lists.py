@@ -1,0 +1,73 @@
+"""Finding a spec's words in a model. None is left out in silence."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from w2v_cli.errors import DataError
+from w2v_cli.model.model import Model
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class NamedModel:
+    """A model, and what rows and messages call it."""
+
+    name: str
+    model: Model
+
+    def find(self, word: str) -> int | None:
+        """Like `Model.find`, but a zero vector points nowhere, so its word counts as missing."""
+        row = self.model.find(word)
+        return row if row is not None and self.model.inverse_norms[row] else None
+
+    def find_all(self, key: str, words: Sequence[str], least: int = 1) -> dict[str, int]:
+        """The row of each word that the model knows, once."""
+        found = {word: self.find(word) for word in words}
+        missing = [word for word, row in found.items() if row is None]
+        first_spelling: dict[int, str] = {}
+        for word in words:
+            if (row := found[word]) in first_spelling:
+                log.warning(f"{key!r} repeats {word!r}, as {self.name} reads it. It counts once.")
+            elif row is not None:
+                first_spelling[row] = word
+        lacks = f"{self.name} lacks {len(missing)} of the {len(found)} words in {key!r}"
+        if len(first_spelling) < least:
+            cause = f"{lacks}: {', '.join(missing)}. " if missing else ""
+            raise DataError(f"{cause}Too few words are left in {key!r}, which needs {least}.")
+        if missing:
+            log.warning(f"{lacks}: {', '.join(missing)}.")
+        return {word: row for row, word in first_spelling.items()}
+
+    def find_groups(
+        self, groups: Mapping[str, Sequence[str]], least: int = 1
+    ) -> tuple[list[int], list[int]]:
+        """The rows of two groups, which may share none."""
+        first, second = (
+            list(self.find_all(key, words, least).values()) for key, words in groups.items()
+        )
+        if both := set(first) & set(second):
+            keys = " and ".join(map(repr, groups))
+            raise DataError(
+                f"{self.model.words[min(both)]!r} is in both {keys}, as {self.name} reads them. "
+                "Keep it in one."
+            )
+        return first, second
+
+    def find_pairs(self, key: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
+        """The rows of each pair that the model knows as two words, once."""
+        known: dict[frozenset[int], tuple[int, int]] = {}
+        missing = []
+        for pair in pairs:
+            first, second = map(self.find, pair)
+            if first is None or second is None or first == second:
+                missing.append("/".join(pair))
+            else:
+                known.setdefault(frozenset((first, second)), (first, second))
+        if missing:
+            log.warning(
+                f"{self.name} lacks {len(missing)} of the {len(pairs)} pairs in {key!r}: "
+                f"{', '.join(missing)}."
+            )
+        return list(known.values())

@@ -1,0 +1,119 @@
+"""`drift` and `trajectory`: how words moved between models."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from w2v_cli.analysis.drift import Measure, Periods
+from w2v_cli.analysis.histories import Change, Stage, follow, map_word, most_changed, place_on_axis
+from w2v_cli.api.named import ModelsLike, named_models
+from w2v_cli.api.vectors import checked_top
+from w2v_cli.errors import OptionError
+from w2v_cli.formats.specs import Spec, SpecLike
+from w2v_cli.options import Option, Options, refuse_unknown
+from w2v_cli.plots.drift import MAX_MAPS, plot_changes, plot_paths, plot_positions
+from w2v_cli.plots.figure import check_plot_path
+from w2v_cli.progress import OnProgress, ignore_progress
+from w2v_cli.text.options import Encoding
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DriftOptions(Options):
+    measure: Annotated[
+        Measure | None,
+        Option("Auto: procrustes, unless models are sparse or differ in dimension.", none="auto"),
+    ] = None
+    min_count: Annotated[
+        int, Option("Leave out words seen fewer times than this in any model.", low=0)
+    ] = 20
+    neighbors: Annotated[
+        int | None,
+        Option("Neighbours to list. Auto: 3, or 8 with --word.", low=0, high=100, none="auto"),
+    ] = None
+    plot: Annotated[
+        Path | None, Option("Draw the result in a .png, .svg or .pdf file.", writes=True)
+    ] = None
+    encoding: Encoding = "utf-8"
+
+
+def drift(
+    models: ModelsLike,
+    top: int | None = 10,
+    *,
+    on_progress: OnProgress = ignore_progress,
+    **options: Any,
+) -> list[Change]:
+    """The words that changed most from the first model to the last.
+
+    The options are `measure`, `min_count`, `neighbors`, `plot` and `encoding`. The rows are named
+    tuples with the columns of `w2v drift`.
+    """
+    settings, top = _settings(options), checked_top(top)
+    periods = _periods(models, settings)
+    if not periods.compared.size:
+        raise periods.too_rare()
+    changes = periods.change(0, len(periods.models) - 1, periods.compared, on_progress)
+    log.info(
+        f"Compared {len(changes):,} of {periods.shared.shape[1]:,} shared words "
+        f"(--min-count {settings.min_count}, --measure {periods.measure}). "
+        f"The median change is {np.median(changes):.4f}."
+    )
+    neighbors = 3 if settings.neighbors is None else settings.neighbors
+    ranking = most_changed(periods, changes, top, neighbors)
+    if settings.plot:
+        plot_changes(periods, changes, len(ranking), settings.plot)
+    return ranking
+
+
+def trajectory(
+    models: ModelsLike,
+    word: str | Sequence[str] = (),
+    *,
+    toward: SpecLike | None = None,
+    **options: Any,
+) -> list[Stage]:
+    """A row for each word in each model, as `w2v drift --word` gives. The options are `drift`'s.
+
+    `toward` holds two lists, the ends of an axis, and perhaps the `words` to follow.
+    """
+    settings = _settings(options)
+    spec = None if toward is None else Spec.read(toward)
+    poles = spec.poles() if spec else None
+    words = [word] if isinstance(word, str) else list(word) or (spec.words("words") if spec else [])
+    if not words:
+        raise OptionError("Name a word to follow with --word, or list `words` in the spec.")
+    if settings.plot and len(words) > MAX_MAPS:
+        raise OptionError(f"--plot draws at most {MAX_MAPS} words, not {len(words)}.")
+    periods = _periods(models, settings)
+    neighbors = 8 if settings.neighbors is None else settings.neighbors
+    histories = [follow(periods, word, neighbors) for word in dict.fromkeys(words)]
+    if poles:
+        place_on_axis(periods, histories, poles)
+        log.info("Positions run from −1, toward {1!r}, to +1, toward {0!r}.".format(*poles))
+        if settings.plot:
+            plot_positions(histories, poles, settings.plot)
+    elif settings.plot:
+        names = [period.name for period in periods.named]
+        plot_paths([map_word(periods, stages) for stages in histories], names, settings.plot)
+    return [stage for stages in histories for stage in stages]
+
+
+def _settings(options: dict[str, Any]) -> DriftOptions:
+    refuse_unknown(options, DriftOptions)
+    settings = DriftOptions.pick(options)
+    if settings.plot:
+        check_plot_path(settings.plot)
+    return settings
+
+
+def _periods(models: ModelsLike, settings: DriftOptions) -> Periods:
+    named = named_models(models, settings.encoding)
+    if len(named) < 2:
+        raise OptionError("Give two or more models, oldest first, as in: w2v drift old.npz new.npz")
+    return Periods(named, settings.measure, settings.min_count)

@@ -1,0 +1,27 @@
+"""Several models as one argument."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.api.vectors import PathLike, WordVectors, load, model_of
+
+ModelLike: TypeAlias = WordVectors | PathLike
+ModelsLike: TypeAlias = ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike]
+
+
+def named_models(models: ModelsLike, encoding: str = "utf-8") -> list[NamedModel]:
+    """A model is named by its key in a dict, by its path, or else by its place, from "1"."""
+    if isinstance(models, WordVectors | str | os.PathLike):
+        models = [models]
+    if isinstance(models, Mapping):
+        given = list(models.items())
+    else:
+        given = [(n if isinstance(m, WordVectors) else m, m) for n, m in enumerate(models, 1)]
+    return [
+        NamedModel(
+            str(name), model_of(m if isinstance(m, WordVectors) else load(m, encoding=encoding))
+        )
+        for name, m in given
+    ]

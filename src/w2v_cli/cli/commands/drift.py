@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from w2v_cli.analysis.histories import Change, Stage
+from w2v_cli.api.drift import DriftOptions, drift, trajectory
+from w2v_cli.cli import console
+from w2v_cli.cli.output import Cell, Format, emit
+from w2v_cli.cli.shared import OutputFormat, Top
+from w2v_cli.options import Option
+
+
+def run(
+    options: DriftOptions,
+    models: Annotated[
+        list[Path],
+        Option("Models or vector files, oldest first.", positional=True, metavar="MODELS..."),
+    ],
+    word: Annotated[
+        tuple[str, ...], Option("Follow this word through the periods. May repeat.", metavar="WORD")
+    ] = (),
+    toward: Annotated[
+        Path | None,
+        Option("Place each --word on the axis between two lists of words.", metavar="SPEC.yaml"),
+    ] = None,
+    top: Top = 10,
+    format: OutputFormat = None,
+) -> None:
+    """Rank words by how far they moved between models of different periods.
+
+    Two models of the same text differ too. To see how much change is only noise, compare two
+    that were trained with different --seed.
+
+    Examples:
+      w2v drift 1900.npz 2000.npz
+      w2v drift 1900.npz 1950.npz 2000.npz --word broadcast --plot broadcast.png
+      w2v drift 1900.npz 2000.npz --word awful --toward configs/bias/sentiment.yaml
+    """
+    if word or toward:
+        stages = trajectory(models, word, toward=toward, **asdict(options))
+        _emit(Stage._fields[: None if toward else -3], stages, format)
+        return
+    with console.show_progress() as on_progress:
+        changes = drift(models, top, on_progress=on_progress, **asdict(options))
+    _emit(Change._fields[: None if len(models) > 2 else -1], changes, format)
+
+
+def _emit(columns: Sequence[str], rows: Sequence[Change | Stage], format: Format | None) -> None:
+    emit(columns, ([_cell(value) for value in row[: len(columns)]] for row in rows), format)
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, tuple):
+        return " ".join(item if isinstance(item, str) else f"{item:.4f}" for item in value)
+    cell: Cell = value
+    return cell

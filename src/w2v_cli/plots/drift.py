@@ -1,0 +1,94 @@
+"""Pictures of change: against frequency, as a path among neighbours, and along an axis."""
+
+import math
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from w2v_cli.analysis.drift import Periods
+from w2v_cli.analysis.histories import Stage, WordMap
+from w2v_cli.arrays import Floats
+from w2v_cli.model.ranking import best
+from w2v_cli.plots.figure import drawing, label_points, plain
+from w2v_cli.plots.periods import draw_trend, period_labels
+
+MAX_MAPS = 10
+"""As many as there are colours for lines."""
+_MAX_LABELS = 40
+
+
+def plot_changes(periods: Periods, changes: Floats, top: int, path: Path) -> None:
+    """Every compared word's change against its frequency, which shows the noise of rare words."""
+    rows = periods.compared
+    counts = np.min([periods.models[p].vocabulary.counts[rows[p]] for p in (0, -1)], axis=0)
+    points = np.column_stack([counts if counts.all() else rows[-1] + 1, changes])
+    named = best(changes, min(top, _MAX_LABELS))
+    old, *_, new = period_labels([period.name for period in periods.named])
+    with drawing(path) as figure:
+        axes = figure.add_subplot(xscale="log", title=f"Change from {old} to {new}")
+        axes.set_xlabel("count, in the model with fewer" if counts.all() else f"rank in {new}")
+        axes.set_ylabel(f"cosine distance ({periods.measure})")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter("")
+        axes.scatter(points[:, 0], changes, s=5, color="0.6", alpha=0.5, lw=0, rasterized=True)
+        axes.scatter(points[named, 0], changes[named], s=14, color="C3")
+        axes.margins(0.08)
+        label_points(axes, points[named], [periods.models[-1].words[r] for r in rows[-1, named]])
+
+
+def plot_paths(maps: Sequence[WordMap], names: Sequence[str], path: Path) -> None:
+    """A panel for each word. A neighbour has the colour of the last period in which it was one."""
+    import matplotlib
+
+    shades = matplotlib.colormaps["plasma"](np.linspace(0, 0.75, len(names)))
+    colors = [matplotlib.colors.to_hex(shade) for shade in shades]
+    labels = period_labels(names)
+    columns = min(2, len(maps))
+    rows = math.ceil(len(maps) / columns)
+    with drawing(path, size=(2 + 6 * columns, 1 + 5 * rows)) as figure:
+        panels = [figure.add_subplot(rows, columns, n + 1) for n in range(len(maps))]
+        marks = [_draw_map(*pair, labels, colors) for pair in zip(panels, maps, strict=True)]
+        for axes, labelled in zip(panels, marks, strict=True):
+            label_points(axes, *labelled)
+
+
+def _draw_map(
+    axes: Any, word_map: WordMap, labels: Sequence[str], colors: Sequence[str]
+) -> tuple[Floats, list[str], list[str], Floats]:
+    """Returns what `label_points` needs, which has to wait until every panel is drawn."""
+    word, path, neighbors = word_map
+    marks = [
+        (point, f"{word} ({labels[period]})", colors[period]) for period, point in path.items()
+    ]
+    marks += [(point, other, colors[period]) for other, (period, point) in neighbors.items()]
+    places, texts, shades = zip(*marks, strict=True)
+    points = np.array(places)
+    axes.scatter(*points.T, c=shades, s=[70] * len(path) + [10] * len(neighbors), zorder=3)
+    for start, end in pairwise(path.values()):
+        arrow = {"arrowstyle": "-|>", "color": "0.35", "shrinkA": 6, "shrinkB": 6}
+        axes.annotate("", end, start, arrowprops=arrow)
+    axes.set(title=plain(word), xticks=[], yticks=[])
+    axes.spines[:].set(visible=True, color="0.85")
+    axes.margins(0.15)
+    shafts = np.linspace(points[: len(path) - 1], points[1 : len(path)], 40).reshape(-1, 2)
+    return points, list(texts), list(shades), shafts
+
+
+def plot_positions(
+    histories: Sequence[Sequence[Stage]], poles: Mapping[str, Sequence[str]], path: Path
+) -> None:
+    """A line for each word, with its 95% intervals."""
+    first, second = map(plain, poles)
+    names = [stage.model for stage in histories[0]]
+    with drawing(path, size=(8, 5)) as figure:
+        axes = figure.add_subplot(ylabel=f"← {second}      position      {first} →")
+        axes.axhline(0, color="0.8", lw=1)
+        lines = [
+            draw_trend(axes, names, [(stage.position, stage.low, stage.high) for stage in stages])
+            for stages in histories
+        ]
+        words = [plain(stages[0].word) for stages in histories]
+        figure.legend(lines, words, loc="outside right upper", frameon=False)
