@@ -1,9 +1,9 @@
 """What other tools' vector files share: checking the rows that were read, and those to write."""
 
-import codecs
 import logging
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 import numpy as np
 
@@ -18,8 +18,7 @@ MAX_DIM = 100_000
 KEEP_BAD_BYTES = "surrogateescape"
 """Readers decode with this, and `imported_model` judges what was not text."""
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
-_GOOD_NON_ASCII = re.compile("[^\0-\x7f\udc80-\udcff]")
-_LATIN_1_ENDING = re.compile("[\0-\x7f]{,40}[\udcdf-\udcff]")
+_CUT_WORD = re.compile("[^\udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{,2}")
 _BLOCK = 1 << 18
 
 
@@ -51,10 +50,15 @@ def check_words(words: list[str], forbidden: str, format_name: str) -> None:
     """Raise if a word matches the pattern `forbidden`, and so would corrupt the file."""
     if unfit := list(filter(re.compile(forbidden).search, words)):
         raise DataError(
-            f"{format_name} cannot hold the word {unfit[0][:40]!r}{_and_others(unfit)}: a space, "
-            "tab or line break there would corrupt it. Nothing was written. Save as .npz, or use "
+            f"{format_name} cannot hold the word {unfit[0][:40]!r}{_and_others(unfit)}: a space or "
+            "control character there would corrupt it. Nothing was written. Save as .npz, or use "
             "`w2v convert --underscores`."
         )
+
+
+def bom_for(words: list[str]) -> bytes:
+    """Readers drop a file's BOM, so a first word that starts with one needs another before it."""
+    return "\ufeff".encode() if words[0].startswith("\ufeff") else b""
 
 
 def blocks_of(model: Model) -> Iterator[tuple[list[str], Floats]]:
@@ -72,30 +76,17 @@ def spell(vector: Floats, separator: str) -> str:
 def _mend_cut_words(words: list[str], source: Source, encoding: str) -> list[str]:
     """The C tool cuts a long word at a byte limit, which may fall inside a character."""
     broken = list(filter(_BAD_BYTE.search, words))
-    # A Latin-1 `café` also ends in what could be the start of a UTF-8 character.
-    latin_1 = all(map(_LATIN_1_ENDING.fullmatch, broken))
-    if (
-        codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig")
-        or not all(map(_is_cut, broken))
-        or (latin_1 and not _GOOD_NON_ASCII.search("".join(words)))
-    ):
+    if wrong := next(filterfalse(_CUT_WORD.fullmatch, broken), None):
         raise DataError(
-            f"{source.path} has a word that is not {encoding} text: {_replace(broken[0])[:40]!r}. "
+            f"{source.path} has a word that is not {encoding} text: {_replace(wrong)[:40]!r}. "
             "Name its encoding, such as --encoding cp1252. If none fits, the file is damaged."
         )
     log.warning(
         f"{source.path}: the word {_replace(broken[0])!r}{_and_others(broken)} was cut in the "
-        "middle of a UTF-8 character, and now ends in U+FFFD."
+        "middle of a UTF-8 character, and now ends in U+FFFD. If the file is not UTF-8, name its "
+        "encoding, such as --encoding cp1252."
     )
     return list(map(_replace, words))
-
-
-def _is_cut(word: str) -> bool:
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(word.encode(errors=KEEP_BAD_BYTES))
-    except UnicodeError:
-        return False
-    return True
 
 
 def _replace(word: str) -> str:

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from w2v_cli.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
+_QUICK_TO_VERIFY = 1 << 22
 
 
 def save_npz(model: Model, path: Path) -> None:
@@ -40,10 +43,12 @@ def save_npz(model: Model, path: Path) -> None:
 def load_npz(path: Path) -> Model:
     """Open a model. Its matrices are mapped, and read only as far as they are used."""
     try:
-        return _model_from(map_arrays(path), path)
+        members = map_arrays(path)
+        _verify_small_members(path)
+        return _model_from(members, path)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {reason(error)}.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except _DAMAGE as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else reason(error)
         raise DataError(
             f"{path} is cut short, damaged or not a w2v model ({cause}). Copy or make it again."
@@ -56,6 +61,14 @@ def pack_json(value: Any) -> Array:
 
 def unpack_json(member: Array) -> Any:
     return json.loads(member.tobytes())
+
+
+def _verify_small_members(path: Path) -> None:
+    """Reading a member checks its CRC. The large ones must stay unread, for `info` to be quick."""
+    with ZipFile(path) as archive:
+        for member in archive.infolist():
+            if member.file_size <= _QUICK_TO_VERIFY:
+                archive.read(member)
 
 
 def _vector_members(model: Model) -> dict[str, Array]:
@@ -101,6 +114,10 @@ def _vectors_from(members: dict[str, Array]) -> Matrix:
     *parts, shape = (members.pop(f"vectors_{part}") for part in _CSR_PARTS)
     vectors = csr_array(tuple(parts), shape=tuple(shape))
     vectors.check_format()  # SciPy would follow a damaged index out of bounds
+    if (np.diff(vectors.indptr) < 0).any():  # which that check misses if the last is 0
+        raise ValueError("its rows are out of order")
+    if not vectors.has_canonical_format:  # SciPy would sort it in place, and a map is read-only
+        return vectors.copy()
     return vectors
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from w2v_cli.errors import DataError
 from w2v_cli.formats.atomic import write_atomically
-from w2v_cli.formats.foreign import blocks_of, check_words, imported_model, spell
+from w2v_cli.formats.foreign import blocks_of, bom_for, check_words, imported_model, spell
 from w2v_cli.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
 from w2v_cli.model.model import Model
 from w2v_cli.text.sources import Source
@@ -21,7 +21,7 @@ def save_projector(model: Model, path: Path) -> None:
     """One column of metadata must have no header, and the Projector skips a blank line."""
     check_words(model.words, r"[\t\n\r]|^ *$", "The Embedding Projector's metadata")
     with write_atomically(metadata_path(path)) as labels, write_atomically(path) as numbers:
-        labels.write("".join(f"{word}\n" for word in model.words).encode())
+        labels.write(bom_for(model.words) + "".join(f"{word}\n" for word in model.words).encode())
         labels.flush()  # a full disk must stop both files, before either is replaced
         for _, vectors in blocks_of(model):
             numbers.write("".join(spell(row, "\t") + "\n" for row in vectors).encode())

@@ -5,7 +5,14 @@ import re
 from typing import IO, Any, NamedTuple
 
 from w2v_cli.errors import DataError
-from w2v_cli.formats.foreign import KEEP_BAD_BYTES, MAX_DIM, check_words, imported_model, log
+from w2v_cli.formats.foreign import (
+    KEEP_BAD_BYTES,
+    MAX_DIM,
+    bom_for,
+    check_words,
+    imported_model,
+    log,
+)
 from w2v_cli.formats.word2vec_binary import read_binary_rows, write_binary_rows
 from w2v_cli.formats.word2vec_text import (
     BLANK,
@@ -21,7 +28,7 @@ from w2v_cli.text.sources import Source, codec_for
 _HEAD, _SAMPLE_LINES = 40 * MAX_DIM, 20
 _HEADER = re.compile(r"[ \t\r\n]*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r*\n|\r|\Z)", re.A)
 _ENDS_IN_NUMBER = re.compile(rf"[ \t][-+\d,]*{NUMBER.pattern}$", NUMBER.flags)
-_OTHER_FORMATS = {
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
     b"\xba\x16\x4f\x2f": "a native fastText model. Use the .vec file that fastText wrote beside it",
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which is never loaded. "
     "If it is gensim's, export it with save_word2vec_format",
@@ -67,9 +74,8 @@ def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | 
 
 
 def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) -> None:
-    check_words(model.words, r"[ \t\n\v\f\r]", "A word2vec or GloVe file")
-    if header:
-        stream.write(b"%d %d\n" % model.vectors.shape)
+    check_words(model.words, r"[ \t\n\v\f\r\0]", "A word2vec or GloVe file")
+    stream.write(b"%d %d\n" % model.vectors.shape if header else bom_for(model.words))
     (write_binary_rows if binary else write_text_rows)(model, stream)
 
 

@@ -4,13 +4,17 @@ In the stream a newline is a break that no window crosses, and NUL ends a docume
 """
 
 import io
+import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from w2v_cli.text.file_kinds import refuse_by_name
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.records import holds_records, read_records
+from w2v_cli.text.records import RecordReader, record_sources
 from w2v_cli.text.sources import Source
 
+log = logging.getLogger(__name__)
 END_OF_DOCUMENT = "\0"
 _PIECE = 1 << 20
 
@@ -23,8 +27,11 @@ class Documents:
 
     def __init__(self, sources: Sequence[Source], options: TextOptions, named: bool) -> None:
         self._sources, self._options, self._named = sources, options, named
+        for source in sources:  # now, and not after the hour that the others may take
+            refuse_by_name(source.path, source.suffix)
+        self._records, self._with_rows = RecordReader(options), record_sources(sources, options)
         self._lone = len(sources) == 1
-        lone_text = named and self._lone and not holds_records(sources[0])
+        lone_text = named and self._lone and not self._with_rows
         self._unit = options.documents or ("lines" if lone_text else "files")
         self.names: list[str] = []
 
@@ -32,18 +39,26 @@ class Documents:
     def unit(self) -> str:
         """What the documents are, for the summary."""
         whole = self._unit == "files"
-        units = {"rows" if whole and holds_records(s) else self._unit for s in self._sources}
+        units = {"rows" if whole and s in self._with_rows else self._unit for s in self._sources}
         return " and ".join(sorted(units))
 
     def __iter__(self) -> Iterator[str]:
         for source in self._sources:
             prefix = "" if self._lone else f"{source.name}:"
-            if holds_records(source):
-                for name, text in read_records(source, self._options):
+            if source in self._with_rows:
+                for id, number, text in self._records.read(source):
+                    name = id.encode(errors="replace").decode() or f"{prefix}{number}"
                     cell = io.StringIO(text.replace("\0", " "), newline=None)
                     yield from self._split(cell, name, f"{name}:")
             else:
                 yield from self._split(self._read(source), source.name, prefix)
+        self._records.finish()
+        if len(set(self.names)) < len(self.names):
+            name, times = Counter(self.names).most_common(1)[0]
+            log.warning(
+                f"{times:,} documents are called {name[:40]!r}, so results cannot tell them apart. "
+                "Name a column of distinct values with --id-column, and give each file once."
+            )
 
     @property
     def _by_line(self) -> bool:

@@ -1,6 +1,7 @@
 """Noticing text that will be read without error, but not as its owner hopes."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 
 from w2v_cli.text.options import TextOptions
@@ -9,6 +10,7 @@ log = logging.getLogger(__name__)
 _SAMPLE = 100_000
 # Runs that are longer than nearly any word of their script.
 _UNSEGMENTED = r"[\p{Han}\p{Hiragana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{18,}"
+_ROWS = re.compile(r'\s*\{"[^"\n]+": ?|("?+\w*"?[,;\t])*"?text"?([,;\t]"?\w+"?)*(?<!^text)\n', re.I)
 
 
 def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> Iterator[str]:
@@ -22,6 +24,11 @@ def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> It
         log.warning(
             "This text is in a script written without spaces, so whole clauses became words. "
             "Segment it first, with a tool such as jieba, MeCab or PyThaiNLP."
+        )
+    if not options.column and _ROWS.match(sample[:2000]):
+        log.warning(
+            "This looks like a table or JSON Lines, but was read as plain text, with every "
+            "column. To read only one, name it: --column text."
         )
     if windows and options.context == "lines" and _looks_wrapped(sample):
         log.info("The text looks hard-wrapped. --context paragraphs lets windows cross its lines.")

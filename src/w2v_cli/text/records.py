@@ -1,48 +1,87 @@
 """Documents that are rows of a table or lines of a JSON Lines file."""
 
-import json
-from collections.abc import Iterator
-from typing import Any, TextIO
+import logging
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from w2v_cli.errors import DataError
+from w2v_cli.errors import DataError, OptionError
+from w2v_cli.text.columns import JSON_LINES, TABLES, Cells, Columns
+from w2v_cli.text.conditions import Condition
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import read_table
 
-_JSON_LINES = (".jsonl", ".ndjson")
-_TABLES = (".csv", ".tsv")
+log = logging.getLogger(__name__)
 
 
-def holds_records(source: Source) -> bool:
-    return source.suffix in _JSON_LINES + _TABLES
+class Record(NamedTuple):
+    id: str
+    """Empty where the row has none."""
+    number: int
+    text: str
 
 
-def read_records(source: Source, options: TextOptions) -> Iterator[tuple[str, str]]:
-    """The name and text of each row."""
-    column = (options.column or "text").casefold()
-    with source.open_text(options.encoding) as stream:
-        if source.suffix in _JSON_LINES:
-            records = _json_records(stream, source.path)
-        else:
-            records = _table_records(stream, source.path, column)
-        for number, record in enumerate(records, 1):
-            if column not in record:
-                raise DataError(f"{source.path} has no column {column!r}: {', '.join(record)}.")
-            name = record.get((options.id_column or "id").casefold(), number)
-            yield str(name), str(record[column] or "")
+def record_sources(sources: Sequence[Source], options: TextOptions) -> set[Source]:
+    """Those that hold rows: by their extensions, or else because the options say so."""
+    chosen = {source for source in sources if source.suffix in JSON_LINES + TABLES}
+    if options.column and not chosen:
+        return set(sources)
+    if options.column or options.id_column or options.where:
+        chosen |= {source for source in sources if not source.suffix}
+    plain = [source for source in sources if source not in chosen]
+    if plain and (options.where or (options.id_column and not chosen)):
+        raise OptionError(
+            f"{'--where' if options.where else '--id-column'} needs a table or JSON Lines, but "
+            f"{plain[0].path} is plain text. If it is a table, name the text's --column."
+        )
+    return chosen
 
 
-def _json_records(stream: TextIO, path: str) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(stream, 1):
-        if line.strip():
+class RecordReader:
+    """Reads the rows that `--where` keeps, and counts them over all the files."""
+
+    def __init__(self, options: TextOptions) -> None:
+        self._encoding, self._conditions = options.encoding, list(map(Condition, options.where))
+        text, tested = options.column or "text", [c.column for c in self._conditions]
+        required = {text: "--column"} | dict.fromkeys(tested, "--where")
+        if options.id_column:
+            required[options.id_column] = "--id-column"
+        self._columns = Columns([text, options.id_column or "id", *tested], required)
+        self._seen = self._kept = 0
+        self._example: Cells = []
+
+    def read(self, source: Source) -> Iterator[Record]:
+        short, first_short = 0, 0
+        rows = self._columns.rows(source, self._encoding)
+        for number, (line, (text, id, *tested)) in enumerate(rows, 1):
+            if text is None:
+                short, first_short = short + 1, first_short or line
+            self._seen, self._example = self._seen + 1, self._example or tested
+            if self._keeps(tested, source.path, line):
+                self._kept += 1
+                yield Record(id or "", number, text or "")
+        if short:
+            log.warning(
+                f"{source.path}, line {first_short}: the row has no {self._columns.names[0]!r}, "
+                f"so it counts as empty. Rows like that: {short:,}."
+            )
+
+    def finish(self) -> None:
+        """Say what `--where` did."""
+        where = " ".join(f"--where {condition.typed}" for condition in self._conditions)
+        if where and self._seen and not self._kept:
+            values = ", ".join(repr((cell or "")[:40]) for cell in self._example)
+            raise DataError(f"No row matches {where}. The first of {self._seen:,} has {values}.")
+        if where:
+            log.info(f"{where} kept {self._kept:,} of {self._seen:,} rows.")
+
+    def _keeps(self, cells: Cells, path: str, line: int) -> bool:
+        for condition, cell in zip(self._conditions, cells, strict=True):
             try:
-                yield {key.casefold(): value for key, value in json.loads(line).items()}
-            except (ValueError, AttributeError) as error:
-                raise DataError(f"{path}, line {number}: not a JSON object.") from error
-
-
-def _table_records(stream: TextIO, path: str, column: str) -> Iterator[dict[str, Any]]:
-    rows = read_table(stream, path, lambda cells: column in map(str.casefold, cells))
-    header = [cell.casefold() for row in [next(rows, None)] if row for cell in row.cells]
-    for row in rows:
-        yield dict(zip(header, row.cells, strict=False))
+                if not condition.holds(cell or ""):
+                    return False
+            except ValueError as wanted:
+                raise DataError(
+                    f"{path}, line {line}: --where {condition.typed} needs {wanted}, "
+                    f"not {cell!r:.40}. Export that column in that form."
+                ) from None
+        return True

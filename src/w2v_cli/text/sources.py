@@ -4,20 +4,25 @@ import bz2
 import codecs
 import gzip
 import io
+import logging
 import lzma
 import os
+import stat
 import sys
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePath
-from typing import IO, Any, TextIO
+from typing import IO, Any, TextIO, cast
 
 from w2v_cli.errors import DataError, OptionError, reason
+from w2v_cli.text.file_kinds import refuse_by_content, refuse_by_name
 
+log = logging.getLogger(__name__)
 STDIN = Path("-")
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
@@ -25,17 +30,7 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
 }
 _READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
-_NOT_TEXT = {
-    suffix: kind
-    for kind, suffixes in {
-        "a PDF": ".pdf",
-        "a word processor's file": ".doc .docx .odt .rtf .pages",
-        "a spreadsheet": ".xls .xlsx .ods",
-        "an image": ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .svg",
-        "a model": ".npz",
-    }.items()
-    for suffix in suffixes.split()
-}
+_ZIP_ERRORS = (RuntimeError, ValueError, OverflowError)  # for an unknown method, or for damage
 
 
 @dataclass(frozen=True)
@@ -78,10 +73,10 @@ class Source:
     @contextmanager
     def open_text(self, encoding: str = "utf-8") -> Iterator[TextIO]:
         """The text, without a BOM and with every line ending in `\\n`."""
-        if kind := _NOT_TEXT.get(self.suffix):
-            raise DataError(f"{self.path} is {kind}. Export it as plain text, or leave it out.")
+        refuse_by_name(self.path, self.suffix)
         try:
             with self.open_bytes() as stream:
+                refuse_by_content(self.path, cast(io.BufferedReader, stream).peek(512))
                 yield io.TextIOWrapper(stream, codec_for(encoding))
         except UnicodeError as error:
             raise self.not_text(encoding) from error
@@ -106,42 +101,66 @@ def codec_for(encoding: str) -> str:
 def find_sources(paths: Sequence[Path]) -> list[Source]:
     """Every file under the paths: as given, and sorted by name within a folder or archive."""
     sources: list[Source] = []
+    open_zip = lru_cache(maxsize=1)(zipfile.ZipFile)  # there may be more than can be open at once
     for path in paths:
         try:
-            sources += _sources_under(path, name_from=path if len(paths) == 1 else None)
-        except _READ_ERRORS as error:
-            culprit = getattr(error, "filename", None) or path
+            for file in [path] if path == STDIN else _files_under(path, ()):
+                name = file.relative_to(path) if len(paths) == 1 else file
+                if file.suffix.lower() == ".zip":
+                    sources += _members(file, name, open_zip)
+                else:
+                    sources.append(Source.of(file, _document_name(name if name.name else file)))
+        except OSError as error:
+            culprit = error.filename or path
             raise DataError(f"Cannot read {culprit}: {reason(error)}. Check the path.") from error
     if not sources:
         raise DataError(f"There are no files in {', '.join(map(str, paths))}.")
     return sources
 
 
-def _sources_under(path: Path, name_from: Path | None) -> Iterator[Source]:
-    if path == STDIN:
-        yield Source.of(path)
-    elif path.is_dir():
-        for child in sorted(path.iterdir()):
-            if not _hidden(child.name):
-                yield from _sources_under(child, name_from)
-    else:
-        path.stat()  # a missing file is reported before any work
-        name = path.relative_to(name_from) if name_from and name_from != path else path
-        if path.suffix.lower() == ".zip":
-            yield from _members(path, PurePath() if name_from == path else name)
+def _files_under(path: Path, above: tuple[os.stat_result, ...]) -> Iterator[Path]:
+    status = path.stat()  # a missing file is reported before any work
+    if not stat.S_ISDIR(status.st_mode):
+        if above and not stat.S_ISREG(status.st_mode):
+            log.warning(f"Skipped {path}, which is a pipe, a socket or a device.")
         else:
-            yield Source.of(path, name.as_posix())
+            yield path
+    elif any(os.path.samestat(status, folder) for folder in above):
+        log.warning(f"Skipped {path}, which links to a folder that holds it.")
+    else:
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            if not _hidden(child.name):
+                yield from _files_under(child, (*above, status))
 
 
-def _members(path: Path, prefix: PurePath) -> Iterator[Source]:
-    archive = zipfile.ZipFile(path)
-    for member in sorted(archive.infolist(), key=lambda info: PurePath(info.filename)):
+def _members(
+    path: Path, prefix: PurePath, open_zip: Callable[[Path], zipfile.ZipFile]
+) -> Iterator[Source]:
+    def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
+        if member.flag_bits & 1:
+            raise DataError(f"{path} is encrypted. Unpack it first, with its password.")
+        try:
+            return open_zip(path).open(member)
+        except _ZIP_ERRORS as error:
+            raise DataError(f"Cannot read {path}: {reason(error)}. Unpack it first.") from error
+
+    try:
+        members = open_zip(path).infolist()
+    except (zipfile.BadZipFile, *_ZIP_ERRORS) as error:
+        raise DataError(f"{path} is cut short, damaged or not a zip archive.") from error
+    for member in sorted(members, key=lambda member: PurePath(member.filename)):
         name = PurePath(member.filename)
-        if not member.is_dir() and not any(map(_hidden, name.parts)):
-            yield Source(
-                f"{path}/{name}", (prefix / name).as_posix(), partial(archive.open, member)
-            )
+        if not member.filename.endswith("/") and not any(map(_hidden, name.parts)):
+            opener = partial(open_member, member)
+            yield Source(f"{path}/{name}", _document_name(prefix / name), opener)
+
+
+def _document_name(path: PurePath) -> str:
+    """As the user would type it, even if the system keeps it decomposed or in another encoding."""
+    name = path.as_posix().encode(errors="surrogateescape").decode(errors="backslashreplace")
+    return unicodedata.normalize("NFC", name)
 
 
 def _hidden(name: str) -> bool:
-    return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+    litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return name != ".." and (name.startswith((".", "~$")) or name in litter)

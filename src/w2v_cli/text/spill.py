@@ -37,9 +37,11 @@ class Spill:
         return ids
 
     def read_into(self, ids: Ints, start: int) -> None:
+        room = ids.view(np.uint8).data
         with self._lock:
             self._file.seek(4 * start)
-            self._file.readinto(ids.data)
+            while room and (count := self._file.readinto(room)):  # one read stops at 2 GB
+                room = room[count:]
 
     def blocks(self, size: int = 1 << 20) -> Iterator[Ints]:
         for start in range(0, self.size, size):

@@ -1,6 +1,6 @@
 """A corpus that a Python program has already split into tokens."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class TokenLists:
         known: dict[str, int] = {}
         block: list[int] = []
         for number, tokens in enumerate(self._lists, 1):
-            if isinstance(tokens, str | bytes | Mapping) or not isinstance(tokens, Iterable):
+            if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
                 raise DataError(
                     f"Item {number} of the corpus is a {type(tokens).__name__}, not a list of "
                     "tokens. Split each text first: [text.split() for text in texts]."
@@ -40,10 +40,10 @@ class TokenLists:
                     if token not in known:
                         known[token] = lexicon.id_of(rules.normalise(token))
                     block.append(known[token])
+                if len(block) >= _BLOCK:
+                    yield np.array(block, np.int32)
+                    block = []
             block.append(DOCUMENT_END)
             if named:
                 self.names.append(str(number))
-            if len(block) >= _BLOCK:
-                yield np.array(block, np.int32)
-                block = []
         yield np.array(block, np.int32)

@@ -50,7 +50,7 @@ def run(
 
 
 def _with_underscores(model: Model) -> Model:
-    words = [re.sub(r"\s", "_", word, flags=re.ASCII) for word in model.words]
+    words = [re.sub(r"[\s\0]", "_", word, flags=re.ASCII) for word in model.words]
     word, times = Counter(words).most_common(1)[0]
     if times > 1:
         raise DataError(f"With --underscores, two words would be {word!r}. Save as .npz instead.")

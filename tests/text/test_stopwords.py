@@ -1,0 +1,48 @@
+import pytest
+
+from w2v_cli.errors import OptionError
+from w2v_cli.text.stopwords import load_stopwords
+from w2v_cli.text.tokens import TextRules
+
+SAME = {
+    "lines.txt": "the\nété\nof\n",
+    "windows.txt": "\ufeffThe \r\n\r\ne\u0301te\u0301\r\nof",
+    "commas.txt": "the, été,of",
+    "comments.txt": "# my list\nthe  # an article\nété of\n",
+    "snowball.txt": " | A list.\nthe | an article\nété\nof\n",
+    "python.txt": "['the', \"été\", 'of']\n",
+    "column.csv": '"the"\n"été"\n"of"\n',
+    "headed.csv": "My list;\nWord;lexicon\nthe;smart\nété;smart\nof;onix\n",
+}
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace"])
+@pytest.mark.parametrize("name", SAME)
+def test_a_list_as_it_was_typed(tmp_path, name, tokenizer):
+    (tmp_path / name).write_bytes(SAME[name].encode())
+    rules = TextRules(tokenizer=tokenizer)
+    assert load_stopwords(str(tmp_path / name), rules, "utf-8") == ("of", "the", "été")
+
+
+def test_prepared_text_can_stop_punctuation_and_tags(tmp_path):
+    (tmp_path / "a").write_text(',\n#\n#tag\n"\n|\nA/B\n')
+    words = load_stopwords(str(tmp_path / "a"), TextRules(tokenizer="whitespace"), "utf-8")
+    assert set(words) == {",", "#", "#tag", '"', "|", "a/b"}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "kept"),
+    [
+        ("english", "The computer doesn't have a length problem", "computer length problem"),
+        ("FR", "C'est la voix d'un homme", "voix homme"),
+        ("polish", "kot albo pies", "kot pies"),
+    ],
+)
+@pytest.mark.parametrize("keep_case", [False, True])
+def test_a_language_drops_only_function_words(read, language, text, kept, keep_case):
+    assert read(files={"a.txt": text}, stopwords=language, keep_case=keep_case).contexts == [kept]
+
+
+def test_an_unknown_language_offers_a_known_one():
+    with pytest.raises(OptionError, match="Did you mean 'english'"):
+        load_stopwords("englsh", TextRules(), "utf-8")
