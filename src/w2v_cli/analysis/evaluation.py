@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -11,12 +11,14 @@ import numpy as np
 from w2v_cli.analysis.analogies import solve
 from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
+from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Array, Floats, Ints, Matrix
 from w2v_cli.formats.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
 from w2v_cli.formats.rated_pairs import Context, Pair
 from w2v_cli.model.model import Model, unit_rows
 from w2v_cli.model.queries import Method
 from w2v_cli.options import Option, Options
+from w2v_cli.text.options import Encoding
 
 log = logging.getLogger(__name__)
 _CONTEXT_WORDS = 10
@@ -32,6 +34,7 @@ class EvalOptions(Options):
         int | None,
         Option("Analogies use only this many of the most frequent words.", low=1, none="all"),
     ] = 30_000
+    encoding: Encoding = "utf-8"
 
 
 class Score(NamedTuple):
@@ -59,11 +62,11 @@ class _Result(NamedTuple):
 
 
 def score_models(
-    models: Mapping[str, Model], name: str, benchmark: Benchmark, options: EvalOptions
+    models: Sequence[NamedModel], name: str, benchmark: Benchmark, options: EvalOptions
 ) -> list[Score]:
     """A row for each section and model. An item counts only if every model has all its words."""
     limit = options.limit if isinstance(benchmark, Analogies) else None
-    shared = SharedWords(list(models.values()), limit)
+    shared = SharedWords([named.model for named in models], limit)
     match benchmark:
         case WordPairs(pairs):
             by_model = _score_pairs(shared, pairs)
@@ -72,9 +75,9 @@ def score_models(
         case Synonyms(questions):
             by_model = _score_synonyms(shared, questions)
     scores = [
-        Score(benchmark=name, model=model, **result._asdict())
+        Score(benchmark=name, model=named.name, **result._asdict())
         for section in zip(*by_model, strict=True)
-        for model, result in zip(models, section, strict=True)
+        for named, result in zip(models, section, strict=True)
     ]
     _warn_if_thin(
         scores[-1], limited=any(len(m.words) > (limit or math.inf) for m in shared.models)

@@ -10,7 +10,6 @@ from w2v_cli.analysis.debias import hard_debias
 from w2v_cli.analysis.weat import Weat, run_weat
 from w2v_cli.api.named import ModelLike, ModelsLike, named_models
 from w2v_cli.api.vectors import WordVectors
-from w2v_cli.errors import OptionError
 from w2v_cli.formats.figures import read_figures
 from w2v_cli.formats.specs import Spec, SpecLike
 from w2v_cli.options import Option, Options, refuse_unknown
@@ -88,8 +87,7 @@ def bias_score(models: ModelsLike, spec: SpecLike, **options: Any) -> BiasScores
         if settings.against
         else (None, None)
     )
-    if not (named := named_models(models, settings.encoding)):
-        raise OptionError("Give at least one model.")
+    named = named_models(models, settings.encoding)
     scores = score_bias(named, groups, words, figures, settings.seed)
     a, b = (", ".join(members[:3]) + "…" * (len(members) > 3) for members in groups.values())
     log.info(f"A negative score is nearer a ({a}), and a positive one nearer b ({b}).")

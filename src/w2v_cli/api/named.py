@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.api.vectors import PathLike, WordVectors, load, model_of
+from w2v_cli.errors import OptionError
 
 ModelLike: TypeAlias = WordVectors | PathLike
 ModelsLike: TypeAlias = ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike]
@@ -19,6 +20,8 @@ def named_models(models: ModelsLike, encoding: str = "utf-8") -> list[NamedModel
         given = list(models.items())
     else:
         given = [(n if isinstance(m, WordVectors) else m, m) for n, m in enumerate(models, 1)]
+    if not given:
+        raise OptionError("Give at least one model.")
     return [
         NamedModel(
             str(name), model_of(m if isinstance(m, WordVectors) else load(m, encoding=encoding))

@@ -1,6 +1,7 @@
 """Benchmark files. What a file holds decides its kind; its name does not."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -12,9 +13,14 @@ from w2v_cli.formats.rated_pairs import Pair, holds_ratings, read_pairs, read_pa
 from w2v_cli.text.sources import Source
 from w2v_cli.text.tables import Row
 
+log = logging.getLogger(__name__)
 MAX_CHARACTERS = 20_000_000
 _SAMPLE_LINES = 200
-_ANSWER_HEADING = re.compile(r"answer|correct.*|right.*|key|solution|synonym", re.IGNORECASE)
+_ANSWER_HEADING = re.compile(
+    r"((right|correct)[ _])?answer|correct|right|key|solution|synonym", re.IGNORECASE
+)
+_WORD_HEADING = re.compile(r"word|question|prompt|target", re.IGNORECASE)
+_CHOICE_HEADING = re.compile(r"(wrong|choice|option|distractor).*|[a-f]", re.IGNORECASE)
 _ANALOGY_HEADING = re.compile(r"(word|w)?[ _]?[1-4a-d]|expected|answer", re.IGNORECASE)
 
 
@@ -32,16 +38,19 @@ class Question(NamedTuple):
 @dataclass(frozen=True)
 class WordPairs:
     items: list[Pair]
+    unit = "rated pairs"
 
 
 @dataclass(frozen=True)
 class Analogies:
     items: list[Analogy]
+    unit = "analogies"
 
 
 @dataclass(frozen=True)
 class Synonyms:
     items: list[Question]
+    unit = "synonym questions"
 
 
 Benchmark: TypeAlias = WordPairs | Analogies | Synonyms
@@ -49,26 +58,33 @@ Benchmark: TypeAlias = WordPairs | Analogies | Synonyms
 
 def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
     source = Source.of(path)
-    lines = _read_lines(source, encoding)
+    benchmark = _parse(_read_lines(source, encoding), source.path)
+    if not benchmark or not benchmark.items:
+        raise DataError(
+            f"{source.path} holds no benchmark. Each row needs two words and a score, the four "
+            "words of an analogy, or a word, its synonym and three or more wrong choices."
+        )
+    log.info(f"{source.path} holds {len(benchmark.items):,} {benchmark.unit}.")
+    return benchmark
+
+
+def _parse(lines: list[str], path: str) -> Benchmark | None:
     if any(line.count("\t") >= 7 and "<b>" in line for line in lines[:_SAMPLE_LINES]):
-        return WordPairs(read_pairs_in_context(lines, source.path))
-    rows = _split(lines, source.path)
+        return WordPairs(read_pairs_in_context(lines, path))
+    rows = _split(lines, path)
     width = _usual_width(rows)
     if holds_ratings(rows):
-        return WordPairs(read_pairs(rows, source.path))
+        return WordPairs(read_pairs(rows, path))
     for start, row in enumerate(rows[:_SAMPLE_LINES]):
         if len(row.cells) != width:
             continue
-        if width >= 3 and not _heads_analogies(row) and _answer_column(row):
-            return Synonyms([_question(r, row, source.path) for r in rows[start + 1 :]])
+        if width >= 3 and _heads_questions(row):
+            return Synonyms([_question(r, row, path) for r in rows[start + 1 :]])
         if width >= 5:
-            return Synonyms([_question(r, None, source.path) for r in rows[start:]])
+            return Synonyms([_question(r, None, path) for r in rows[start:]])
         if width == 4:
-            return Analogies(_analogies(rows, row.line, source.path))
-    raise DataError(
-        f"{source.path} is not a benchmark. Each row should hold two words and a score, "
-        "the four words of an analogy, or a word, its synonym and three or more wrong choices."
-    )
+            return Analogies(_analogies(rows, row.line, path))
+    return None
 
 
 def _read_lines(source: Source, encoding: str) -> list[str]:
@@ -119,12 +135,18 @@ def _heads_analogies(row: Row) -> bool:
     return all(map(_ANALOGY_HEADING.fullmatch, row.cells))
 
 
+def _heads_questions(row: Row) -> bool:
+    """An analogy such as `left right up down` must not pass for a header."""
+    named = _columns(row, _WORD_HEADING) or _columns(row, _CHOICE_HEADING)
+    return bool(named and _columns(row, _ANSWER_HEADING)) and not _heads_analogies(row)
+
+
 def _analogies(rows: list[Row], first_line: int, path: str) -> list[Analogy]:
     analogies, section = [], ""
     for row in rows:
         if _starts_section(row):
             section = " ".join(row.cells)[1:].strip()
-        elif row.line < first_line or (row.line == first_line and _heads_analogies(row)):
+        elif (row.line < first_line and not section) or (not analogies and _heads_analogies(row)):
             continue
         elif len(row.cells) == 4 and all(row.cells):
             analogies.append(Analogy(tuple(row.cells), section))
@@ -133,18 +155,24 @@ def _analogies(rows: list[Row], first_line: int, path: str) -> list[Analogy]:
     return analogies
 
 
-def _answer_column(header: Row) -> int:
-    """0 if there is none, since the first column is always the question."""
-    named = (n for n, cell in enumerate(header.cells) if n and _ANSWER_HEADING.fullmatch(cell))
-    return next(named, 0)
+def _columns(header: Row, heading: re.Pattern[str]) -> list[int]:
+    return [column for column, cell in enumerate(header.cells) if heading.fullmatch(cell)]
+
+
+def _layout(header: Row) -> tuple[int, int, list[int]]:
+    """The columns of the word, the answer and the choices."""
+    word, answer = [*_columns(header, _WORD_HEADING), 0][0], _columns(header, _ANSWER_HEADING)[0]
+    others = [column for column in range(len(header.cells)) if column not in (word, answer)]
+    return word, answer, _columns(header, _CHOICE_HEADING) or others
 
 
 def _question(row: Row, header: Row | None, path: str) -> Question:
-    word, *choices = row.cells
     if header:
-        column = _answer_column(header)
-        answer = choices.pop(column - 1) if column <= len(choices) else ""
+        cells = row.cells + [""] * len(header.cells)
+        word_at, answer_at, choices_at = _layout(header)
+        word, answer, choices = cells[word_at], cells[answer_at], [cells[n] for n in choices_at]
     else:
+        word, *choices = row.cells
         answer = choices.pop() if _marks_choice(choices) else "".join(choices[:1])
     if answer not in choices and (position := _position(answer)) in range(len(choices)):
         answer = choices[position]

@@ -32,14 +32,15 @@ def holds_ratings(rows: list[Row]) -> bool:
 
 
 def read_pairs(rows: list[Row], path: str) -> list[Pair]:
-    """Titles and a header may stand above the first row that has a score."""
+    """Headings say which columns to take. Without them: two of words, and the next of numbers."""
     numeric = _numeric_columns(rows)
     texts = [column for column, is_number in enumerate(numeric) if not is_number]
     numbers = [column for column, is_number in enumerate(numeric) if is_number]
+    if texts == [0] and len(numbers) >= 10:
+        raise DataError(f"{path} looks like word vectors, not a benchmark. Name a model with -m.")
     words = texts[:2] if len(texts) >= 2 else [0, 1]  # item ids are numbers
     scores = [column for column in numbers if column > words[1]] or numbers[-1:]
-    start = next(n for n, row in enumerate(rows) if _number(_cell(row, scores[0])) is not None)
-    header = rows[start - 1].cells if start and len(rows[start - 1].cells) >= 3 else []
+    header, rows = _take_header(rows, scores[0], path)
 
     named_words = [n for n, heading in enumerate(header) if _WORD_HEADING.fullmatch(heading)]
     if len(named_words) == 2:
@@ -56,7 +57,7 @@ def read_pairs(rows: list[Row], path: str) -> list[Pair]:
             f"{path}: took the words from columns {words[0] + 1} and {words[1] + 1}, and the score "
             f"from column {score + 1}. To choose others, head them word1, word2 and score."
         )
-    return [_pair(row, words, score, path) for row in rows[start:] if row.cells != header]
+    return [_pair(row, words, score, path) for row in rows if row.cells != header]
 
 
 def read_pairs_in_context(lines: list[str], path: str) -> list[Pair]:
@@ -87,6 +88,20 @@ def _pair(row: Row, words: list[int], score: int, path: str) -> Pair:
             "Correct it, or remove the row."
         )
     return Pair(both, rating)
+
+
+def _take_header(rows: list[Row], score: int, path: str) -> tuple[list[str], list[Row]]:
+    """The header, if there is one, and the rows below it and below any titles."""
+    start = next(n for n, row in enumerate(rows) if _number(_cell(row, score)) is not None)
+    wide = [n for n in reversed(range(start)) if len(rows[n].cells) >= 3]
+    for n in wide:
+        cells = rows[n].cells
+        if any(map(_WORD_HEADING.fullmatch, cells)) or _named_score(cells, [score]) is not None:
+            return cells, rows[n + 1 :]
+    if not wide:
+        return [], rows[start:]
+    log.info(f"{path}: line {rows[wide[0]].line} has no score, so it is taken as the header.")
+    return rows[wide[0]].cells, rows[start:]
 
 
 def _named_score(header: list[str], columns: list[int]) -> int | None:
