@@ -27,7 +27,7 @@ class PhraseOptions(Options):
 
 
 def default_min_count(tokens: int) -> int:
-    """3 up to 200,000 tokens, 5 at a million, 11 at 17 million and 30 at a billion.
+    """3 for a short text, 5 at a million, 11 at 17 million and 30 at a billion.
 
     PMI flatters rare pairs, and a larger corpus repeats more of them by accident.
     """
