@@ -59,3 +59,18 @@ def _map(file: BinaryIO, mapped: mmap.mmap, member: zipfile.ZipInfo) -> Array:
         raise ValueError(f"{member.filename} has the wrong size")
     array = np.frombuffer(mapped, dtype, math.prod(shape), offset=file.tell())
     return array.reshape(shape, order="F" if fortran_order else "C")
+
+
+def read_into(path: Path, arrays: Mapping[str, Array]) -> None:
+    """Fill contiguous arrays from the members of their names, with the checksums verified."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy") as stream:
+                    np.lib.format.read_magic(stream)
+                    if np.lib.format.read_array_header_1_0(stream)[0] != array.shape:
+                        raise ValueError(f"{name} has the wrong shape")
+                    for part in np.array_split(array.reshape(-1), 1 + array.nbytes // 2**24):
+                        part[:] = np.frombuffer(stream.read(part.nbytes), array.dtype)
+    except zipfile.BadZipFile as error:
+        raise ValueError(str(error)) from error

@@ -23,6 +23,7 @@ _WORTH_COMPILING = 1 << 20
 # Two bytes that UTF-8 never uses stand for the markers, so that each is a chunk of its own.
 _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
 _UNKNOWN = -3
+_IMPORTING = threading.Lock()
 
 
 def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> Iterator[bytes]:
@@ -71,11 +72,11 @@ def intern_plainly(block: bytes) -> tuple[list[bytes], Ints]:
 
 
 def _intern(block: bytes) -> tuple[list[bytes], Ints]:
-    if len(block) < _WORTH_COMPILING or not numba_works():
-        return intern_plainly(block)
-    from w2v_cli.text.interning import intern_compiled
-
-    return intern_compiled(block)
+    intern = intern_plainly
+    with _IMPORTING:  # two threads that import Numba at once can deadlock
+        if len(block) >= _WORTH_COMPILING and numba_works():
+            from w2v_cli.text.interning import intern_compiled as intern
+    return intern(block)
 
 
 class Lexicon:

@@ -1,0 +1,1 @@
+"""The Numba engine: SIMD kernels on the block schedule. Importing its modules imports Numba."""

@@ -1,0 +1,66 @@
+"""Threads share out a list of tasks, in order, without returning to Python between them.
+
+A task is a row (gate, gate, count): it may start once both of its gates have reached the count,
+and raises both when it ends. The board holds the gates, and last the number of the next task.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from w2v_cli.arrays import Ints
+from w2v_cli.jit import helper
+from w2v_cli.training.engines.compiled.simd import instruction
+
+FINISHED, STALLED = -1, -2
+_SPINS = 200_000
+
+
+def new_board(gates: int) -> Ints:
+    return np.zeros(gates + 1, np.int64)
+
+
+def work_until_finished(kernel: Callable[..., int], *arguments: Any) -> None:
+    """Run a kernel that takes tasks. If it stalls, let the thread that it waits for have the core."""
+    while kernel(*arguments) == STALLED:
+        time.sleep(0.0001)
+
+
+@instruction(types.int64, None, types.intp)
+def _read(builder: Any, board: Any, index: Any) -> Any:
+    return builder.load_atomic(builder.gep(board, [index]), "acquire", align=8)
+
+
+@instruction(types.none, None, types.intp)
+def _raise(builder: Any, board: Any, index: Any) -> None:
+    builder.atomic_rmw("add", builder.gep(board, [index]), index.type(1), "release")
+
+
+@instruction(types.boolean, None, types.intp, types.int64)
+def _raise_from(builder: Any, board: Any, index: Any, value: Any) -> Any:
+    """Raise the entry only if it still has this value, and say whether it had."""
+    raised = builder.add(value, value.type(1))
+    outcome = builder.cmpxchg(builder.gep(board, [index]), value, raised, "acq_rel", "acquire")
+    return builder.extract_value(outcome, 1)
+
+
+@helper
+def take_task(board: Ints, tasks: Ints) -> int:
+    """The number of a task that is now this thread's, or else `FINISHED` or `STALLED`."""
+    for _ in range(_SPINS):
+        task: int = _read(board, len(board) - 1)
+        if task == len(tasks):
+            return FINISHED
+        reached = min(_read(board, tasks[task, 0]), _read(board, tasks[task, 1]))
+        if reached >= tasks[task, 2] and _raise_from(board, len(board) - 1, task):
+            return task
+    return STALLED
+
+
+@helper
+def end_task(board: Ints, tasks: Ints, task: int) -> None:
+    _raise(board, tasks[task, 0])
+    _raise(board, tasks[task, 1])

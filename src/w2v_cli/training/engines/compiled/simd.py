@@ -1,0 +1,145 @@
+"""A vector of `LANES` floats for Numba, with arithmetic. LLVM lowers it for any processor.
+
+Nothing here lets the compiler reorder a sum, so the results are fixed by the source and `LANES`.
+Offsets count floats from the start of a contiguous array, and are not checked.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+_, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
+LANES = 16 if "+avx512f" in _FEATURES else 8
+"""One register's worth: with AVX2's 16 registers, wider vectors would spill."""
+
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INT32 = ir.IntType(32)
+Vector = Any
+
+
+class _VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(name=f"float32x{LANES}")
+
+
+_vector = _VectorType()
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+def instruction(returns: Any, *casts: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Make `emit(builder, *values)` callable in compiled code.
+
+    Each argument is cast to its type in `casts`. None stands for an array, which becomes a
+    pointer to its first element.
+    """
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def function(*_: Any) -> Any:
+            raise NotImplementedError(f"{emit.__name__} exists only in compiled code")
+
+        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            values = [
+                context.make_array(given)(context, builder, value).data
+                if cast is None
+                else context.cast(builder, value, given, cast)
+                for value, given, cast in zip(arguments, signature.args, casts, strict=True)
+            ]
+            result = emit(builder, *values)
+            return context.get_dummy_value() if returns == types.none else result
+
+        typers = (lambda a: returns, lambda a, b: returns, lambda a, b, c: returns)
+        type_callable(function)(lambda _: typers[len(casts) - 1])
+        lower_builtin(function, *[types.Any] * len(casts))(lower)
+        return function
+
+    return define
+
+
+def _address(builder: Any, array: Any, offset: Any) -> Any:
+    return builder.bitcast(builder.gep(array, [offset]), _FLOATS.as_pointer())
+
+
+def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, LANES), lanes))
+
+
+def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(returns, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
+@instruction(_vector, None, types.intp)
+def load(builder: Any, array: Any, offset: Any) -> Any:
+    return builder.load(_address(builder, array, offset), align=4)
+
+
+@instruction(types.none, None, types.intp, _vector)
+def store(builder: Any, array: Any, offset: Any, vector: Any) -> None:
+    builder.store(vector, _address(builder, array, offset), align=4)
+
+
+@instruction(types.none, None, types.intp)
+def prefetch(builder: Any, array: Any, offset: Any) -> None:
+    address = builder.bitcast(builder.gep(array, [offset]), cgutils.voidptr_t)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(3), _INT32(1))
+
+
+@instruction(_vector, types.float32)
+def splat(builder: Any, number: Any) -> Any:
+    """The number in every lane."""
+    first = builder.insert_element(ir.Constant(_FLOATS, ir.Undefined), number, _INT32(0))
+    return _shuffle(builder, first, first, [0] * LANES)
+
+
+@instruction(_vector, _vector, _vector, _vector)
+def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a × b + c."""
+    return _call(builder, f"llvm.fmuladd.v{LANES}f32", _FLOATS, a, b, c)
+
+
+@instruction(_vector, _vector, _vector)
+def maximum(builder: Any, a: Any, b: Any) -> Any:
+    """NaN in `b` comes through, so that a run that diverges is noticed."""
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@instruction(_vector, _vector, _vector, _vector)
+def if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    positive = builder.fcmp_ordered(">", test, ir.Constant(_FLOATS, None))
+    return builder.select(positive, then, otherwise)
+
+
+@instruction(_vector, None, types.intp)
+def sum_each(builder: Any, array: Any, offset: Any) -> Any:
+    """Lane i is the sum of the i-th of `LANES` stored vectors.
+
+    Each level folds two vectors into one, so a sum costs three instructions rather than eight.
+    """
+    start = _address(builder, array, offset)
+    vectors = [builder.load(builder.gep(start, [_INT32(i)]), align=4) for i in range(LANES)]
+    evens, odds = (list(range(first, 2 * LANES, 2)) for first in (0, 1))
+    while len(vectors) > 1:
+        vectors = [
+            builder.fadd(_shuffle(builder, a, b, evens), _shuffle(builder, a, b, odds))
+            for a, b in zip(vectors[::2], vectors[1::2], strict=True)
+        ]
+    return vectors[0]
+
+
+def _define_operator(operation: Any, name: str) -> None:
+    type_callable(operation)(lambda _: lambda a, b: _vector if a == b == _vector else None)
+    lower_builtin(operation, _VectorType, _VectorType)(
+        lambda context, builder, signature, arguments: getattr(builder, name)(*arguments)
+    )
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")

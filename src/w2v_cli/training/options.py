@@ -1,0 +1,99 @@
+"""The options of `train`, as given and as resolved."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from w2v_cli.options import Option, Options
+
+Architecture: TypeAlias = Literal["skipgram", "cbow"]
+EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
+SampleRule: TypeAlias = Literal["word2vec", "paper"]
+DEFAULT_DIM = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions(Options):
+    """What shapes the vectors. None means that the corpus decides."""
+
+    dim: Annotated[
+        int | None,
+        Option(f"Length of each vector: {DEFAULT_DIM}, or that of --init.", low=1, high=10_000),
+    ] = None
+    neg: Annotated[int, Option("Negative samples for each pair.", low=1, high=1000)] = 5
+    window: Annotated[int, Option("Most context words on each side.", low=1, high=1000)] = 5
+    epochs: Annotated[
+        int | None, Option("Passes over the corpus.", low=1, high=100_000, none="auto")
+    ] = None
+    lr: Annotated[
+        float | None, Option("Learning rate at the start.", above=0, high=10**6, none="auto")
+    ] = None
+    min_lr: Annotated[
+        float | None, Option("Learning rate at the end. Auto: --lr / 250.", low=0, none="auto")
+    ] = None
+    sample: Annotated[
+        float | None,
+        Option("Thin out words more frequent than this; 0 keeps all.", low=0, high=1, none="auto"),
+    ] = None
+    sample_rule: Annotated[
+        SampleRule, Option("Subsample as the C tool and gensim do, or as the paper says.")
+    ] = "word2vec"
+    noise_power: Annotated[
+        float, Option("Negatives follow the counts to this power.", low=-2, high=2)
+    ] = 0.75
+    fixed_window: Annotated[bool, Option("Use the full window at every word.")] = False
+    arch: Annotated[
+        Architecture, Option("Predict the context from a word, or a word from its context.")
+    ] = "skipgram"
+    center: Annotated[bool, Option("Subtract the mean vector at the end.")] = True
+    seed: Annotated[int, Option("Seed of every random draw.", low=0, high=2**53 - 1)] = 1
+    engine: Annotated[
+        EngineName, Option("The fast one, one that needs no compiler, or one to read.")
+    ] = "numba"
+    shards: Annotated[
+        int | None,
+        Option("Parts of the vocabulary; at most so many threads.", low=1, high=256, none="auto"),
+    ] = None
+    round_size: Annotated[
+        int | None, Option("Tokens in one round of training.", low=16, high=2**28, none="auto")
+    ] = None
+    init: Annotated[Path | None, Option("Go on from this model's vectors.", metavar="MODEL")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(Options):
+    """Where and how the work runs. None of these changes the result."""
+
+    threads: Annotated[
+        int | None, Option("Auto: the usable cores.", low=1, high=1024, none="auto")
+    ] = None
+    resume: Annotated[bool, Option("Go on from the checkpoint beside the output.")] = False
+    checkpoint_every: Annotated[
+        float | None,
+        Option("Auto: 60, or longer if writing is slow.", low=0, none="auto", metavar="SECONDS"),
+    ] = None
+    cluster: Annotated[
+        str | None, Option("A Dask scheduler's address, or 'local'.", metavar="ADDRESS")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """`TrainOptions` with every choice made. With the corpus, it fixes the result."""
+
+    arch: Architecture
+    dim: int
+    neg: int
+    window: int
+    epochs: int
+    lr: float
+    min_lr: float
+    sample: float
+    sample_rule: SampleRule
+    noise_power: float
+    fixed_window: bool
+    center: bool
+    seed: int
+    engine: EngineName
+    shards: int
+    round_size: int

@@ -1,0 +1,53 @@
+"""Refusing, before it starts, a run that could not end."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from w2v_cli.errors import DataError
+from w2v_cli.training.options import Recipe
+from w2v_cli.training.weights import padded
+
+_SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller."
+
+
+def check_memory(words: int, tokens: int, recipe: Recipe) -> None:
+    matrices = 2 * 4 * words * padded(recipe.dim)
+    # Two rounds of 8-byte pairs are held at once.
+    pairs = (
+        2 * 8 * min(tokens, recipe.round_size) * recipe.window * (2 if recipe.fixed_window else 1)
+    )
+    if matrices + pairs > (free := free_memory()):
+        remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
+        raise DataError(
+            f"Training {words:,} words × {recipe.dim:,} needs {size_of(matrices + pairs)} of "
+            f"memory, and {size_of(free)} is free. {remedy}"
+        )
+
+
+def check_disk(words: int, dim: int, output: Path) -> None:
+    needed, free = 2 * 4 * words * dim, shutil.disk_usage(output.resolve().parent).free
+    if needed > free:
+        raise DataError(
+            f"The model needs {size_of(needed)} of disk space, and {size_of(free)} is free for "
+            f"{output}. Free some, or choose another path. {_SHRINK}"
+        )
+
+
+def free_memory() -> int:
+    """What the system has to spare, within any limit on this container or process."""
+    import psutil
+
+    process = psutil.Process()
+    limits = [psutil.virtual_memory().available]
+    with suppress(OSError, ValueError):  # no container, or "max"
+        limits.append(
+            int(Path("/sys/fs/cgroup/memory.max").read_text()) - process.memory_info().rss
+        )
+    if hasattr(process, "rlimit") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        limits.append(limit - process.memory_info().vms)
+    return max(0, min(limits))
+
+
+def size_of(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"

@@ -1,0 +1,84 @@
+"""The order of training: each epoch is the corpus's passages, shuffled and dealt into rounds.
+
+Every random draw is seeded by the run's seed and a position, never by a thread or by earlier
+draws. So a round is the same wherever and whenever it runs.
+"""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Ints
+from w2v_cli.text.chunks import BREAK
+from w2v_cli.text.spill import Spill
+from w2v_cli.training.options import Recipe
+from w2v_cli.training.sampling import Piece
+
+_LONGEST_PASSAGE = 4096
+_PIECE_TOKENS = 1 << 16
+
+
+class Draw(IntEnum):
+    """What a stream of random numbers is for; a part of its seed."""
+
+    WEIGHTS, ORDER, SAMPLE, TRAINING = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    plan: "Plan"
+    number: int
+    passages: Ints
+    """Where each starts in the corpus."""
+
+    @property
+    def piece_count(self) -> int:
+        return -(-len(self.passages) // self.plan.passages_per_piece)
+
+    def piece(self, index: int) -> Piece:
+        """Read one of the round's pieces. Threads may do so at the same time."""
+        plan = self.plan
+        starts = self.passages[index * plan.passages_per_piece :][: plan.passages_per_piece]
+        text = np.full((len(starts), plan.row_length), BREAK, np.int32)
+        for row, start in zip(text, starts.tolist(), strict=True):
+            first = start - plan.margin + 1
+            plan.ids.read_into(row[1 + max(0, -first) : -1], max(0, first))
+        return Piece(text, plan.margin, (plan.recipe.seed, Draw.SAMPLE, self.number, index))
+
+    def random(self) -> np.random.Generator:
+        """For the engine's shuffles and negatives."""
+        return np.random.default_rng((self.plan.recipe.seed, Draw.TRAINING, self.number))
+
+    def rates(self, parts: int) -> Floats:
+        """The learning rate for each of so many equal parts of this round. It falls linearly."""
+        recipe = self.plan.recipe
+        done = (self.number + np.arange(parts) / max(1, parts)) / self.plan.round_count
+        return recipe.lr + (recipe.min_lr - recipe.lr) * done
+
+
+class Plan:
+    def __init__(self, ids: Spill, recipe: Recipe) -> None:
+        self.ids, self.recipe = ids, recipe
+        self.passage = max(16, min(_LONGEST_PASSAGE, recipe.round_size // 16))
+        # Windows reach into the margins, so that cutting a line loses no pair.
+        self.margin = 1 + recipe.window * (10 if recipe.sample else 1)
+        self.row_length = self.passage + 2 * self.margin
+        self.passages_per_piece = max(1, _PIECE_TOKENS // self.row_length)
+        self._passage_count = -(-ids.size // self.passage)
+        self.rounds_per_epoch = -(-self._passage_count // (recipe.round_size // self.passage))
+        self.round_count = self.rounds_per_epoch * recipe.epochs
+        self._order = functools.lru_cache(maxsize=2)(self._shuffle)
+
+    def round(self, number: int) -> Round:
+        epoch, part = divmod(number, self.rounds_per_epoch)
+        return Round(self, number, self._order(epoch)[part :: self.rounds_per_epoch] * self.passage)
+
+    def rounds_from(self, first: int) -> Iterator[Round]:
+        return map(self.round, range(first, self.round_count))
+
+    def _shuffle(self, epoch: int) -> Ints:
+        random = np.random.default_rng((self.recipe.seed, Draw.ORDER, epoch))
+        return random.permutation(self._passage_count)

@@ -1,0 +1,171 @@
+"""A whole run: read the text, choose the options, train, and save."""
+
+import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from w2v_cli import __version__
+from w2v_cli.arrays import Floats, Ints
+from w2v_cli.errors import DataError, OptionError
+from w2v_cli.formats.models import save_model
+from w2v_cli.model.model import Model
+from w2v_cli.parallel import usable_cores
+from w2v_cli.progress import OnProgress, Progress, ignore_progress
+from w2v_cli.text.corpus import Corpus, Inputs, read_corpus, rules_for
+from w2v_cli.text.options import TextOptions
+from w2v_cli.text.token_lists import TokenLists
+from w2v_cli.training import defaults
+from w2v_cli.training.checkpoint import Checkpoint, History
+from w2v_cli.training.engines.base import Engine
+from w2v_cli.training.engines.reference import ReferenceEngine
+from w2v_cli.training.engines.vectorised import NumpyEngine
+from w2v_cli.training.loop import DivergedError, run_epochs
+from w2v_cli.training.options import Recipe, RunOptions, TrainOptions
+from w2v_cli.training.resources import check_disk, check_memory
+from w2v_cli.training.rounds import Plan
+from w2v_cli.training.warm_start import WarmStart
+from w2v_cli.training.weights import Weights
+
+log = logging.getLogger(__name__)
+MakeEngine: TypeAlias = Callable[[Weights, Ints, Recipe], Engine]
+_TOO_LITTLE_TEXT = 10_000
+_SHOWN = ("dim", "window", "neg", "epochs", "lr", "sample", "shards", "round_size")
+
+
+def train_model(
+    inputs: Inputs,
+    text: TextOptions,
+    options: TrainOptions,
+    run: RunOptions,
+    output: Path | None = None,
+    progress: OnProgress = ignore_progress,
+    client: Any = None,
+) -> Model:
+    """Train, and with an `output` keep checkpoints beside it and save the model there."""
+    if run.resume and not output:
+        raise OptionError("resume needs the output beside which the checkpoint lies.")
+    start = WarmStart(options.init) if options.init else None
+    options = start.with_dim(options) if start else options
+    with (
+        _engines(options, run, client) as make_engine,
+        _read(inputs, text, start, run, progress) as corpus,
+    ):
+        vocabulary = corpus.vocabulary
+        recipe = defaults.resolve(options, vocabulary.counts)
+        _check_feasible(corpus, recipe, output)
+        _announce(corpus, recipe)
+        stored = _stored_options(corpus, text, recipe)
+        origin = {"digest": corpus.digest, **({"init": start.digest()} if start else {})}
+        weights = Weights.initial(len(vocabulary), recipe)
+        if start:
+            start.fill(weights, vocabulary)
+        identity = {"init": None, **origin, **stored, "release": __version__}
+        checkpoint = Checkpoint(output, identity, weights, run.checkpoint_every) if output else None
+        history = checkpoint.start(run.resume) if checkpoint else History()
+        plan = Plan(corpus.ids, recipe)
+        if history.rounds:
+            log.info(f"Resuming at {history.rounds / plan.round_count:.0%}.")
+        engine = make_engine(weights, vocabulary.counts, recipe)
+        run_epochs(engine, plan, history, checkpoint, corpus.tokens_kept, progress)
+
+    if not any(history.examples):
+        raise DataError(f"--sample {recipe.sample:g} left no pairs. Raise it, or use --sample 0.")
+    progress(Progress("Saving"))
+    v, u = weights.into_rank_order()
+    if start:
+        vocabulary, v, u = start.merge(vocabulary, v, u)
+    model = Model(
+        vocabulary=vocabulary,
+        vectors=v,
+        kind="word2vec",
+        rules=corpus.rules,
+        options=stored,
+        facts={**origin, "tokens": corpus.tokens_read, "loss": history.losses()},
+        arrays={"context_vectors": u, "mean": _center(v, recipe)},
+    )
+    if output and checkpoint:
+        save_model(model, output)
+        checkpoint.remove()
+    return model
+
+
+def _read(
+    inputs: Inputs,
+    text: TextOptions,
+    start: WarmStart | None,
+    run: RunOptions,
+    progress: OnProgress,
+) -> Corpus:
+    return read_corpus(
+        inputs,
+        text,
+        rules=start.rules(rules_for(text))
+        if start and not isinstance(inputs, TokenLists)
+        else None,
+        default_min_count=defaults.default_min_count,
+        keep=start.index if start else (),
+        threads=run.threads,
+        progress=progress,
+    )
+
+
+def _engines(
+    options: TrainOptions, run: RunOptions, client: Any
+) -> AbstractContextManager[MakeEngine]:
+    """A cluster is reached before the text is read, so that a wrong address fails at once."""
+    threads = run.threads or usable_cores()
+    if run.cluster or client is not None:
+        from w2v_cli.training.cluster.connection import cluster_engines
+
+        return cluster_engines(client if client is not None else run.cluster, options, threads)
+    return nullcontext(partial(_local_engine, threads=threads))
+
+
+def _local_engine(weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
+    if recipe.engine == "reference":
+        return ReferenceEngine(weights, counts, recipe)
+    if recipe.engine == "numpy":
+        return NumpyEngine(weights, counts, recipe)
+    from w2v_cli.training.engines.compiled.engine import NumbaEngine
+
+    return NumbaEngine(weights, counts, recipe, threads)
+
+
+def _check_feasible(corpus: Corpus, recipe: Recipe, output: Path | None) -> None:
+    if corpus.ids.size == 2 * corpus.tokens_kept:  # every word is followed by a break
+        raise DataError(
+            "The text has no pairs: no line keeps two words. Put a sentence or more on each "
+            "line, use --context paragraphs, or lower --min-count."
+        )
+    check_memory(len(corpus.vocabulary), corpus.ids.size, recipe)
+    if output:
+        check_disk(len(corpus.vocabulary), recipe.dim, output)
+
+
+def _announce(corpus: Corpus, recipe: Recipe) -> None:
+    flags = " ".join(f"--{name.replace('_', '-')} {getattr(recipe, name)}" for name in _SHOWN)
+    log.info(f"Training {recipe.arch} on the {recipe.engine} engine with {flags}")
+    if corpus.tokens_kept < _TOO_LITTLE_TEXT:
+        log.info("So little text cannot teach meaning: good neighbours take about a million words.")
+
+
+def _stored_options(corpus: Corpus, text: TextOptions, recipe: Recipe) -> dict[str, Any]:
+    limits = {"min_count": corpus.min_count, "max_vocab": text.max_vocab}
+    return {**asdict(recipe), **limits, "context": text.context}
+
+
+def _center(v: Floats, recipe: Recipe) -> Floats:
+    """Subtract the mean vector in place, if asked to, and return what was subtracted."""
+    mean: Floats = v.mean(axis=0, dtype=np.float64).astype(np.float32)
+    if not (np.abs(mean) < 1e6).all():  # the last updates come after the last loss
+        raise DivergedError(recipe)
+    if not recipe.center:
+        return np.zeros_like(mean)
+    v -= mean
+    return mean

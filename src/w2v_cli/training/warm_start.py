@@ -1,0 +1,87 @@
+"""`--init`: train the new text's words from an earlier model's vectors, and keep all its words."""
+
+import hashlib
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Ints
+from w2v_cli.errors import DataError, OptionError
+from w2v_cli.formats.models import load_model
+from w2v_cli.text.tokens import TextRules
+from w2v_cli.text.vocabulary import Vocabulary
+from w2v_cli.training.options import TrainOptions
+from w2v_cli.training.weights import Weights, in_parts
+
+log = logging.getLogger(__name__)
+
+
+class WarmStart:
+    def __init__(self, path: Path) -> None:
+        self._path, self._model = path, load_model(path)
+        if self._model.is_sparse:
+            raise DataError(
+                f"--init needs dense vectors, and {path} is sparse. Make it with --svd."
+            )
+        self.index = self._model.vocabulary.index
+
+    def with_dim(self, options: TrainOptions) -> TrainOptions:
+        if options.dim not in (None, self._model.dim):
+            raise OptionError(
+                f"--dim is {options.dim}, but {self._path} has {self._model.dim}. Leave --dim out."
+            )
+        return replace(options, dim=self._model.dim)
+
+    def rules(self, asked: TextRules) -> TextRules:
+        """The earlier model's, unless the user has asked for others."""
+        if self._model.kind == "imported" or asked == self._model.rules:
+            return asked
+        if asked == TextRules():
+            log.info(f"The text is read as that of {self._path} was.")
+            return self._model.rules
+        log.warning(f"The text is read by other rules than that of {self._path} was.")
+        return asked
+
+    def digest(self) -> str:
+        digest = hashlib.sha256("\n".join(self._model.words).encode())
+        for rows in in_parts(np.arange(len(self.index)), self._model.dim):
+            for matrix in self._as_trained(rows):
+                digest.update(np.ascontiguousarray(matrix).data)
+        return digest.hexdigest()
+
+    def fill(self, weights: Weights, vocabulary: Vocabulary) -> None:
+        """Give the words that the earlier model knows its vectors."""
+        rows = np.array([self.index.get(word, -1) for word in vocabulary.words])
+        known = np.flatnonzero(rows >= 0)
+        for ranks in in_parts(known, weights.dim):
+            at = weights.at(ranks)
+            weights.inputs[at], weights.outputs[at] = self._as_trained(rows[ranks])
+        log.info(
+            f"{len(known):,} words start from {self._path}; {len(rows) - len(known):,} are new."
+        )
+
+    def merge(self, new: Vocabulary, v: Floats, u: Floats) -> tuple[Vocabulary, Floats, Floats]:
+        """All the words, ranked by their summed counts. Those that the text lacks are as before."""
+        old = self._model.vocabulary
+        index = dict(self.index)
+        places = np.array([index.setdefault(word, len(index)) for word in new.words])
+        counts = np.pad(old.counts, (0, len(index) - len(old)))
+        counts[places] += new.counts
+        order = np.argsort(-counts, kind="stable")
+        ranks = np.argsort(order)
+        all_v, all_u = np.empty((2, len(index), v.shape[1]), np.float32)
+        for rows in in_parts(np.arange(len(old)), v.shape[1]):
+            all_v[ranks[rows]], all_u[ranks[rows]] = self._as_trained(rows)
+        all_v[ranks[places]], all_u[ranks[places]] = v, u
+        words = list(index)
+        rare = np.union1d(old.rare, new.rare)
+        return Vocabulary([words[place] for place in order], counts[order], rare), all_v, all_u
+
+    def _as_trained(self, rows: Ints) -> tuple[Floats, Floats]:
+        """v with its centring undone, and u, which is zero for another tool's vectors."""
+        arrays = self._model.arrays
+        v = self._model.vectors[rows] + arrays.get("mean", 0)
+        u = arrays["context_vectors"][rows] if "context_vectors" in arrays else np.zeros_like(v)
+        return v, u
