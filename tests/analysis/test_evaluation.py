@@ -9,7 +9,7 @@ from support import ROOT, make_model
 
 from w2v_cli.analysis import analogies
 from w2v_cli.api.evaluation import evaluate
-from w2v_cli.api.vectors import WordVectors, load
+from w2v_cli.api.vectors import WordVectors
 from w2v_cli.errors import OptionError
 from w2v_cli.model.queries import SCORERS, Query, rank
 
@@ -129,11 +129,10 @@ def test_wrong_arguments():
         evaluate([], ROOT / "configs" / "eval" / "synonyms.csv")
 
 
-def test_googlenews_scores_are_gensims(data):
+def test_googlenews_scores_are_gensims(data, googlenews):
     files = ["wordsim353.tsv", "simlex999-original.txt", "questions-words.txt"]
-    vectors = load(data / "vectors" / "googlenews-26k.bin")
     example = ROOT / "configs" / "eval" / "synonyms.csv"
-    rows = evaluate(vectors, *(data / "eval" / file for file in files), example)
+    rows = evaluate(googlenews, *(data / "eval" / file for file in files), example)
     wordsim, simlex, google, synonyms = (row for row in rows if row.section == "all")
     assert (wordsim.score, wordsim.covered) == (pytest.approx(0.688272, abs=1e-5), 318)
     assert (simlex.score, simlex.covered) == (pytest.approx(0.444287, abs=1e-5), 982)

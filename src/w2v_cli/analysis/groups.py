@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.analysis.statistics import RESAMPLES
+from w2v_cli.analysis.statistics import RESAMPLES, middle_95
 from w2v_cli.arrays import Floats
 from w2v_cli.model.model import Model, dense, unit_rows
 
@@ -24,10 +24,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, columns: Floats) -> "Estimate":
-        """Resamples on which the statistic is undefined are left out."""
-        resampled = np.sort(columns[1:][np.isfinite(columns[1:])])
-        tail = len(resampled) // 40
-        return cls(float(columns[0]), float(resampled[tail]), float(resampled[-1 - tail]))
+        return cls(float(columns[0]), *middle_95(columns[1:]))
 
 
 def resampling_weights(size: int, random: np.random.Generator) -> Floats:

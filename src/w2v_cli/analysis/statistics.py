@@ -8,7 +8,6 @@ import numpy as np
 from w2v_cli.arrays import Array, Floats
 
 RESAMPLES = 1000
-_PERCENTILES = (2.5, 97.5)
 
 
 def average_ranks(values: Array) -> Floats:
@@ -28,23 +27,24 @@ def spearman(first: Array, second: Array) -> float:
 def bootstrap_interval(statistic: Callable[..., float], *columns: Array) -> tuple[float, float]:
     """The 95% percentile interval of `statistic(*columns)`, over resamples of their rows.
 
-    The seed is fixed. Resamples on which the statistic is NaN are left out.
+    The seed is fixed, so that equal runs give equal intervals.
     """
     size, random = len(columns[0]), np.random.default_rng(0)
     resamples = (random.integers(size, size=size) for _ in range(RESAMPLES if size else 0))
-    return _middle(np.array([statistic(*(c[rows] for c in columns)) for rows in resamples]))
+    return middle_95(np.array([statistic(*(c[rows] for c in columns)) for rows in resamples]))
 
 
 def proportion_interval(hits: int, trials: int) -> tuple[float, float]:
     """The bootstrap interval of hits / trials. A resample's hits are binomial, so none is made."""
     if not trials:
         return math.nan, math.nan
-    return _middle(np.random.default_rng(0).binomial(trials, hits / trials, RESAMPLES) / trials)
+    return middle_95(np.random.default_rng(0).binomial(trials, hits / trials, RESAMPLES) / trials)
 
 
-def _middle(values: Floats) -> tuple[float, float]:
-    defined = values[~np.isnan(values)]
+def middle_95(values: Floats) -> tuple[float, float]:
+    """The values that cut off the lowest and the highest 2.5%, NaN being left out."""
+    defined = np.sort(values[~np.isnan(values)])
     if not len(defined):
         return math.nan, math.nan
-    low, high = np.percentile(defined, _PERCENTILES).tolist()
-    return low, high
+    tail = len(defined) // 40
+    return float(defined[tail]), float(defined[-1 - tail])
