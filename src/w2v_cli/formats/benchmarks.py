@@ -142,7 +142,8 @@ def _heads_questions(row: Row) -> bool:
 
 
 def _analogies(rows: list[Row], first_line: int, path: str) -> list[Analogy]:
-    analogies, section = [], ""
+    analogies: list[Analogy] = []
+    section = ""
     for row in rows:
         if _starts_section(row):
             section = " ".join(row.cells)[1:].strip()

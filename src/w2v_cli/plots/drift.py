@@ -86,9 +86,10 @@ def plot_positions(
     with drawing(path, size=(8, 5)) as figure:
         axes = figure.add_subplot(ylabel=f"← {second}      position      {first} →")
         axes.axhline(0, color="0.8", lw=1)
+        shifts = 0.03 * (np.arange(len(histories)) - (len(histories) - 1) / 2)
         lines = [
-            draw_trend(axes, names, [(stage.position, stage.low, stage.high) for stage in stages])
-            for stages in histories
+            draw_trend(axes, names, [(s.position, s.low, s.high) for s in stages], shift)
+            for stages, shift in zip(histories, shifts, strict=True)
         ]
         words = [plain(stages[0].word) for stages in histories]
         figure.legend(lines, words, loc="outside right upper", frameon=False)

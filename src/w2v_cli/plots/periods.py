@@ -16,14 +16,16 @@ def period_labels(names: Sequence[str]) -> list[str]:
 
 
 def draw_trend(
-    axes: Any, names: Sequence[str], estimates: Sequence[Sequence[float | None]], **style: Any
+    axes: Any, names: Sequence[str], estimates: Sequence[Sequence[float | None]], shift: float = 0
 ) -> Any:
-    """A line through each model's (value, low, high), with a gap where those are None."""
+    """A line through each model's (value, low, high), with a gap where those are None.
+
+    `shift` moves it sideways, so that the intervals of several lines do not hide each other.
+    """
     values, low, high = np.array(estimates, float).T
     places = np.arange(len(names))
-    (line,) = axes.plot(places, values, marker="o", **style)
-    axes.vlines(places, low, high, color=line.get_color(), alpha=0.4)
-    axes.fill_between(places, low, high, color=line.get_color(), alpha=0.1, lw=0)
+    (line,) = axes.plot(places + shift, values, marker="o")
+    axes.vlines(places + shift, low, high, color=line.get_color(), alpha=0.4)
     labels = period_labels(names)
     slanted = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 60 else {}
     axes.set_xticks(places, labels, **slanted)
