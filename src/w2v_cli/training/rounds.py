@@ -67,6 +67,7 @@ class Plan:
         self.margin = 1 + recipe.window * (10 if recipe.sample else 1)
         self.row_length = self.passage + 2 * self.margin
         self.passages_per_piece = max(1, _PIECE_TOKENS // self.row_length)
+        self.most_pairs_per_piece = self.passages_per_piece * self.passage * 2 * recipe.window
         self._passage_count = -(-ids.size // self.passage)
         self.rounds_per_epoch = -(-self._passage_count // (recipe.round_size // self.passage))
         self.round_count = self.rounds_per_epoch * recipe.epochs

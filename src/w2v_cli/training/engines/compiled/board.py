@@ -5,8 +5,8 @@ and raises both when it ends. The board holds the gates, and last the number of 
 """
 
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba import types
@@ -15,6 +15,7 @@ from w2v_cli.arrays import Ints
 from w2v_cli.jit import helper
 from w2v_cli.training.engines.compiled.simd import instruction
 
+Jobs: TypeAlias = Sequence[Callable[[], None]]
 FINISHED, STALLED = -1, -2
 _SPINS = 200_000
 
@@ -52,7 +53,7 @@ def take_task(board: Ints, tasks: Ints) -> int:
     """The number of a task that is now this thread's, or else `FINISHED` or `STALLED`."""
     for _ in range(_SPINS):
         task: int = _read(board, len(board) - 1)
-        if task == len(tasks):
+        if task >= len(tasks):
             return FINISHED
         reached = min(_read(board, tasks[task, 0]), _read(board, tasks[task, 1]))
         if reached >= tasks[task, 2] and _raise_from(board, len(board) - 1, task):

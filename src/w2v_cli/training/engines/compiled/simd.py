@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -69,6 +70,12 @@ def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, LANES), lanes))
 
 
+def _repeat(builder: Any, number: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(number.type, LANES), ir.Undefined)
+    first = builder.insert_element(empty, number, _INT32(0))
+    return _shuffle(builder, first, first, [0] * LANES)
+
+
 def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
     kind = ir.FunctionType(returns, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
@@ -93,8 +100,7 @@ def prefetch(builder: Any, array: Any, offset: Any) -> None:
 @instruction(_vector, types.float32)
 def splat(builder: Any, number: Any) -> Any:
     """The number in every lane."""
-    first = builder.insert_element(ir.Constant(_FLOATS, ir.Undefined), number, _INT32(0))
-    return _shuffle(builder, first, first, [0] * LANES)
+    return _repeat(builder, number)
 
 
 @instruction(_vector, _vector, _vector, _vector)
@@ -115,16 +121,27 @@ def if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(positive, then, otherwise)
 
 
+@instruction(_vector, None, types.intp, types.int32)
+def unequal(builder: Any, array: Any, offset: Any, number: Any) -> Any:
+    """1 in each lane where an int32 array differs from the number, and 0 elsewhere."""
+    ints = ir.VectorType(_INT32, LANES)
+    values = builder.bitcast(builder.load(_address(builder, array, offset), align=4), ints)
+    return builder.uitofp(builder.icmp_signed("!=", values, _repeat(builder, number)), _FLOATS)
+
+
 @instruction(_vector, None, types.intp)
 def sum_each(builder: Any, array: Any, offset: Any) -> Any:
     """Lane i is the sum of the i-th of `LANES` stored vectors.
 
     Each level folds two vectors into one, so a sum costs three instructions rather than eight.
+    The first two levels stay within runs of four lanes, where shuffles are cheapest.
     """
     start = _address(builder, array, offset)
     vectors = [builder.load(builder.gep(start, [_INT32(i)]), align=4) for i in range(LANES)]
-    evens, odds = (list(range(first, 2 * LANES, 2)) for first in (0, 1))
     while len(vectors) > 1:
+        span, unit = (4, 1) if len(vectors) > LANES // 4 else (LANES, 4)
+        runs = np.arange(2 * LANES).reshape(2, -1, span // unit // 2, 2, unit).swapaxes(0, 1)
+        evens, odds = (runs[..., half, :].ravel().tolist() for half in (0, 1))
         vectors = [
             builder.fadd(_shuffle(builder, a, b, evens), _shuffle(builder, a, b, odds))
             for a, b in zip(vectors[::2], vectors[1::2], strict=True)

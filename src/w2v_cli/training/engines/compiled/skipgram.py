@@ -1,14 +1,17 @@
 """Skip-gram on the block schedule: bucket a round's pairs by shards, then train block by block."""
 
 import functools
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.jit import helper, kernel
+from w2v_cli.jit import kernel
+from w2v_cli.training.engines.base import Tally
+from w2v_cli.training.engines.compiled.windows import window_of
+from w2v_cli.training.weights import Weights
 from w2v_cli.training.engines.compiled.board import (
+    Jobs,
     end_task,
     new_board,
     take_task,
@@ -24,7 +27,7 @@ from w2v_cli.training.engines.compiled.tiles import (
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
-from w2v_cli.training.sampling import Sample
+from w2v_cli.training.sampling import Sample, Sampler
 from w2v_cli.training.schedule import partners, step_of_blocks
 
 
@@ -47,6 +50,34 @@ class Blocks(NamedTuple):
     def of(cls, round: Round, shards: int) -> "Blocks":
         seeds = round.random().integers(2**64, size=(shards, shards), dtype=np.uint64)
         return cls(seeds, np.ascontiguousarray(round.rates(shards)[step_of_blocks(shards)]))
+
+
+class Skipgram:
+    """One round at a time: `prepare` it, `train` it, and read its `tally`."""
+
+    def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
+        self._sampler, self._noise, self._recipe = sampler, noise, recipe
+        self._buckets = new_buckets(0, 0, recipe.shards)
+
+    def prepare(self, round: Round) -> Jobs:
+        plan, shards = round.plan, self._recipe.shards
+        if len(self._buckets.starts) < round.piece_count:  # fresh pages are slow, so reuse them
+            self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, shards)
+        self._buckets.counts[round.piece_count :] = 0
+        self._blocks = Blocks.of(round, shards)
+
+        def fill(index: int) -> None:
+            fill_buckets(self._buckets, index, self._sampler.draw(round.piece(index)))
+
+        return [functools.partial(fill, index) for index in range(round.piece_count)]
+
+    def train(self, weights: Weights, threads: int) -> Jobs:
+        work = (self._buckets, self._blocks, self._noise, self._recipe, threads)
+        jobs, self._losses = block_jobs(weights.inputs, weights.outputs, *work)
+        return jobs
+
+    def tally(self) -> Tally:
+        return Tally(float(self._losses.sum()), int(self._buckets.counts.sum()))
 
 
 def new_buckets(pieces: int, room: int, shards: int) -> Buckets:
@@ -80,7 +111,7 @@ def block_jobs(
     noise: Noise,
     recipe: Recipe,
     threads: int,
-) -> tuple[Sequence[Callable[[], None]], Floats]:
+) -> tuple[Jobs, Floats]:
     """A job for each thread, and where they put each block's loss. Any one job can do it all.
 
     `v` and `u` are all the shards, or one group of each; the other arguments are cut to match.
@@ -130,17 +161,6 @@ def _bucket(
             q = np.uint32(shards[other])
             cursors[q] -= 1
             pairs[np.uintp(cursors[q])] = word | rows[other]
-
-
-@helper
-def window_of(words: Ints, centre: int, reach: int) -> tuple[int, int]:
-    """The first and last position of a window, which stops short of any break."""
-    first = last = centre
-    while first > centre - reach and words[first - 1] >= 0:
-        first -= 1
-    while last < centre + reach and words[last + 1] >= 0:
-        last += 1
-    return first, last
 
 
 @kernel
