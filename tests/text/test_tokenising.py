@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from w2v_cli.errors import DataError
 from w2v_cli.text import documents
-from w2v_cli.text.chunks import BREAK, Lexicon, cut_blocks, intern_plainly
+from w2v_cli.text.chunks import BREAK, Lexicon, PlainTable, cut_blocks
 from w2v_cli.text.corpus import read_corpus
-from w2v_cli.text.interning import intern_compiled
+from w2v_cli.text.interning import CompiledTable
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.sources import Source
 from w2v_cli.text.token_lists import TokenLists
@@ -39,9 +39,11 @@ def test_tokens_are_those_of_the_whole_text_wherever_buffers_end(text, rules, cu
 
 @given(TEXTS, RULES)
 def test_compiled_and_plain_interning_agree(text, rules):
-    (block,) = cut_blocks([text, "\0", text], rules)
-    (chunks, occurrences), plain = intern_compiled(block), intern_plainly(block)
-    assert (chunks, occurrences.tolist()) == (plain[0], plain[1].tolist())
+    compiled, plain = CompiledTable(capacity=2), PlainTable()
+    long_words = "internationalise internationalism a b c international internationalise"
+    for block in cut_blocks([text, "\0", long_words, text, long_words], rules, size=30):
+        (new, numbers), expected = compiled.intern(block), plain.intern(block)
+        assert (new, numbers.tolist()) == (expected[0], expected[1].tolist())
 
 
 @pytest.mark.parametrize("unit", ["files", "paragraphs", "lines"])

@@ -6,7 +6,9 @@ looked up. The result is what `split` would give for the whole text.
 
 import threading
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from contextlib import ExitStack
+from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,14 +18,15 @@ from w2v_cli.jit import numba_works
 from w2v_cli.text.documents import END_OF_DOCUMENT
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
+if TYPE_CHECKING:
+    from w2v_cli.text.interning import CompiledTable
+
 BREAK = -1
 DOCUMENT_END = -2
 BLOCK = 4 << 20
 _WORTH_COMPILING = 1 << 20
 # Two bytes that UTF-8 never uses stand for the markers, so that each is a chunk of its own.
 _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
-_UNKNOWN = -3
-_IMPORTING = threading.Lock()
 
 
 def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> Iterator[bytes]:
@@ -62,21 +65,28 @@ def too_long(token: str) -> DataError:
     )
 
 
-def intern_plainly(block: bytes) -> tuple[list[bytes], Ints]:
-    """The distinct chunks in order of appearance, and for each chunk its index among them."""
-    for marker in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
-        block = block.replace(marker, b" %b " % marker)
-    chunks = block.split()
-    index = {chunk: number for number, chunk in enumerate(dict.fromkeys(chunks))}
-    return list(index), np.fromiter(map(index.__getitem__, chunks), np.int32, len(chunks))
+class PlainTable:
+    """Numbers chunks as they are met."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = {}
+
+    def intern(self, block: bytes) -> tuple[list[bytes], Ints]:
+        """The chunks that are new, and the number of every chunk of the block."""
+        for marker in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
+            block = block.replace(marker, b" %b " % marker)
+        chunks = block.split()
+        new = [chunk for chunk in dict.fromkeys(chunks) if chunk not in self._numbers]
+        self._numbers.update(zip(new, count(len(self._numbers))))
+        return new, np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))
 
 
-def _intern(block: bytes) -> tuple[list[bytes], Ints]:
-    intern = intern_plainly
-    with _IMPORTING:  # two threads that import Numba at once can deadlock
-        if len(block) >= _WORTH_COMPILING and numba_works():
-            from w2v_cli.text.interning import intern_compiled as intern
-    return intern(block)
+def _table_for(first_block: bytes) -> "PlainTable | CompiledTable":
+    if len(first_block) < _WORTH_COMPILING or not numba_works():
+        return PlainTable()
+    from w2v_cli.text.interning import CompiledTable
+
+    return CompiledTable()
 
 
 class Lexicon:
@@ -85,8 +95,10 @@ class Lexicon:
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
         self._ids = {_BREAK_BYTE: BREAK, _DOCUMENT_END_BYTE: DOCUMENT_END}
-        self._compounds: dict[bytes, list[int]] = {}
-        self._lock = threading.Lock()
+        self._table: PlainTable | CompiledTable | None = None
+        # Chunk i stands for the ids spellings[bounds[i] : bounds[i + 1]].
+        self._spellings, self._bounds = np.empty(0, np.int32), np.zeros(1, np.int32)
+        self._interning, self._spelling = threading.Lock(), threading.Lock()
 
     def tokens(self) -> list[str]:
         """Every token so far, by id."""
@@ -99,27 +111,30 @@ class Lexicon:
 
     def encode(self, block: bytes) -> Ints:
         """The token ids and markers of a block from `cut_blocks`."""
-        chunks, occurrences = _intern(block)
-        with self._lock:
-            ids = np.fromiter(map(self._ids.get, chunks, repeat(_UNKNOWN)), np.int32, len(chunks))
-            unknown = np.flatnonzero(ids == _UNKNOWN)
-            spelt = [self._spell(chunks[index]) for index in unknown.tolist()]
-        # Chunk i stands for flat[starts[i]:][:lengths[i]].
-        flat = np.concatenate([ids, np.array([i for some in spelt for i in some], np.int32)])
-        lengths, starts = np.ones_like(ids), np.arange(len(ids), dtype=np.int32)
-        lengths[unknown] = list(map(len, spelt))
-        starts[unknown] = len(ids) + np.cumsum(lengths[unknown]) - lengths[unknown]
-        return _expand(flat, starts.take(occurrences), lengths.take(occurrences))
+        with ExitStack() as spelling:
+            with self._interning:  # also keeps two threads from importing Numba, which deadlocks
+                self._table = self._table or _table_for(block)
+                new, numbers = self._table.intern(block)
+                spelling.enter_context(self._spelling)  # before letting go, to keep the order
+            self._spell(new)
+            spellings, bounds = self._spellings, self._bounds
+        starts = bounds.take(numbers)
+        return _expand(spellings, starts, bounds[1:].take(numbers) - starts)
 
-    def _spell(self, chunk: bytes) -> list[int]:
-        if chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH:  # ASCII only: it is its own token
-            return [self._ids.setdefault(chunk, len(self._ids) - 2)]
-        if chunk not in self._compounds:
-            ids = [self.id_of(token) for token in self._rules.split(chunk.decode())]
-            if chunk in self._ids:
-                return ids
-            self._compounds[chunk] = ids
-        return self._compounds[chunk]
+    def _spell(self, chunks: list[bytes]) -> None:
+        ids, ends = [], []
+        try:
+            for chunk in chunks:
+                plain = chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH  # ASCII: its own token
+                if plain or chunk in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
+                    ids.append(self._ids.setdefault(chunk, len(self._ids) - 2))
+                else:
+                    ids.extend(map(self.id_of, self._rules.split(chunk.decode())))
+                ends.append(len(ids))
+        finally:  # after a refusal, other threads still look up these chunks
+            ends += [len(ids)] * (len(chunks) - len(ends))
+            self._bounds = np.append(self._bounds, self._bounds[-1] + np.array(ends, np.int32))
+            self._spellings = np.append(self._spellings, np.array(ids, np.int32))
 
 
 def _expand(flat: Ints, starts: Ints, lengths: Ints) -> Ints:

@@ -1,4 +1,4 @@
-"""The compiled twin of `chunks.intern_plainly`: one pass through a hash table, without the GIL."""
+"""The compiled twin of `chunks.PlainTable`: one pass through a hash table, without the GIL."""
 
 import numpy as np
 
@@ -6,53 +6,93 @@ from w2v_cli.arrays import Array, Ints
 from w2v_cli.jit import helper, kernel
 
 _SPACE, _FIRST_MARKER = 0x20, 0xFE
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_EXACT = 7
+"""A code is a number in base 257. Up to this length it is the chunk; a longer one's is negative."""
 
 
-def intern_compiled(block: bytes) -> tuple[list[bytes], Ints]:
-    # Sized for the worst block. Pages that are never touched cost nothing.
-    size = len(block) + 2
-    slots = np.zeros(1 << (size // 2).bit_length(), np.int32)
-    names, starts = np.empty(size + 4, np.uint8), np.zeros(size, np.int32)
-    occurrences = np.empty(size, np.int32)
-    text = np.frombuffer(block + b" ", np.uint8)
-    count, used = _intern(text, slots, names, starts, occurrences)
-    return names[:used].tobytes().split(), occurrences[:count]
+class CompiledTable:
+    def __init__(self, capacity: int = 1 << 19) -> None:
+        """`capacity` is a power of two, and doubles when there are so many chunks."""
+        self._slots = np.zeros((2 * capacity, 2), np.int64)
+        """A chunk's code, or 0 in a free slot, and its number."""
+        self._names = np.empty(0, np.uint8)
+        """The chunks, each before a space."""
+        self._starts = np.zeros(capacity + 1, np.int64)
+        self._size = 0
+
+    def intern(self, block: bytes) -> tuple[list[bytes], Ints]:
+        known = self._starts[self._size]
+        # A marker gains a space. Pages that are never touched cost nothing.
+        if len(self._names) < (needed := known + 2 * len(block) + 2):
+            self._names, names = np.empty(2 * needed, np.uint8), self._names
+            self._names[:known] = names[:known]
+        text, numbers = np.frombuffer(block + b" ", np.uint8), np.empty(len(block), np.int32)
+        count = 0
+        while len(text):
+            table = (self._slots, self._names, self._starts)
+            read, found, self._size = _intern(text, numbers[count:], *table, self._size)
+            text, count = text[read:], count + found
+            if len(text):
+                self._grow()
+        return self._names[known : self._starts[self._size]].tobytes().split(), numbers[:count]
+
+    def _grow(self) -> None:
+        """The names, read again in order, get the numbers that they had."""
+        names = self._names[: self._starts[self._size]].tobytes()
+        self._slots = np.zeros((2 * len(self._slots), 2), np.int64)
+        self._starts, self._size = np.zeros(len(self._slots) // 2 + 1, np.int64), 0
+        table = (self._slots, self._names, self._starts)
+        numbers = np.empty(len(self._starts), np.int32)
+        _, _, self._size = _intern(np.frombuffer(names, np.uint8), numbers, *table, 0)
 
 
 @kernel
 def _intern(
-    text: Array, slots: Ints, names: Array, starts: Ints, occurrences: Ints
-) -> tuple[int, int]:
-    """A slot holds a chunk's index plus one. `names` holds the chunks, each before a space."""
-    count = distinct = end = 0
+    text: Array, numbers: Ints, slots: Ints, names: Array, starts: Ints, size: int
+) -> tuple[int, int, int]:
+    """Read until the table is full. Returns the bytes read, the chunks read, and the new size."""
+    count = end = 0
     mask = len(slots) - 1
-    while end < len(text):
-        start, code = end, np.int64(text[end])
+    while end < len(text) and size < len(starts) - 1:
+        start, first = end, text[np.uintp(end)]
         end += 1
-        if code == _SPACE:
+        if first == _SPACE:
             continue
-        if code < _FIRST_MARKER:
-            while text[end] != _SPACE and text[end] < _FIRST_MARKER:
-                code = code * 131 + text[end]
-                end += 1
-        slot = (code * 0x2545F4914F6CDD1D >> 36) & mask
-        while slots[slot] and not _equal(text, start, end, names, starts[slots[slot] - 1]):
+        code = np.uint64(first) + np.uint64(1)
+        while first < _FIRST_MARKER and _continues(text[np.uintp(end)]):
+            code = code * np.uint64(257) + text[np.uintp(end)] + np.uint64(1)
+            end += 1
+        chunk, slot = text[start:end], np.int64(code * _GOLDEN >> np.uint64(32)) & mask
+        key = np.int64(code | np.uint64(len(chunk) > _EXACT) << np.uint64(63))
+        while slots[slot, 0] and not (
+            slots[slot, 0] == key and (key > 0 or _equal(chunk, names[starts[slots[slot, 1]] :]))
+        ):
             slot = (slot + 1) & mask
-        if not slots[slot]:
-            at = starts[distinct]
-            for offset in range(end - start):
-                names[at + offset] = text[start + offset]
-            names[at + end - start] = _SPACE
-            distinct += 1
-            slots[slot], starts[distinct] = distinct, at + end - start + 1
-        occurrences[count] = slots[slot] - 1
+        if not slots[slot, 0]:
+            name = names[starts[size] :]
+            for offset, byte in enumerate(chunk):
+                name[offset] = byte
+            name[len(chunk)] = _SPACE
+            slots[slot, 0], slots[slot, 1], starts[size + 1] = (
+                key,
+                size,
+                starts[size] + end - start + 1,
+            )
+            size += 1
+        numbers[count] = slots[slot, 1]
         count += 1
-    return count, starts[distinct]
+    return end, count, size
 
 
 @helper
-def _equal(text: Array, start: int, end: int, names: Array, at: int) -> bool:
-    for offset in range(end - start):
-        if names[at + offset] != text[start + offset]:
+def _continues(byte: int) -> bool:
+    return (byte != _SPACE) & (byte < _FIRST_MARKER)
+
+
+@helper
+def _equal(chunk: Array, name: Array) -> bool:
+    for offset in range(len(chunk)):
+        if name[offset] != chunk[offset]:
             return False
-    return bool(names[at + end - start] == _SPACE)
+    return bool(name[len(chunk)] == _SPACE)
