@@ -255,4 +255,5 @@ def test_convert_and_query(w2v):
     assert [row[:2] for row in rows] == [["new_york", "0.707107"], ["zero", "0.000000"]]
     w2v("convert", "-", "b.txt", "--no-header", stdin=Path("a.bin").read_bytes())
     assert Path("b.txt").read_text() == "new_york 1.0 0.0\nzero 0.0 0.0\nparis 1.0 1.0\n"
+    assert "names no format" in w2v("convert", "a.bin", "a.csv", status=2).err
     assert "also an input" in w2v("convert", "a.bin", "a.bin", status=2).err

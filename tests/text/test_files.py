@@ -67,22 +67,22 @@ def test_a_named_pipe_is_read(read):
     assert read("pipe").contexts == CONTEXTS
 
 
-def test_standard_input_is_read(read, monkeypatch):
-    Path("a").write_bytes(CLEAN.encode())
-    with Path("a").open() as stdin:
-        monkeypatch.setattr("sys.stdin", stdin)
-        assert read("-").contexts == CONTEXTS
+def test_standard_input_gives_the_same_model(w2v):
+    Path("a.txt").write_text(CLEAN)
+    w2v("ppmi", "a.txt", "--min-count", 1, "-o", "file.npz")
+    w2v("ppmi", "-", "--min-count", 1, "-o", "piped.npz", stdin=CLEAN)
+    assert Path("piped.npz").read_bytes() == Path("file.npz").read_bytes()
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-32"])
 def test_another_encoding_must_be_named(read, encoding):
-    with pytest.raises(DataError, match=r"a\.txt is not utf-8.*--encoding"):
+    with pytest.raises(DataError, match=r"a\.txt .*--encoding"):
         read(files={"a.txt": CLEAN.encode(encoding)})
     assert read("a.txt", encoding=encoding).contexts == CONTEXTS
 
 
 def test_the_wrong_encoding_is_refused(read):
-    with pytest.raises(DataError, match="not cp1252"):
+    with pytest.raises(DataError, match=r"NUL.*--encoding utf-16"):
         read(files={"a.csv": "text\nhello".encode("utf-16")}, encoding="cp1252")
     with pytest.raises(OptionError, match="not an encoding"):
         read("a.csv", encoding="klingon")

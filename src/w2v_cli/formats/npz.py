@@ -88,8 +88,10 @@ def _model_from(members: dict[str, Array], path: Path) -> Model:
     rare = members.pop("rare_words", np.empty(0, np.uint32))
     vocabulary = Vocabulary(words, members.pop("counts"), rare)
     vectors = _vectors_from(members)
-    if vectors.dtype != np.float32 or vectors.ndim != 2 or vocabulary.counts.dtype != np.int64:
+    if vectors.dtype != np.float32 or vocabulary.counts.dtype != np.int64:
         raise ValueError("its arrays have the wrong types")
+    if vectors.ndim != 2 or 0 in vectors.shape:
+        raise ValueError("its vectors are not a matrix")
     if (len(words),) != vocabulary.counts.shape or len(words) != vectors.shape[0]:
         raise ValueError("its words, counts and vectors differ in number")
     for name, shape in (("context_vectors", vectors.shape), ("mean", vectors.shape[1:])):

@@ -36,7 +36,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
         where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise OptionError(f"{path}{where} is not valid YAML: {error.problem}.") from error
     except yaml.YAMLError as error:
-        raise OptionError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise OptionError(
+            f"{path} is not UTF-8 text, or holds a control character. Save it as plain UTF-8."
+        ) from error
     except RecursionError:
         raise OptionError(f"{path} is nested too deeply.") from None
     if document and not isinstance(document, dict):

@@ -102,7 +102,7 @@ def _lines(source: Source, encoding: str) -> Iterator[str]:
     with source.open_text(encoding) as stream:
         for number, line in enumerate(iter(partial(stream.readline, MAX_CELL), ""), 1):
             if "\0" in line:
-                raise source.not_text(encoding)
+                raise source.holds_nul()
             if len(line) == MAX_CELL:
                 raise DataError(
                     f"{source.path}, line {number}: over the limit of {MAX_CELL:,} characters."

@@ -69,7 +69,7 @@ class Documents:
             read = stream.readline if self._by_line else stream.read
             for piece in iter(partial(read, _PIECE), ""):
                 if "\0" in piece:
-                    raise source.not_text(self._options.encoding)
+                    raise source.holds_nul()
                 yield piece
 
     def _split(self, pieces: Iterable[str], name: str, prefix: str) -> Iterator[str]:

@@ -8,7 +8,6 @@ import logging
 import lzma
 import os
 import stat
-import sys
 import unicodedata
 import zipfile
 import zlib
@@ -46,9 +45,7 @@ class Source:
     @classmethod
     def of(cls, path: Path, name: str | None = None) -> "Source":
         if path == STDIN:
-            return cls(
-                "standard input", "stdin", lambda: os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-            )
+            return cls("standard input", "stdin", lambda: os.fdopen(os.dup(0), "rb"))
         return cls(str(path), name or path.as_posix(), lambda: path.open("rb"))
 
     @property
@@ -85,6 +82,12 @@ class Source:
         return DataError(
             f"{self.path} is not {encoding} text. If it is text, name its encoding, "
             "such as --encoding cp1252 or --encoding utf-16. If it is binary, leave it out."
+        )
+
+    def holds_nul(self) -> DataError:
+        return DataError(
+            f"{self.path} holds a NUL character. If it is UTF-16, say so with --encoding "
+            "utf-16-le. If it is binary, leave it out. Otherwise remove the NULs."
         )
 
 

@@ -51,7 +51,7 @@ def _read_list(source: Source, encoding: str) -> str:
             f"{source.path} is over the limit of {MAX_CHARACTERS:,} characters for stop words."
         )
     if "\0" in text:
-        raise source.not_text(encoding)
+        raise source.holds_nul()
     if source.suffix in TABLES:
         lines = (f"{line}\n" for line in text.split("\n"))
         rows = read_table(lines, source.path, lambda cells: any(map(_HEADING.fullmatch, cells)))

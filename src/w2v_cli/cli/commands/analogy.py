@@ -1,7 +1,7 @@
 import re
 from typing import Annotated
 
-from w2v_cli.cli.batch import answer_all, stdin_lines
+from w2v_cli.cli.batch import answer_all, row_finder, stdin_lines
 from w2v_cli.cli.shared import ModelFile, OutputFormat, Top
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.model.queries import SCORERS, Method, Query, rank
@@ -28,11 +28,12 @@ def run(
     if len(triple) != 3 and triple != ("-",):
         raise OptionError("Give three words, as in: w2v analogy king man woman")
     model = source.load()
+    row = row_finder(model)
 
     def parse(line: str) -> Query:
         if len(words := _split(line)) != 3:
             raise DataError(f"{line[:80]!r} is not three words.")
-        a, b, c = map(model.row, words)
+        a, b, c = map(row, words)
         return Query((a, c), (b,))
 
     answer_all(

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.cli import console
-from w2v_cli.errors import DataError
+from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.atomic import check_output
-from w2v_cli.formats.models import PROJECTOR, format_of, load_model, save_model
+from w2v_cli.formats.models import NPZ, PROJECTOR, format_of, load_model, save_model
 from w2v_cli.formats.projector import metadata_path
 from w2v_cli.model.model import Model
 from w2v_cli.options import Option
@@ -40,6 +40,8 @@ def run(
       w2v convert model.npz projector.tsv --limit 10000
     """
     format, written = format_of(output, header), str(output)
+    if format == NPZ and output.suffix.lower() != NPZ:
+        raise OptionError(f"{output} names no format. End it in .npz, .bin, .vec, .txt or .tsv.")
     if format == PROJECTOR:
         check_output(metadata_path(output), [source])
         written += f" and {metadata_path(output)}"

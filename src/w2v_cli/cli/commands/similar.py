@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
-from w2v_cli.cli.batch import answer_all, stdin_lines
+from w2v_cli.cli.batch import answer_all, row_finder, stdin_lines
 from w2v_cli.cli.shared import ModelFile, OutputFormat, Top
 from w2v_cli.errors import OptionError
 from w2v_cli.model.queries import Query, Ranking, by_context, by_cosine, rank
@@ -44,6 +44,7 @@ def run(
         raise OptionError("--contexts takes single words, so leave out --plus and --minus.")
     model = source.load()
     added, subtracted = tuple(map(model.row, plus)), tuple(map(model.row, minus))
+    row = row_finder(model)
     only = None if to is None else model.row(to)
     scorer = by_context if contexts else by_cosine
     arithmetic = "".join([f" + {other}" for other in plus] + [f" - {other}" for other in minus])
@@ -53,7 +54,7 @@ def run(
 
     answer_all(
         model.words if every else _with_stdin(word),
-        lambda text: Query((model.row(text), *added), subtracted),
+        lambda text: Query((row(text), *added), subtracted),
         answer,
         format,
         label=lambda text: text + arithmetic,

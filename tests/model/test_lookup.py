@@ -1,0 +1,56 @@
+"""Finding a word that the user typed, and explaining one that is missing."""
+
+import re
+
+import numpy as np
+import pytest
+from support import make_model
+
+from w2v_cli.errors import UnknownWordError
+from w2v_cli.model.model import FOREIGN_RULES, Model
+from w2v_cli.text.tokens import TextRules
+from w2v_cli.text.vocabulary import rank_words
+
+
+@pytest.mark.parametrize(
+    ("rules", "typed", "found"),
+    [
+        (FOREIGN_RULES, "Paris", "Paris"),
+        (FOREIGN_RULES, "PARIS", "paris"),
+        (FOREIGN_RULES, "E\u0301te\u0301", "été"),
+        (FOREIGN_RULES, "paris,", None),
+        (TextRules(), "paris,", "paris"),
+        (TextRules(), "İstanbul", "istanbul"),
+        (TextRules(keep_case=True), "PARIS", None),
+        (TextRules(stem="english"), "Running", "run"),
+        (TextRules(phrases=("new_york",)), "New York", "new_york"),
+    ],
+)
+def test_a_word_is_tried_as_typed_and_then_as_the_corpus_had_it(rules, typed, found):
+    words = ["paris", "Paris", "été", "istanbul", "run", "new_york"]
+    model = make_model(dict.fromkeys(words, (1,)), rules=rules)
+    assert model.find(typed) == (words.index(found) if found else None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("goverment", "Did you mean 'government'?"),
+        ("Aardvark", "--min-count 5 dropped it."),
+        ("The", "--stopwords dropped."),
+        ("well-being", "as 2 words."),
+        ("xyzzy", "'xyzzy' is not in the model."),
+        ("", "'' is not in the model."),
+    ],
+)
+def test_an_unknown_word_is_explained(typed, hint):
+    vocabulary, _ = rank_words(["government", "aardvark"], np.array([9, 1]), min_count=5)
+    model = Model(
+        vocabulary=vocabulary,
+        vectors=np.ones((1, 1), "f4"),
+        kind="word2vec",
+        rules=TextRules(stopwords=("the",)),
+        options={"min_count": 5},
+    )
+    with pytest.raises(UnknownWordError, match=re.escape(hint) + "$"):
+        model.row(typed)
