@@ -15,7 +15,7 @@ from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Array, Floats, Ints, Matrix
 from w2v_cli.formats.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
 from w2v_cli.formats.rated_pairs import Context, Pair
-from w2v_cli.model.model import Model, unit_rows
+from w2v_cli.model.model import Model, dense, unit_rows
 from w2v_cli.model.queries import Method
 from w2v_cli.options import Option, Options
 from w2v_cli.text.options import Encoding
@@ -97,46 +97,44 @@ def _warn_if_thin(overall: Score, limited: bool) -> None:
 def _score_pairs(shared: SharedWords, pairs: list[Pair]) -> Iterator[list[_Result]]:
     covered = [pair for pair in pairs if shared.cover(pair.words)]
     ratings = np.array([pair.rating for pair in covered])
-    sides = [shared.rows(pair.words[side] for pair in covered) for side in (0, 1)]
-    contexts = [
-        [shared.rows(_nearby(pair.contexts[side])) for pair in covered if pair.contexts]
-        for side in (0, 1)
-    ]
+    first, second = (shared.rows(pair.words[side] for pair in covered) for side in (0, 1))
 
-    def correlate(section: str, first: Matrix, second: Matrix) -> _Result:
-        cosines = _row_products(first, second)
+    def correlate(section: str, cosines: Floats) -> _Result:
         interval = bootstrap_interval(spearman, ratings, cosines)
         score = spearman(ratings, cosines)
         return _Result(section, "spearman", score, len(covered), len(pairs), *interval)
 
     for index, model in enumerate(shared.models):
-        words = [model.unit(rows[index]) for rows in sides]
-        alone = correlate("all", *words)
-        if not pairs[0].contexts:
+        alone = correlate("all", _row_products(model.unit(first[index]), model.unit(second[index])))
+        if pairs[0].contexts:
+            cosines = np.array([_cosine_in_context(shared, index, pair) for pair in covered])
+            without = alone._replace(section="without-contexts")
+            yield [correlate("with-contexts", cosines), without, alone]
+        else:
             yield [alone]
-            continue
-        topics = [_topics(model, [rows[index] for rows in side]) for side in contexts]
-        in_context = [unit_rows(word + topic) for word, topic in zip(words, topics, strict=True)]
-        with_contexts = correlate("with-contexts", *in_context)
-        yield [with_contexts, alone._replace(section="without-contexts"), alone]
+
+
+def _cosine_in_context(shared: SharedWords, index: int, pair: Pair) -> float:
+    """The cosine of the two words, once each has its passage's topic added."""
+    model = shared.models[index]
+    topics = [_topic(model, shared.rows(_nearby(context))[index]) for context in pair.contexts]
+    words = dense(model.unit(shared.rows(pair.words)[index]))
+    first, second = unit_rows(words + unit_rows(np.array(topics)))
+    return float(first @ second)
 
 
 def _nearby(context: Context) -> list[str]:
     return context.before.split()[-_CONTEXT_WORDS:] + context.after.split()[:_CONTEXT_WORDS]
 
 
-def _topics(model: Model, passages: list[Ints]) -> Matrix:
-    """A unit vector for each passage: its words' sum, each weighted by log(rank).
+def _topic(model: Model, rows: Ints) -> Floats:
+    """The sum of a passage's unit vectors, each weighted by log(rank).
 
     By Zipf's law that is close to idf, and it needs no counts, which other tools' files lack.
     """
-    from scipy.sparse import csr_array
-
-    rows = np.concatenate([np.empty(0, np.intp), *passages])
     weights = np.log1p(rows, dtype=np.float32) * model.inverse_norms[rows]
-    ends = np.cumsum([0, *map(len, passages)])
-    mixing = csr_array((weights, rows, ends), shape=(len(passages), len(model.words)))
-    return unit_rows(mixing @ model.vectors)
+    topic: Floats = weights @ model.vectors[rows]
+    return topic
 
 
 def _score_analogies(
