@@ -12,7 +12,7 @@ import numpy as np
 from w2v_cli.errors import DataError
 from w2v_cli.progress import OnProgress, Progress
 from w2v_cli.training.checkpoint import Checkpoint, History
-from w2v_cli.training.engines.base import Engine, Tally
+from w2v_cli.training.engines.base import Engine, EngineLostError, Tally
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Plan
 
@@ -43,16 +43,21 @@ def run_epochs(
         closing(engine.train(plan.rounds_from(first))) as training,
         np.errstate(all="ignore"),  # divergence is reported below, not by NumPy
     ):
-        for tallies in training:
-            for tally in tallies:
-                _check_divergence(tally, plan.recipe)
-                history.add(history.rounds // plan.rounds_per_epoch, tally)
-            progress(_progress(plan, history, tokens))
-            if checkpoint and interrupted.is_set():
+        try:
+            for tallies in training:
+                for tally in tallies:
+                    _check_divergence(tally, plan.recipe)
+                    history.add(history.rounds // plan.rounds_per_epoch, tally)
+                progress(_progress(plan, history, tokens))
+                if checkpoint and interrupted.is_set():
+                    checkpoint.save_last(history)
+                    raise KeyboardInterrupt
+                if checkpoint and tallies and history.rounds < plan.round_count:
+                    checkpoint.save_if_due(history)
+        except EngineLostError:
+            if checkpoint and history.rounds > first:
                 checkpoint.save_last(history)
-                raise KeyboardInterrupt
-            if checkpoint and tallies and history.rounds < plan.round_count:
-                checkpoint.save_if_due(history)
+            raise
 
 
 def _check_divergence(tally: Tally, recipe: Recipe) -> None:

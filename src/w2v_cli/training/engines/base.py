@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator
 from typing import NamedTuple, Protocol
 
+from w2v_cli.errors import DataError
 from w2v_cli.training.rounds import Round
 
 
@@ -11,6 +12,10 @@ class Tally(NamedTuple):
 
     loss: float
     examples: int
+
+
+class EngineLostError(DataError):
+    """An engine cannot go on, but has left the weights as they were at its last yield."""
 
 
 class Engine(Protocol):
