@@ -1,0 +1,89 @@
+"""From `--cluster` to an engine, with every refusal made before the text is read."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+from w2v_cli.arrays import Ints
+from w2v_cli.errors import DataError, OptionError, reason
+from w2v_cli.jit import numba_works
+from w2v_cli.training.engines.base import Engine
+from w2v_cli.training.options import Recipe, TrainOptions
+from w2v_cli.training.weights import Weights
+
+_CONNECT_SECONDS = 5
+
+
+@contextmanager
+def cluster_engines(
+    cluster: Any, options: TrainOptions, threads: int
+) -> Iterator[Callable[[Weights, Ints, Recipe], Engine]]:
+    """`cluster` is "local", an address, or a `distributed.Client`, which is left open."""
+    _check_possible(options)
+    from distributed import Client
+
+    from w2v_cli.training.cluster.crew import Crew
+    from w2v_cli.training.cluster.engine import ClusterEngine
+    from w2v_cli.training.cluster.local import local_crew
+
+    with ExitStack() as stack:
+        if isinstance(cluster, Client):
+            if cluster.asynchronous or cluster.status != "running":
+                raise OptionError("The cluster's Client must be open, and not asynchronous.")
+            crew = Crew(cluster)
+        elif isinstance(cluster, str):
+            stack.enter_context(_dask_silenced())
+            if cluster == "local":
+                crew = stack.enter_context(local_crew(threads))
+            else:
+                crew = Crew(stack.enter_context(_connect(cluster)))
+        else:
+            raise OptionError(
+                "cluster must be an address, 'local' or a distributed.Client, "
+                f"not a {type(cluster).__name__}."
+            )
+        crew.check()
+        yield partial(ClusterEngine, crew)
+
+
+def _check_possible(options: TrainOptions) -> None:
+    if options.arch == "cbow":
+        raise OptionError(
+            "CBOW cannot train on a cluster, since each example needs words of many shards. "
+            "Leave out --cluster, or use --arch skipgram."
+        )
+    if options.engine != "numba":
+        raise OptionError(f"A cluster runs only the numba engine, not --engine {options.engine}.")
+    if not numba_works():
+        raise OptionError("A cluster runs only the numba engine, and Numba cannot be imported.")
+    try:
+        import distributed  # noqa: F401
+    except ImportError as error:
+        raise OptionError("--cluster needs Dask: pip install 'w2v-cli[cluster]'") from error
+
+
+def _connect(address: str) -> Any:
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        raise DataError(
+            f"No Dask scheduler answers at {address}: {reason(error.__cause__ or error)}."
+        ) from error
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise OptionError(f"--cluster {address}: {reason(error)}.") from error
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask logs a traceback for each fault, which the engine has a sentence for."""
+    logger = logging.getLogger("distributed")
+    handlers, propagate = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [logging.NullHandler()], False
+    try:
+        yield
+    finally:
+        logger.handlers, logger.propagate = handlers, propagate

@@ -1,0 +1,57 @@
+"""`--cluster local`: a scheduler in this process, and workers beside it, all on loopback."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from distributed import Client, LocalCluster
+
+from w2v_cli.training.cluster.crew import Crew
+
+_HOST = "127.0.0.1"
+_WORKER = (
+    *(sys.executable, "-P", "-m", "distributed.cli.dask_worker"),
+    *("--nthreads", "1", "--no-nanny", "--memory-limit", "0"),
+    *("--host", _HOST, "--no-dashboard", "--dashboard-address", f"{_HOST}:0"),
+    # A worker ends with its scheduler, or after so long if it never met it.
+    *("--death-timeout", "30"),
+)
+_SETTINGS = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@contextmanager
+def local_crew(workers: int) -> Iterator[Crew]:
+    """The workers start while the text is read.
+
+    They are not `LocalCluster`'s own, which would run the caller's script again as they start,
+    and would each get the terminal's Ctrl-C.
+    """
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="w2v-"))
+        cluster = stack.enter_context(
+            LocalCluster(
+                n_workers=0,
+                host=_HOST,
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": f"{_HOST}:0", "local_directory": folder},
+                silence_logs=False,
+            )
+        )
+        processes = []
+        for _ in range(workers):
+            process = subprocess.Popen(
+                [*_WORKER, "--local-directory", folder, cluster.scheduler_address],
+                env=os.environ | _SETTINGS,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            processes.append(process)
+        client = stack.enter_context(Client(cluster, set_as_default=False, direct_to_workers=True))
+        yield Crew(client, lambda: sum(process.poll() is None for process in processes))

@@ -1,0 +1,104 @@
+"""What the workers run. No task changes its arguments, so none can apply an update twice.
+
+A group is some neighbouring shards, and a tile is the blocks in which two groups meet.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from w2v_cli.arrays import Floats
+from w2v_cli.training.engines.compiled.skipgram import (
+    Blocks,
+    Buckets,
+    block_jobs,
+    fill_buckets,
+    new_buckets,
+)
+from w2v_cli.training.noise import Noise
+from w2v_cli.training.options import Recipe
+from w2v_cli.training.sampling import Piece, Sample, Sampler
+from w2v_cli.training.weights import aligned_zeros
+
+
+class Tables(NamedTuple):
+    """What stays the same for a whole run."""
+
+    sampler: Sampler
+    noise: Noise
+    recipe: Recipe
+
+
+class Pairs(NamedTuple):
+    """A round's pairs whose input word is in one group, with that group's rows of blocks."""
+
+    buckets: Buckets
+    blocks: Blocks
+
+
+class Tile(NamedTuple):
+    """An input group, and the output group that it has just met."""
+
+    v: Floats
+    u: Floats
+    losses: Floats
+    """The input group's shards × all shards: each block's latest loss."""
+
+
+def draw(tables: Tables, pieces: list[Piece]) -> list[Sample]:
+    return [tables.sampler.draw(piece) for piece in pieces]
+
+
+def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: slice) -> Pairs:
+    """Each group finds its own pairs: the sampled text is an eighth of the size of all pairs."""
+    shards = tables.recipe.shards
+    is_ours = np.zeros(shards, bool)
+    is_ours[inputs] = True
+    samples = [
+        Sample(words, reach * is_ours.take(words % shards))
+        for part in drawn
+        for words, reach in part
+    ]
+    room = 2 * max(int(sample.reach.sum()) for sample in samples)
+    buckets = new_buckets(len(samples), room, shards)
+    for index, sample in enumerate(samples):
+        fill_buckets(buckets, index, sample)
+    starts, counts = buckets.starts[:, inputs].copy(), buckets.counts[:, inputs].copy()
+    return Pairs(buckets._replace(starts=starts, counts=counts), blocks)
+
+
+def train(
+    tables: Tables, pairs: Pairs, last: Tile, u: Floats, outputs: slice, threads: int
+) -> Tile:
+    """Train the input group of the `last` tile against `u`, which is the shards `outputs`."""
+    tile = Tile(_aligned_copy(last.v), _aligned_copy(u), last.losses.copy())
+    buckets = pairs.buckets._replace(
+        starts=pairs.buckets.starts[..., outputs].copy(),
+        counts=pairs.buckets.counts[..., outputs].copy(),
+    )
+    blocks = Blocks(*(table[:, outputs].copy() for table in pairs.blocks))
+    noise = Noise(*(table[outputs].copy() for table in tables.noise))
+    jobs, losses = block_jobs(tile.v, tile.u, buckets, blocks, noise, tables.recipe, threads)
+    with ThreadPoolExecutor(threads) as pool:
+        others = [pool.submit(job) for job in jobs[1:]]
+        jobs[0]()
+        for other in others:
+            other.result()
+    tile.losses[:, outputs] = losses
+    return tile
+
+
+def hand_on(tile: Tile) -> Floats:
+    """A task of its own, so that Dask moves the output group and leaves the input group."""
+    return tile.u
+
+
+def tally(pairs: Pairs, last: Tile) -> tuple[Floats, int]:
+    return last.losses, int(pairs.buckets.counts.sum())
+
+
+def _aligned_copy(matrix: Floats) -> Floats:
+    copy = aligned_zeros(*matrix.shape)
+    copy[:] = matrix
+    return copy
