@@ -5,7 +5,7 @@ from w2v_cli.counting.options import CountingOptions, PpmiOptions, TfidfOptions
 from w2v_cli.counting.table import read_counts
 from w2v_cli.errors import OptionError
 from w2v_cli.progress import OnProgress
-from w2v_cli.text.corpus import Inputs, read_corpus, rules_for
+from w2v_cli.text.corpus import Inputs, read_corpus, rules_for, suited_to
 from w2v_cli.text.options import TextOptions
 
 
@@ -15,7 +15,7 @@ def term_counts(
     _check_one_source(inputs, options)
     if options.counts:
         return read_counts(options.counts, text, rules_for(text, options.stem))
-    rules = rules_for(text, options.stem) if options.stem else None
+    rules = rules_for(suited_to(inputs, text), options.stem)
     with read_corpus(inputs, text, rules=rules, by_document=True, progress=progress) as corpus:
         return count_in_documents(corpus, text, progress)
 
@@ -31,7 +31,7 @@ def pair_counts(
 
 
 def _min_count(tokens: int) -> int:
-    return 1 if tokens < 100_000 else 5
+    return 1 if tokens < 10_000 else 2 if tokens < 100_000 else 5
 
 
 def _check_one_source(inputs: Inputs, options: CountingOptions) -> None:

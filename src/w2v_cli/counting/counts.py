@@ -73,7 +73,9 @@ def count_in_windows(
     most = 2 * window * int(corpus.vocabulary.counts[0])
     upper = _tally(cells, _starts(corpus, size, progress), (words, words), most)
     matrix = upper + upper.T.tocsr()
-    return _counts_of(corpus, options, matrix, corpus.vocabulary.words, window=window)
+    return _counts_of(
+        corpus, options, matrix, corpus.vocabulary.words, window=window, context=options.context
+    )
 
 
 def _starts(corpus: Corpus, size: int, progress: OnProgress) -> Iterator[int]:
@@ -115,7 +117,7 @@ def _tally(
 
 
 def _counts_of(
-    corpus: Corpus, options: TextOptions, matrix: Matrix, columns: list[str], **more: int
+    corpus: Corpus, options: TextOptions, matrix: Matrix, columns: list[str], **more: object
 ) -> Counts:
     return Counts(
         vocabulary=corpus.vocabulary,

@@ -10,6 +10,7 @@ import numpy as np
 
 from w2v_cli.arrays import Floats, Ints, Matrix
 from w2v_cli.counting.counts import count_in_documents
+from w2v_cli.counting.options import Scheme
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
 from w2v_cli.errors import DataError, UnknownWordError, did_you_mean
 from w2v_cli.formats.npz import unpack_json
@@ -76,7 +77,7 @@ class Index:
         if not counts:
             raise UnknownWordError(f"The query {text[:80]!r} has no known word.{self._why(text)}")
         if unknown:
-            log.info(f"Not in the model, so left out of the query: {', '.join(unknown[:10])}.")
+            log.info(f"Left out of the query {text[:40]!r}, as unknown: {', '.join(unknown[:10])}.")
         return np.array(list(counts)), np.array(list(counts.values()), np.float32)
 
     def _why(self, text: str) -> str:
@@ -109,27 +110,29 @@ class Index:
         return found[0]
 
 
+@dataclass(frozen=True, eq=False)
 class _TfidfIndex(Index):
     """A query is weighed as a short document, and folded into the latent space if there is one."""
+
+    scheme: Scheme
+    idf: Floats
+    scale: Floats | None
+    """What the SVD multiplied each dimension of the words' vectors by."""
 
     def _scores(self, rows: Ints, counts: Floats) -> Floats:
         from scipy.sparse import csr_array
 
-        model, scheme = self.model, self.model.options["scheme"]
-        if scheme == "bm25" and model.is_sparse:
+        model = self.model
+        if self.scheme == "bm25" and model.is_sparse:
             scores: Floats = counts @ model.vectors[rows]
             return scores
-        df = model.arrays["document_frequencies"][rows]
-        weights = term_weight(
-            counts, inverse_document_frequency(df, len(self.names), scheme), scheme
-        )
+        weights = term_weight(counts, self.idf[rows], self.scheme)
         if not weights.any():
             words = ", ".join(repr(model.words[row]) for row in rows[:5])
             log.warning(f"Every document has {words}, so the idf is 0 and nothing stands out.")
         if model.is_sparse:
             return self._cosines(csr_array((weights, rows, [0, len(rows)]), (1, len(model.words))))
-        scale = model.arrays["singular_values"] ** model.options["svd_power"]
-        return self._cosines(weights[None] @ model.vectors[rows] / scale)
+        return self._cosines(weights[None] @ model.vectors[rows] / self.scale)
 
 
 def open_index(model: Model, inputs: Inputs, text: TextOptions, progress: OnProgress) -> Index:
@@ -143,17 +146,19 @@ def _stored_index(model: Model) -> Index:
             "This model holds no documents. Name some with --in CORPUS, "
             "or make an index with `w2v tfidf`."
         )
-    try:
-        names = unpack_json(model.arrays["document_names"])
-        documents = model.vectors.T if model.is_sparse else model.arrays["document_vectors"]
-        sizes = (len(names), model.dim if not model.is_sparse else len(model.words))
-        if documents.shape != sizes or len(model.arrays["document_frequencies"]) != len(
-            model.words
-        ):
-            raise ValueError
+    arrays, options = model.arrays, model.options
+    try:  # each reshape is a check of the size
+        names = unpack_json(arrays["document_names"])
+        df = arrays["document_frequencies"].reshape(len(model.words))
+        idf = inverse_document_frequency(df, len(names), options["scheme"])
+        if model.is_sparse:
+            documents, scale = model.vectors.T.reshape(len(names), len(df)), None
+        else:
+            documents = arrays["document_vectors"].reshape(len(names), model.dim)
+            scale = arrays["singular_values"].reshape(model.dim) ** options["svd_power"]
+        return _TfidfIndex(model, model.rules, names, documents, options["scheme"], idf, scale)
     except (KeyError, TypeError, ValueError):
         raise DataError("The model is damaged: its documents do not fit. Make it again.") from None
-    return _TfidfIndex(model, model.rules, names, documents)
 
 
 def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: OnProgress) -> Index:

@@ -3,11 +3,10 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, tee
 from pathlib import Path
 from statistics import median_high
-from typing import Any
 
 import numpy as np
 
@@ -59,31 +58,30 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     )
 
 
-def _rows_from_header(stream: Any, path: str) -> Iterator[Row]:
+def _rows_from_header(lines: Iterable[str], path: str) -> Iterator[Row]:
     """A header can be any text, so it is known by being as wide as the rows of numbers."""
-    sample: Any
-    sample, stream = tee(stream)
-    widths = [
-        _width(row.cells)
-        for row in islice(read_table(sample, path, _holds_counts), 20)
-        if _holds_counts(row.cells)
-    ]
-    if not widths:
+    ahead, lines = tee(lines)
+    first_rows = islice(read_table(ahead, path, _holds_counts), 20)
+    sample = [row.cells for row in first_rows if _holds_counts(row.cells)]
+    if not sample:
         raise DataError(f"{path} has no row of counts. {_SHAPE}")
-    width = median_high(widths)
+    width = median_high(map(_width, sample))
+    # A sheet may leave its first columns empty.
+    margin = min(len(cells) - _width(cells[::-1]) for cells in sample)
 
     def is_header(cells: list[str]) -> bool:
         return _width(cells) >= width or (sum(map(bool, cells)) > 2 and _width(cells) == width - 1)
 
-    return read_table(stream, path, is_header)
+    return (
+        row if any(row.cells[:margin]) else Row(row.line, row.cells[margin:])
+        for row in read_table(lines, path, is_header)
+    )
 
 
 def _holds_counts(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    return (
-        len(filled) > 1
-        and 2 * sum(bool(_NUMBER.fullmatch(c)) for c in filled[1:]) >= len(filled) - 1
-    )
+    """At least half of what follows the word is numbers: a typo should not hide the row."""
+    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in cells[1:] if cell]
+    return 2 * sum(numbers) >= len(numbers) > 0
 
 
 def _width(cells: list[str]) -> int:
@@ -94,9 +92,9 @@ def _width(cells: list[str]) -> int:
 def _labels(header: Row, path: str) -> list[str]:
     corner, *labels = header.cells[: _width(header.cells)] or [""]
     where = f"{path}, line {header.line}"
-    if corner.casefold() not in ("", "word", "term") and all(map(str.isdecimal, labels)):
-        if not all(float(a) < float(b) for a, b in pairwise(labels)):  # years would ascend
-            raise DataError(f"{where} holds counts where the header should be. {_SHAPE}")
+    numbers = corner.casefold() not in ("", "word", "term") and all(map(str.isdecimal, labels))
+    if numbers and not all(float(a) < float(b) for a, b in pairwise(labels)):  # years ascend
+        raise DataError(f"{where} holds counts where the header should be. {_SHAPE}")
     for label, times in Counter(filter(None, labels)).items():
         if times > 1:
             raise DataError(f"{where}: the label {label[:40]!r} stands twice. Rename one.")

@@ -31,13 +31,8 @@ def inverse_document_frequency(df: Ints, documents: int, scheme: Scheme) -> Floa
 
 def term_weight(count: Floats, idf: Floats, scheme: Scheme) -> Floats:
     """A term's weight in a query, or in a document before its length is allowed for."""
-    match scheme:
-        case "counts":
-            return count
-        case "textbook":
-            return (1 + np.log10(count)) * idf
-        case _:
-            return count * idf
+    tf: Floats = 1 + np.log10(count) if scheme == "textbook" else count
+    return tf if scheme == "counts" else tf * idf
 
 
 def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:

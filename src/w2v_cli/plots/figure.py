@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Floats
+from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.formats.atomic import check_output, write_atomically
 
@@ -136,8 +136,8 @@ def _free_place(dot: Floats, half: Floats, taken: Floats, frame: Floats) -> Floa
         centres: Floats = dot + distance * directions + clearance
         low, high = centres - half, centres + half
         inside = ((low >= frame[0]) & (high <= frame[1])).all(axis=1)
-        meets: Array = ((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2])).all(axis=2)
-        if (free := inside & ~meets.any(axis=1)).any():
+        meets = np.all((low[:, None] < taken[:, 2:]) & (high[:, None] > taken[:, :2]), axis=2)
+        if (free := inside & ~np.any(meets, axis=1)).any():
             return np.asarray(centres[free.argmax()])
     return None
 

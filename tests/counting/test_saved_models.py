@@ -1,0 +1,40 @@
+"""Files of format version 1 must open for ever. Never make them again.
+
+They came from `w2v tfidf --stem english` and `w2v ppmi --window 2` on LINES, each also with
+`--svd 3`.
+"""
+
+import numpy as np
+import pytest
+from support import FIXTURES
+
+from w2v_cli.api.counting import ppmi, search, tfidf
+from w2v_cli.api.vectors import load
+from w2v_cli.model.model import dense
+
+LINES = "the cat chased the mice\nthe dog chased cats\nmice like cheese\ncafé crème and cheese\n"
+MADE = {
+    "tfidf": (tfidf, {"stem": "english"}),
+    "tfidf-svd": (tfidf, {"stem": "english", "svd": 3}),
+    "ppmi": (ppmi, {"window": 2}),
+    "ppmi-svd": (ppmi, {"window": 2, "svd": 3}),
+}
+
+
+@pytest.mark.parametrize("name", MADE)
+def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path):
+    path, (make, options) = FIXTURES / "v1" / f"{name}.npz", MADE[name]
+    (tmp_path / "lines.txt").write_text(LINES, encoding="utf-8")
+    old, new = load(path), make(tmp_path / "lines.txt", **options)
+    assert old.words == new.words
+    assert old.info().items() <= new.info().items()
+    rows, new_rows = dense(old.vectors), dense(new.vectors)
+    np.testing.assert_allclose(rows @ rows.T, new_rows @ new_rows.T, atol=1e-4)
+    if make is tfidf:
+        expected = dict(search(new, "Chasing cats", None))
+        assert dict(search(old, "Chasing cats", None)) == pytest.approx(expected, abs=1e-4)
+
+    old.save(tmp_path / "again.npz")
+    with np.load(path) as before, np.load(tmp_path / "again.npz") as after:
+        for member in set(before) - {"meta"}:
+            np.testing.assert_array_equal(after[member], before[member], strict=True)

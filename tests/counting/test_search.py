@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import make_model
+
+from w2v_cli.api.counting import ppmi, search, tfidf
+from w2v_cli.api.vectors import WordVectors, model_of
+from w2v_cli.errors import DataError, OptionError, UnknownWordError
+
+TEXTS = {
+    "cats.txt": "the cat chased the other cat and a mouse",
+    "dogs.txt": "the dog chased a cat",
+    "empty.txt": "",
+    "mice.txt": "the mouse ate cheese and more cheese",
+    "wine.txt": "red wine and cheese",
+}
+QUERY = "cat cheese cat"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, text in TEXTS.items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def scores(model, query=QUERY, **options):
+    """In the order of TEXTS."""
+    found = dict(search(model, query, None, **options))
+    return [found[name] for name in TEXTS]
+
+
+def cosines(rows, vector):
+    lengths = np.linalg.norm(rows, axis=1) * np.linalg.norm(vector)
+    return rows @ vector / np.where(lengths, lengths, 1)
+
+
+@pytest.mark.parametrize("scheme", ["textbook", "sklearn", "counts"])
+def test_a_documents_own_text_scores_as_the_document_does(folder, scheme):
+    model = tfidf(folder, scheme=scheme)
+    documents = model.vectors.toarray().T
+    expected = cosines(documents, documents[0])
+    assert scores(model, TEXTS["cats.txt"]) == pytest.approx(expected, abs=1e-6)
+    others = dict(zip(list(TEXTS)[1:], expected[1:], strict=True))
+    assert dict(search(model, like="cats", top=None)) == pytest.approx(others, abs=1e-6)
+
+
+def test_bm25_agrees_with_bm25s(folder):
+    import bm25s
+
+    peer = bm25s.BM25()
+    peer.index([text.split() for text in TEXTS.values()], show_progress=False)
+    expected = peer.get_scores(QUERY.split())
+    assert scores(tfidf(folder, scheme="bm25")) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("power", [1, 0.3])
+def test_latent_search_agrees_with_scikit_learn(folder, power):
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+
+    peer = make_pipeline(TfidfVectorizer(analyzer=str.split), TruncatedSVD(2, random_state=0))
+    expected = cosines(peer.fit_transform(TEXTS.values()), peer.transform([QUERY])[0])
+    model = tfidf(folder, scheme="sklearn", svd=2, svd_power=power)
+    assert scores(model) == pytest.approx(expected, abs=1e-5)
+
+
+def test_centroids_of_word_vectors(folder):
+    vectors = {"cat": [1, 0], "cheese": [0, 2], "dog": [3, 1]}
+    sums = np.array([[2, 0], [4, 1], [0, 0], [0, 4], [0, 2]])
+    found = scores(WordVectors(make_model(vectors)), "Cat cheese cat", corpus=folder)
+    assert found == pytest.approx(cosines(sums, np.array([2, 2])), abs=1e-6)
+
+
+def test_only_the_whole_ranking_lists_documents_that_do_not_match(folder):
+    model = tfidf(folder)
+    assert [name for name, _ in search(model, "wine")] == ["wine.txt"]
+    assert search(model, "wine", None)[1:] == [(name, 0) for name in list(TEXTS)[:-1]]
+    assert search(model, "wine", 0) == []
+
+
+def test_a_query_is_read_as_the_corpus_was(folder):
+    model = tfidf(folder, stem="english", stopwords="english")
+    assert scores(model, "The CATS, chasing unicorns!") == scores(model, "cat chased")
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [("", "no known word"), ("the a", "only stop words"), ("mousse", "Did you mean 'mouse'")],
+)
+def test_a_query_with_no_known_word_says_so(folder, query, message):
+    with pytest.raises(UnknownWordError, match=message):
+        search(tfidf(folder, stopwords="english"), query)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("cat.txt", "Did you mean 'cats.txt'"), ("empty", "no word"), ("wine", "any of 2 documents")],
+)
+def test_like_needs_one_document_with_words(folder, name, message):
+    (folder / "wine.md").write_text("white wine")
+    with pytest.raises(DataError, match=message):
+        search(tfidf(folder), like=name)
+
+
+def test_the_wrong_kind_of_model_is_explained(folder):
+    with pytest.raises(DataError, match="holds no documents"):
+        search(ppmi(folder), "cat")
+    with pytest.raises(DataError, match="dense word vectors"):
+        search(ppmi(folder), "cat", corpus=folder)
+    with pytest.raises(OptionError, match="either query or like"):
+        search(tfidf(folder), "cat", like="cats")
+
+
+@pytest.mark.parametrize("svd", [None, 2])
+def test_a_damaged_index_is_an_error_of_ours(folder, svd):
+    model = model_of(tfidf(folder, svd=svd))
+    cut = [replace(model, arrays={**model.arrays, k: v[:-1]}) for k, v in model.arrays.items()]
+    for damaged in [*cut, replace(model, options={})]:
+        with pytest.raises(DataError, match="damaged"):
+            search(WordVectors(damaged), "cat")

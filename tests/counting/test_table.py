@@ -1,0 +1,90 @@
+import unicodedata
+
+import pytest
+
+from w2v_cli.counting.table import read_counts
+from w2v_cli.errors import DataError
+from w2v_cli.text.options import TextOptions
+from w2v_cli.text.tokens import TextRules
+
+CLEAN = "word,Othello,Henry V\ncafé,1,0\nfool,36,1289\n"
+EXPECTED = {"café": {"Othello": 1, "Henry V": 0}, "fool": {"Othello": 36, "Henry V": 1289}}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, rules=None, encoding="utf-8", **options):
+        (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+        options = TextOptions(encoding=encoding, **options)
+        counts = read_counts(tmp_path / "t.csv", options, rules or TextRules())
+        rows = zip(counts.vocabulary.words, counts.matrix.toarray().tolist(), strict=True)
+        return {word: dict(zip(counts.columns, row, strict=True)) for word, row in rows}
+
+    return read
+
+
+SAME = {
+    "clean": CLEAN,
+    "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "declared delimiter": "sep=;\n" + CLEAN.replace(",", ";"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "NFD and capitals": unicodedata.normalize("NFD", CLEAN.replace("café", "CAFÉ")),
+    "title": "Counts by play,,\n,,\n" + CLEAN,
+    "empty corner": CLEAN.removeprefix("word"),
+    "empty cell and rows": CLEAN.replace(",0\n", ",\n,,\n\n"),
+    "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
+    "empty last column": CLEAN.replace("\n", ",\n"),
+    "spacer column": "word,Othello,,Henry V\ncafé,1,,0\nfool,36,,1289\n",
+    "number formats": "word;Othello;Henry V\ncafé;1,00;0.0\nfool;3.6E+01;1\u202f289\n",
+    "header again": CLEAN.replace("fool", "word,Othello,Henry V\nfool"),
+    "totals": "word,Othello,Henry V,Total\ncafé,1,0,1\nfool,36,1289,1325\nTotal,37,1289,1326\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_forms_of_one_table(read, form):
+    assert read(SAME[form]) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_named_encoding(read, encoding):
+    assert read(CLEAN, encoding=encoding) == EXPECTED
+
+
+def test_total_is_a_word_when_it_is_not_the_sum(read):
+    assert read(CLEAN + "total,5,5\n")["total"] == {"Othello": 5, "Henry V": 5}
+
+
+def test_years_can_be_labels(read):
+    assert read("mot,1990,2000\na,3,1\n") == {"a": {"1990": 3, "2000": 1}}
+
+
+def test_words_are_treated_as_a_corpus_would_be(read):
+    rules = TextRules(stem="english", stopwords=("the",))
+    table = "word,a,b\nRuns,1,2\nrunning,10,20\nthe,5,5\nrare,1,0\n"
+    assert read(table, rules, min_count=2) == {"run": {"a": 11, "b": 22}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no row of counts"),
+        ("word,a,b\n", "no row of counts"),
+        ("x,3,1\ny,0,2\n", "line 1 holds counts where the header should be"),
+        ("word,a,a\nx,1,2\n", "'a' stands twice"),
+        (CLEAN + "fool,1,1\n", "line 4: 'fool' is also on line 3"),
+        (CLEAN + "wit,1\n", "line 4 has 1 counts"),
+        (CLEAN + "wit,1,2,3\n", "line 4 has 3 counts"),
+        (CLEAN + ",1,2\n", "line 4 has no word"),
+        (CLEAN + 'wit,1,"1,289"\n', "thousands or decimals"),
+        *(
+            (CLEAN + f"wit,1,{cell}\n", "line 4: .* under 'Henry V', is not a count")
+            for cell in ("-1", "0.5", "n/a", "nan", "inf", "1e13")
+        ),
+    ],
+)
+def test_an_unclear_table_is_refused_with_the_cause(read, text, message):
+    with pytest.raises(DataError, match=message):
+        read(text)

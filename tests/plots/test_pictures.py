@@ -1,0 +1,79 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from w2v_cli.analysis.pca import Projection
+from w2v_cli.errors import OptionError
+from w2v_cli.plots.figure import drawing, label_points
+from w2v_cli.plots.loss import plot_loss
+from w2v_cli.plots.pca import plot_projection
+
+
+def projection(words, components=2):
+    points = np.random.default_rng(0).standard_normal((len(words), components))
+    shares = np.array([0.5, 0.25, 0.1])[:components]
+    return Projection(words, points, shares, [(0, 1)], list(range(len(words))))
+
+
+def texts_in(svg):
+    return [element.text for element in ElementTree.parse(svg).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize("components", [2, 3])
+def test_words_stay_text(tmp_path, caplog, components):
+    words = ["$x$", "[red]", "$\\frac{$", "<b>&", "café", "ёж"]
+    plot_projection(projection([*words, "a\x1bb"], components), tmp_path / "a.svg")
+    texts = texts_in(tmp_path / "a.svg")
+    assert {*words, "a\\x1bb", "PC2 (25% of the variance)"} <= set(texts)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_equal_runs_give_equal_files(tmp_path, monkeypatch, name, start):
+    files = []
+    for now in ("0", "1000000"):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", now)
+        plot_projection(projection(["a", "b", "c"]), tmp_path / name)
+        files.append((tmp_path / name).read_bytes())
+    assert files[0].startswith(start)
+    assert files[0] == files[1]
+
+
+def test_a_missing_script_is_warned_of_once(tmp_path, caplog):
+    plot_projection(projection(["東京", "京都", "c"]), tmp_path / "a.png")
+    (warning,) = caplog.messages
+    assert "font lacks characters such as 東 京 都" in warning
+
+
+def test_crowded_labels_do_not_cover_each_other(tmp_path):
+    points = np.vstack([np.random.default_rng(0).normal(0, 0.02, (38, 2)), [[-1, -1], [1, 1]]])
+    words = [f"word{number}" for number in range(len(points))]
+    with drawing(tmp_path / "a.png") as figure:
+        axes = figure.add_subplot()
+        axes.scatter(*points.T)
+        label_points(axes, points, words)
+    boxes = [text.get_window_extent() for text in axes.texts if text.get_text()]
+    assert len(boxes) == len(words)
+    assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+
+
+def test_labels_with_no_room_are_counted(tmp_path, caplog):
+    with drawing(tmp_path / "a.svg", size=(2, 1)) as figure:
+        label_points(figure.add_subplot(), np.full((20, 2), 0.5), ["crowded"] * 20)
+    drawn = texts_in(tmp_path / "a.svg").count("crowded")
+    assert f"{20 - drawn} labels found no room" in caplog.text
+
+
+def test_the_loss_curve_counts_whole_epochs_from_one(tmp_path):
+    plot_loss([2.9, 2.5, 2.4], tmp_path / "a.svg")
+    assert texts_in(tmp_path / "a.svg")[:4] == ["1", "2", "3", "epoch"]
+
+
+def test_another_format_is_refused(tmp_path):
+    with pytest.raises(OptionError, match=r"\.png, \.svg or \.pdf"):
+        plot_loss([1.0], tmp_path / "a.jpg")
+    assert not any(tmp_path.iterdir())
