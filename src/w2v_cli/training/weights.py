@@ -19,8 +19,17 @@ def padded(dim: int) -> int:
 
 
 def aligned_zeros(*shape: int) -> Floats:
+    return _align(np.zeros(math.prod(shape) + CACHE_LINE_FLOATS, np.float32), shape)
+
+
+def aligned_copy(matrix: Floats) -> Floats:
+    copy = _align(np.empty(matrix.size + CACHE_LINE_FLOATS, np.float32), matrix.shape)
+    copy[:] = matrix
+    return copy
+
+
+def _align(buffer: Floats, shape: tuple[int, ...]) -> Floats:
     """float32 that starts on a cache line, so that no vector load straddles two."""
-    buffer = np.zeros(math.prod(shape) + CACHE_LINE_FLOATS, np.float32)
     skip = -buffer.ctypes.data // 4 % CACHE_LINE_FLOATS
     return buffer[skip : skip + math.prod(shape)].reshape(shape)
 
