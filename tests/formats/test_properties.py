@@ -46,6 +46,7 @@ def test_any_vocabulary_comes_back_or_is_refused_for_its_spaces(tmp_path_factory
         assert loaded.vectors.tobytes() == model.vectors.tobytes()
 
 
+@pytest.mark.filterwarnings("ignore:invalid escape")  # from NumPy, parsing a damaged header
 @pytest.mark.parametrize("name", [*NAMES, "sparse.npz"])
 def test_a_file_cut_or_corrupted_at_any_byte_loads_or_raises_our_error(tmp_path, name):
     model = make_model({"cat": [1, -0.5, 0], "été": [0.25, 2, 1e-8], "1990": [0, 0, 3]}, [3, 2, 1])

@@ -23,6 +23,7 @@ PEER = KeyedVectors(20)
 PEER.add_vectors(WORDS, VECTORS)
 
 
+@pytest.mark.filterwarnings("ignore:Call to deprecated")
 @pytest.mark.parametrize("matrix", [np.asarray, csr_array])
 @pytest.mark.parametrize(
     ("scorer", "peer", "plus", "minus"),

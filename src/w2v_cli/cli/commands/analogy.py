@@ -32,7 +32,7 @@ def run(
 
     def parse(line: str) -> Query:
         if len(words := _split(line)) != 3:
-            raise DataError(f"{line[:80]!r} is not three words.")
+            raise DataError(f"{line[:80]!r} is not three words with spaces or tabs between.")
         a, b, c = map(row, words)
         return Query((a, c), (b,))
 
