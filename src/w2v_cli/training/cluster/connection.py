@@ -74,7 +74,10 @@ def _connect(address: str) -> Any:
             f"No Dask scheduler answers at {address}: {reason(error.__cause__ or error)}."
         ) from error
     except (ValueError, TypeError, RuntimeError) as error:
-        raise OptionError(f"--cluster {address}: {reason(error)}.") from error
+        raise OptionError(
+            f"Cannot use --cluster {address}: {reason(error).rstrip('.')}. It takes 'local', "
+            "tcp://HOST:8786, or tls://HOST:8786 with Dask's TLS settings."
+        ) from error
 
 
 @contextmanager

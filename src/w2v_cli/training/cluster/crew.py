@@ -2,12 +2,13 @@
 
 import logging
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from distributed import Client
 
 from w2v_cli import __version__
 from w2v_cli.errors import DataError
+from w2v_cli.training.engines.base import EngineLostError
 
 log = logging.getLogger(__name__)
 # A function of the standard library, so that it runs where this package is missing.
@@ -18,8 +19,8 @@ class Crew:
     def __init__(self, client: Client, expected: Callable[[], int] = lambda: 1) -> None:
         """`expected` says how many workers are worth waiting for."""
         self.client, self.expected = client, expected
-        self._fit: set[str] = set()
-        self._refused: set[str] = set()
+        self._faults: dict[str, str] = {}
+        """What is wrong with each worker that has been examined; empty if nothing is."""
 
     def check(self) -> None:
         """Refuse a cluster that has another release anywhere. The scheduler reads the tasks too."""
@@ -28,28 +29,32 @@ class Crew:
         except ImportError as error:
             release = error
         faults = [] if release == __version__ else [_fault("The scheduler", release)]
-        if faults := faults + self._examine(set(self.client.nthreads())):
-            raise DataError(f"{' '.join(faults)} Install w2v-cli {__version__} there, as here.")
+        if faults := faults + self._examine(self.client.nthreads()):
+            raise DataError(_refusal(faults))
 
     def threads(self) -> dict[str, int]:
-        """The threads of each usable worker. One that joins with another release ends no run."""
+        """The threads of each usable worker. A stray one of another release ends no run."""
         present: dict[str, int] = self.client.nthreads()
-        for fault in self._examine(present.keys() - self._fit - self._refused):
+        new_faults = self._examine(present)
+        faults = [self._faults.get(address) for address in present]
+        if faults and all(faults):
+            raise EngineLostError(_refusal([*filter(None, faults)]))
+        for fault in new_faults:
             log.warning(f"{fault} It is left out, since this is {__version__}.")
-        return {address: count for address, count in present.items() if address in self._fit}
+        return {address: n for address, n in present.items() if self._faults.get(address) == ""}
 
-    def _examine(self, addresses: set[str]) -> list[str]:
-        if not addresses:
+    def _examine(self, addresses: Iterable[str]) -> list[str]:
+        """Ask those that are new, and return their faults."""
+        if not (new := [address for address in addresses if address not in self._faults]):
             return []
-        faults = []
-        answers = self.client.run(*_ASK_RELEASE, workers=sorted(addresses), on_error="return")
-        for address, release in answers.items():
-            if release == __version__:
-                self._fit.add(address)
-            elif not isinstance(release, OSError):  # which only says that it has just gone
-                self._refused.add(address)
-                faults.append(_fault(f"Worker {self._name(address)}", release))
-        return faults
+        for address, answer in self.client.run(
+            *_ASK_RELEASE, workers=new, on_error="return"
+        ).items():
+            if answer == __version__:
+                self._faults[address] = ""
+            elif not isinstance(answer, OSError):  # which only says that it has just gone
+                self._faults[address] = _fault(f"Worker {self._name(address)}", answer)
+        return [fault for address in new if (fault := self._faults.get(address))]
 
     def _name(self, address: str) -> str:
         names = self.client.run(
@@ -61,3 +66,7 @@ class Crew:
 
 def _fault(who: str, release: object) -> str:
     return f"{who} has {f'w2v-cli {release}' if isinstance(release, str) else 'no w2v-cli'}."
+
+
+def _refusal(faults: list[str]) -> str:
+    return f"{' '.join(faults)} Install w2v-cli {__version__} there, as here."

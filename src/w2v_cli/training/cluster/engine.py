@@ -6,6 +6,7 @@ since the last fetch are dealt out again from them, which gives the same bytes.
 
 import asyncio
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -63,13 +64,15 @@ class ClusterEngine:
                 raise
             except Exception as error:  # a lost worker surfaces as almost any type
                 self._count_failure(error)
-                yield from self._pause()
+                time.sleep(_HEARTBEAT_SECONDS)  # for the scheduler to notice too
+                yield []
 
     def _muster(self) -> Yielding[dict[str, int]]:
-        waits = 0
+        patience = time.monotonic() + 5
         while len(threads := self._crew.threads()) < self._crew.expected():
-            if (waits := waits + 1) == 100:
+            if time.monotonic() > patience:
                 log.warning("Waiting for workers to join the cluster.")
+                patience = math.inf
             time.sleep(0.05)
             yield []
         if not threads:
@@ -79,7 +82,8 @@ class ClusterEngine:
     def _train_on(self, threads: dict[str, int], rounds: Iterator[Round]) -> Yielding[bool]:
         """True at the end of the rounds, and False once there are other workers to deal them to."""
         ring = Ring(self._client, threads, self._weights, self._tables)
-        log.info(f"Workers: {len(ring.workers)} of {len(threads)} in use.")
+        hint = " More --shards would use the rest." if len(ring.workers) < len(threads) else ""
+        log.info(f"Workers in use: {len(ring.workers)} of {len(threads)}.{hint}")
         coming = chain(list(self._unfetched), self._remembered(rounds))
         flights: deque[_Flight] = deque()
         tallies: list[Tally] = []
@@ -88,13 +92,14 @@ class ClusterEngine:
             while len(flights) < _ROUNDS_IN_FLIGHT and (round := next(coming, None)):
                 is_due = time.monotonic() >= due
                 flights.append(_Flight(ring.submit(round), ring.tiles if is_due else None))
-                due = float("inf") if is_due else due
+                due = math.inf if is_due else due
             if not flights:
                 return True
             flight = flights.popleft()
             losses, counts = zip(*(yield from self._fetch(flight.tallies, ring)), strict=True)
             tallies.append(Tally(float(np.concatenate(losses).sum()), sum(counts)))
-            if tiles := flight.tiles if flights else ring.tiles:
+            tiles = flight.tiles if flights else ring.tiles  # the last round's are always due
+            if tiles:
                 started = time.monotonic()
                 ring.store((yield from self._fetch(tiles, ring)))
                 due = time.monotonic() + _WORK_PER_FETCH * (time.monotonic() - started)
@@ -119,7 +124,8 @@ class ClusterEngine:
         async def gather() -> Any:
             return await self._client.gather(remotes, asynchronous=True)
 
-        job = asyncio.run_coroutine_threadsafe(gather(), self._client.loop.asyncio_loop)
+        tornado_loop: Any = self._client.loop
+        job = asyncio.run_coroutine_threadsafe(gather(), tornado_loop.asyncio_loop)
         try:
             while not wait([job], _HEARTBEAT_SECONDS).done:
                 yield []
@@ -128,11 +134,6 @@ class ClusterEngine:
             return job.result()
         finally:
             job.cancel()
-
-    def _pause(self) -> Yielding[None]:
-        """Let the scheduler notice what has happened."""
-        time.sleep(_HEARTBEAT_SECONDS)
-        yield []
 
     def _count_failure(self, error: Exception) -> None:
         if self._client.status != "running":

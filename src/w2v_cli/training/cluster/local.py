@@ -19,7 +19,12 @@ _WORKER = (
     # A worker ends with its scheduler, or after so long if it never met it.
     *("--death-timeout", "30"),
 )
-_SETTINGS = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False", "OPENBLAS_NUM_THREADS": "1"}
+# With no dashboard to show it, a worker need not watch itself many times a second.
+_SETTINGS = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 @contextmanager
@@ -44,7 +49,7 @@ def local_crew(workers: int) -> Iterator[Crew]:
         for _ in range(workers):
             process = subprocess.Popen(
                 [*_WORKER, "--local-directory", folder, cluster.scheduler_address],
-                env=os.environ | _SETTINGS,
+                env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

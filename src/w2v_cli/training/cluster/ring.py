@@ -1,12 +1,16 @@
 """The weights as they lie on the workers: input groups stay, and output groups go round."""
 
+import uuid
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from dask.base import annotate
+from dask.task_spec import List, Task, TaskRef
 from distributed import Client
 
+from w2v_cli.arrays import Floats
 from w2v_cli.training.cluster import tasks
 from w2v_cli.training.cluster.tasks import Tables, Tile
 from w2v_cli.training.engines.compiled.skipgram import Blocks
@@ -16,19 +20,48 @@ from w2v_cli.training.weights import Weights
 
 Remote: TypeAlias = Any
 """A Dask future."""
+_TOKENS_WORTH_A_TASK = 1 << 20
 
 
-def group_count(shards: int, workers: int) -> int:
-    """The fewest groups that occupy all workers about evenly, since each costs a move of u.
+def group_count(shards: int, workers: int, round_size: int) -> int:
+    """A group for each worker; and more, if that evens out the load and the tiles stay large.
 
     The schedule keeps groups paired only if their number is a product of the smallest prime
     factors of `shards`.
     """
     groups = 1
-    while groups < shards and (groups < workers or -groups % workers > groups / 4):
+    while groups < shards:
+        is_even = -groups % workers <= groups / 4
+        if groups >= workers and (is_even or round_size / groups**2 < _TOKENS_WORTH_A_TASK):
+            break
         rest = shards // groups
         groups *= next(factor for factor in range(2, rest + 1) if rest % factor == 0)
     return groups
+
+
+class _Group(NamedTuple):
+    shards: slice
+    home: list[str]
+    """The one worker that keeps these input shards."""
+    threads: int
+
+
+class _Graph:
+    """Tasks that are each tied to some workers. Sent together, they cost the scheduler less."""
+
+    def __init__(self) -> None:
+        self._tasks: dict[str, Task] = {}
+        self._workers: dict[str, list[str]] = {}
+
+    def add(self, workers: list[str], function: Callable[..., Any], *arguments: Any) -> TaskRef:
+        key = f"{function.__name__}-{uuid.uuid4().hex}"
+        self._tasks[key], self._workers[key] = Task(key, function, *arguments), workers
+        return TaskRef(key)
+
+    def submit(self, client: Client, priority: int, *wanted: list[TaskRef]) -> list[list[Remote]]:
+        keys = [[result.key for result in results] for results in wanted]
+        with annotate(workers=self._workers.get, priority=priority):
+            return list(client.get(self._tasks, keys, sync=False))
 
 
 class Ring:
@@ -37,84 +70,67 @@ class Ring:
     ) -> None:
         """Send the weights to the workers. `threads` has how many each address offers."""
         self._client, self._weights, self._shards = client, weights, tables.recipe.shards
-        count = group_count(self._shards, len(threads))
-        size, workers = self._shards // count, sorted(threads)
-        self._groups = [slice(start, start + size) for start in range(0, self._shards, size)]
-        self._homes = [workers[group * len(workers) // count] for group in range(count)]
-        lodgers = Counter(self._homes)
-        self._threads = [max(1, threads[home] // lodgers[home]) for home in self._homes]
+        count = group_count(self._shards, len(threads), tables.recipe.round_size)
+        size, addresses = self._shards // count, sorted(threads)
+        homes = [addresses[group * len(addresses) // count] for group in range(count)]
+        lodgers = Counter(homes)
+        self._groups = [
+            _Group(slice(start, start + size), [home], max(1, threads[home] // lodgers[home]))
+            for start, home in zip(range(0, self._shards, size), homes, strict=True)
+        ]
         self._steps: list[list[int]] = partners(count).tolist()
-        self._priority = 0
-        self.workers = sorted(lodgers)
-        self._tables = self._send([tables], self.workers)[0]
+        self.workers = list(lodgers)
+        [self._tables] = self._send([tables], self.workers)
         losses = np.zeros((size, self._shards))
         self.tiles: list[Remote] = [
-            self._send([Tile(v, u, losses)], [home])[0]
-            for home, (v, u) in zip(self._homes, self._views(), strict=True)
+            self._send([Tile(v, u, losses)], group.home)[0]
+            for group, (v, u) in zip(self._groups, self._views(), strict=True)
         ]
-        """Each input group's last tile. Together they are the weights after all rounds submitted."""
+        """Each input group's last tile. Together they are the weights after the last round."""
 
     def submit(self, round: Round) -> list[Remote]:
         """Add a round to the cluster's work, and return each input group's `tasks.tally`."""
-        self._priority = -round.number
-        pairs = self._pairs(round)
+        graph, groups, tables, tiles = _Graph(), self._groups, self._tables, self.tiles
+        pairs = self._add_pairs(graph, round)
         for step, partner_of in enumerate(self._steps):
-            outputs = {
-                partner: self._run(group, tasks.hand_on, self.tiles[group])
-                for group, partner in enumerate(self._steps[step - 1])
+            u = {
+                q: graph.add(groups[p].home, tasks.hand_on, tiles[p])
+                for p, q in enumerate(self._steps[step - 1])
             }
-            self.tiles = [
-                self._run(
-                    group,
-                    tasks.train,
-                    self._tables,
-                    pairs[group],
-                    self.tiles[group],
-                    outputs[partner],
-                    self._groups[partner],
-                    self._threads[group],
+            tiles = [
+                graph.add(home, tasks.train, tables, ours, last, u[q], groups[q].shards, threads)
+                for (_, home, threads), ours, last, q in zip(
+                    groups, pairs, tiles, partner_of, strict=True
                 )
-                for group, partner in enumerate(partner_of)
             ]
-        return [
-            self._run(group, tasks.tally, pairs[group], tile)
-            for group, tile in enumerate(self.tiles)
+        tallies = [
+            graph.add(group.home, tasks.tally, pairs[p], tiles[p]) for p, group in enumerate(groups)
         ]
+        self.tiles, tallies = graph.submit(self._client, -round.number, tiles, tallies)
+        return tallies
 
     def store(self, tiles: Sequence[Tile]) -> None:
         """Put a round's last tiles, once fetched, back into the weights."""
         for tile, (v, u) in zip(tiles, self._views(), strict=True):
             v[:], u[:] = tile.v, tile.u
 
-    def _views(self) -> list[tuple[Any, Any]]:
+    def _views(self) -> list[tuple[Floats, Floats]]:
         """The weights, paired as they are at the end of a round."""
-        return [
-            (self._weights.inputs[group], self._weights.outputs[self._groups[partner]])
-            for group, partner in zip(self._groups, self._steps[-1], strict=True)
-        ]
+        v, u, groups = self._weights.inputs, self._weights.outputs, self._groups
+        return [(v[groups[p].shards], u[groups[q].shards]) for p, q in enumerate(self._steps[-1])]
 
-    def _pairs(self, round: Round) -> list[Remote]:
+    def _add_pairs(self, graph: _Graph, round: Round) -> list[TaskRef]:
         shares = np.array_split(range(round.piece_count), min(round.piece_count, len(self.workers)))
         texts = [[round.piece(index) for index in share.tolist()] for share in shares]
         drawn = [
-            self._submit(self.workers, tasks.draw, self._tables, text)
+            graph.add(self.workers, tasks.draw, self._tables, text)
             for text in self._send(texts, self.workers)
         ]
         seeds, rates = Blocks.of(round, self._shards)
         return [
-            self._run(
-                group, tasks.bucket, self._tables, drawn, Blocks(seeds[rows], rates[rows]), rows
-            )
-            for group, rows in enumerate(self._groups)
+            graph.add(home, tasks.bucket, self._tables, List(*drawn), Blocks(seeds[p], rates[p]), p)
+            for p, home, _ in self._groups
         ]
 
     def _send(self, values: list[Any], workers: list[str]) -> list[Remote]:
         return list(self._client.scatter(values, workers=workers, hash=False))
-
-    def _run(self, group: int, task: Callable[..., Any], *arguments: Any) -> Remote:
-        return self._submit([self._homes[group]], task, *arguments)
-
-    def _submit(self, workers: list[str], task: Callable[..., Any], *arguments: Any) -> Remote:
-        return self._client.submit(
-            task, *arguments, workers=workers, priority=self._priority, pure=False
-        )

@@ -19,7 +19,7 @@ from w2v_cli.training.engines.compiled.skipgram import (
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece, Sample, Sampler
-from w2v_cli.training.weights import aligned_zeros
+from w2v_cli.training.weights import aligned_copy
 
 
 class Tables(NamedTuple):
@@ -72,13 +72,13 @@ def train(
     tables: Tables, pairs: Pairs, last: Tile, u: Floats, outputs: slice, threads: int
 ) -> Tile:
     """Train the input group of the `last` tile against `u`, which is the shards `outputs`."""
-    tile = Tile(_aligned_copy(last.v), _aligned_copy(u), last.losses.copy())
+    tile = Tile(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
     buckets = pairs.buckets._replace(
         starts=pairs.buckets.starts[..., outputs].copy(),
         counts=pairs.buckets.counts[..., outputs].copy(),
     )
-    blocks = Blocks(*(table[:, outputs].copy() for table in pairs.blocks))
-    noise = Noise(*(table[outputs].copy() for table in tables.noise))
+    blocks = Blocks._make(table[:, outputs].copy() for table in pairs.blocks)
+    noise = Noise._make(table[outputs].copy() for table in tables.noise)
     jobs, losses = block_jobs(tile.v, tile.u, buckets, blocks, noise, tables.recipe, threads)
     with ThreadPoolExecutor(threads) as pool:
         others = [pool.submit(job) for job in jobs[1:]]
@@ -96,9 +96,3 @@ def hand_on(tile: Tile) -> Floats:
 
 def tally(pairs: Pairs, last: Tile) -> tuple[Floats, int]:
     return last.losses, int(pairs.buckets.counts.sum())
-
-
-def _aligned_copy(matrix: Floats) -> Floats:
-    copy = aligned_zeros(*matrix.shape)
-    copy[:] = matrix
-    return copy

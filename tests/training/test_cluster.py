@@ -1,0 +1,309 @@
+"""Against real `dask scheduler` and `dask worker` processes, all on loopback."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from support import DEMO, PROGRAM
+
+import w2v_cli
+from w2v_cli.errors import DataError, OptionError
+from w2v_cli.training.cluster import connection
+
+distributed = pytest.importorskip("distributed")
+
+HOST = "127.0.0.1"
+OUTPUT, CHECKPOINT = Path("model.npz"), Path("model.npz.checkpoint")
+OPTIONS = {"epochs": 2, "dim": 20, "round_size": 8192, "shards": 12}
+LONG = ["train", DEMO, "--epochs", 10, "--dim", 8, "--shards", 4, "--round-size", 8192]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+class Cluster:
+    def __init__(self, folder, protocol="tcp", env=None):
+        self._folder, self._env, self._protocol = folder, os.environ | (env or {}), protocol
+        self._file = folder / "scheduler.json"
+        self.workers, self._started = {}, 0
+        self.scheduler = self._start("scheduler", "--port", "0")
+        wait_until(lambda: self._file.exists() and self._file.read_text().endswith("}"))
+        self.address = json.loads(self._file.read_text())["address"]
+
+    def _start(self, role, *arguments):
+        command = [sys.executable, "-m", "dask", role, "--scheduler-file", self._file]
+        command += ["--host", HOST, "--protocol", self._protocol]
+        command += ["--no-dashboard", "--dashboard-address", f"{HOST}:0", *arguments]
+        with (self._folder / "log").open("a") as log:
+            return subprocess.Popen(command, env=self._env, stdout=log, stderr=log)
+
+    def add_worker(self, *arguments, name=None, threads=1):
+        self._started += 1
+        name = name or f"worker{self._started}"
+        common = ["--name", name, "--nthreads", str(threads), "--local-directory", self._folder]
+        self.workers[name] = self._start("worker", "--no-nanny", *common, *arguments)
+
+    def kill_worker(self):
+        _, process = self.workers.popitem()
+        process.kill()
+        process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in (*self.workers.values(), self.scheduler):
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with (
+        Cluster(tmp_path_factory.mktemp("dask")) as cluster,
+        distributed.Client(cluster.address, set_as_default=False) as cluster.client,
+    ):
+        yield cluster
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def scale(cluster, workers):
+    """The second worker has two threads."""
+    while len(cluster.workers) > workers:
+        cluster.kill_worker()
+    while len(cluster.workers) < workers:
+        cluster.add_worker(threads=2 if len(cluster.workers) == 1 else 1)
+    wait_until(lambda: len(cluster.client.nthreads()) == workers)
+
+
+def trained(corpus=DEMO, **options):
+    w2v_cli.train(corpus, output=OUTPUT, **OPTIONS | options)
+    return OUTPUT.read_bytes()
+
+
+def never_read():
+    yield ["peeked", "at"]
+    pytest.fail("the text was read")
+
+
+def midway(action):
+    """A progress callback that acts once, while rounds are in flight."""
+    actions = [action]
+
+    def progress(progress):
+        if actions and progress.phase == "Training" and progress.done:
+            assert progress.done < progress.total / 2
+            actions.pop()()
+
+    return progress
+
+
+def tasks_done(cluster):
+    """How many tasks each worker has run."""
+    return cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
+
+
+def start(*arguments):
+    """A real process, once it has written a checkpoint."""
+    command = [*PROGRAM, *map(str, arguments), "--checkpoint-every", "0"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    wait_until(lambda: CHECKPOINT.exists() or process.poll() is not None)
+    assert process.poll() is None, process.stderr.read()
+    return process
+
+
+@pytest.mark.parametrize(("workers", "shards"), [(1, 12), (2, 12), (3, 9)])
+def test_every_worker_works_and_the_bytes_are_those_of_a_local_run(cluster, workers, shards):
+    local = trained(shards=shards)
+    scale(cluster, workers)
+    before = tasks_done(cluster)
+    assert trained(shards=shards, cluster=cluster.client) == local
+    assert all(count > before[address] + 20 for address, count in tasks_done(cluster).items())
+    wait_until(lambda: not cluster.client.who_has())  # the caller's cluster is left as it was
+
+
+@pytest.mark.parametrize("shards", [1, 2, 4])
+def test_rounds_of_many_pieces_on_workers_that_do_not_divide_the_shards(cluster, shards):
+    Path("long.txt").write_text(DEMO.read_text() * 7)
+    options = {"shards": shards, "round_size": 2**18, "neg": 7, "window": 2, "sample": 1e-3}
+    scale(cluster, 3)
+    assert trained("long.txt", cluster=cluster.address, **options) == trained("long.txt", **options)
+
+
+def test_a_worker_killed_mid_round_changes_nothing(cluster, caplog):
+    def die_after_some_tiles(dask_worker, victim):
+        from w2v_cli.training.cluster import tasks
+
+        block_jobs, lives = tasks.block_jobs, iter(range(13))
+
+        def doomed(*arguments):
+            jobs, losses = block_jobs(*arguments)
+            if next(lives, None) is None:
+                jobs[0]()  # the update is made, and never reported
+                os.kill(os.getpid(), signal.SIGKILL)
+            return jobs, losses
+
+        if dask_worker.name == victim:
+            tasks.block_jobs = doomed
+
+    scale(cluster, 3)
+    victim = [*cluster.workers][-1]
+    cluster.client.run(die_after_some_tiles, victim=victim)
+    assert trained(cluster=cluster.client) == trained()
+    assert cluster.workers.pop(victim).wait(5) == -signal.SIGKILL
+    assert "a worker was lost" in caplog.text
+
+
+def test_only_text_and_output_groups_pass_between_workers(cluster):
+    scale(cluster, 2)
+    cluster.client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
+    trained(cluster=cluster.client)
+    logs = cluster.client.run(lambda dask_worker: list(dask_worker.transfer_incoming_log))
+    moved = {key.split("-")[0] for log in logs.values() for entry in log for key in entry["keys"]}
+    assert moved - {"list"} == {"Tables", "draw", "hand_on"}
+
+
+def test_a_worker_that_joins_late_is_used_and_changes_nothing(cluster):
+    scale(cluster, 1)
+    assert trained(cluster=cluster.client, progress=midway(lambda: scale(cluster, 2))) == trained()
+    assert min(tasks_done(cluster).values()) > 20
+
+
+def test_a_worker_of_another_release_is_left_out_midway_and_refused_at_the_start(cluster, caplog):
+    def join():
+        old = "import w2v_cli; w2v_cli.__version__ = '0.0.1'"
+        cluster.add_worker("--preload", old, name="attic")
+        scale(cluster, 3)
+
+    scale(cluster, 2)
+    assert trained(cluster=cluster.client, progress=midway(join)) == trained()
+    assert "Worker attic" in caplog.text
+    assert min(tasks_done(cluster).values()) == 0
+    with pytest.raises(DataError, match=r"Worker attic \(tcp://.*\) has w2v-cli 0\.0\.1\."):
+        trained(never_read(), cluster=cluster.client)
+    scale(cluster, 2)
+
+
+def test_a_task_that_keeps_failing_ends_the_run_with_its_reason(cluster):
+    def set_allocator(broken):
+        from w2v_cli.training import weights
+        from w2v_cli.training.cluster import tasks
+
+        def fail(_):
+            raise MemoryError("no room for a tile")
+
+        tasks.aligned_copy = fail if broken else weights.aligned_copy
+
+    scale(cluster, 2)
+    cluster.client.run(set_allocator, True)
+    with pytest.raises(DataError, match="keeps failing: no room for a tile"):
+        trained(cluster=cluster.client)
+    cluster.client.run(set_allocator, False)
+
+
+def test_a_lost_scheduler_leaves_a_checkpoint_that_resumes(w2v, cluster, tmp_path):
+    w2v(*LONG, "-o", "unbroken.npz")
+    with Cluster(tmp_path) as doomed:
+        doomed.add_worker()
+        process = start(*LONG, "--cluster", doomed.address)
+        doomed.scheduler.kill()
+        _, err = process.communicate(timeout=60)
+    assert process.returncode == 1
+    assert "scheduler was lost" in err
+    assert "--resume" in err
+    assert "Traceback" not in err
+    scale(cluster, 1)
+    assert "Resuming" in w2v(*LONG, "--cluster", cluster.address, "--resume").err
+    assert OUTPUT.read_bytes() == Path("unbroken.npz").read_bytes()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_local_cluster_listens_on_loopback_only_and_ends_with_the_program(w2v, stop):
+    process = start(*LONG, "--cluster", "local", "--threads", 2)
+    parent = psutil.Process(process.pid)
+    workers = parent.children(recursive=True)
+    sockets = [each for one in (parent, *workers) for each in one.net_connections()]
+    os.killpg(process.pid, stop)  # as a terminal does
+    _, err = process.communicate(timeout=60)
+    assert len(workers) == 2
+    assert {each.laddr.ip for each in sockets} == {HOST}
+    assert "Traceback" not in err
+    wait_until(lambda: not any(map(is_alive, workers)))
+    if stop == signal.SIGINT:
+        assert process.returncode == 130
+        w2v(*LONG, "--resume")
+        w2v(*LONG, "-o", "unbroken.npz")
+        assert OUTPUT.read_bytes() == Path("unbroken.npz").read_bytes()
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_run_over_tls(w2v, tmp_path):
+    pytest.importorskip("cryptography")
+    keys = distributed.Security.temporary()
+    Path("cert.pem").write_text(keys.tls_ca_file)
+    Path("key.pem").write_text(keys.tls_client_key)
+    prefix = "DASK_DISTRIBUTED__COMM__"
+    env = {f"{prefix}REQUIRE_ENCRYPTION": "True", f"{prefix}TLS__CA_FILE": "cert.pem"}
+    for role in ("SCHEDULER", "WORKER", "CLIENT"):
+        env |= {f"{prefix}TLS__{role}__CERT": "cert.pem", f"{prefix}TLS__{role}__KEY": "key.pem"}
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in OPTIONS.items()]
+    with Cluster(tmp_path, "tls", env) as secure:
+        secure.add_worker()
+        assert secure.address.startswith("tls://")
+        w2v("train", DEMO, *flags, "--cluster", secure.address, "-o", "tls.npz", env=env)
+        with pytest.raises(OptionError, match="TLS"):
+            trained(cluster=secure.address)
+    assert Path("tls.npz").read_bytes() == trained()
+
+
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_address_that_does_not_answer_fails_before_the_text_is_read(monkeypatch, listens):
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.5)
+    with socket.socket() as silent:
+        silent.bind((HOST, 0))
+        if listens:
+            silent.listen()
+        address = f"tcp://{HOST}:{silent.getsockname()[1]}"
+        with pytest.raises(DataError, match=f"No Dask scheduler answers at {address}"):
+            trained(never_read(), cluster=address)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cluster": "local", "arch": "cbow"}, "CBOW cannot"),
+        ({"cluster": "local", "engine": "numpy"}, "only the numba engine"),
+        ({"cluster": HOST}, "tcp://HOST:8786"),
+        ({"cluster": 8786}, "distributed.Client"),
+    ],
+)
+def test_what_cannot_run_is_refused_before_the_text_is_read(options, message):
+    with pytest.raises(OptionError, match=message):
+        trained(never_read(), **options)
+
+
+def test_the_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(OptionError, match=r"w2v-cli\[cluster\]"):
+        trained(cluster="local")
