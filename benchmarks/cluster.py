@@ -11,12 +11,12 @@ from collections import Counter
 
 from harness import DATA, ROOT, WORK, python, report, tokenised, w2v, wikipedia
 
-from w2v_cli import train
+from w2v_cli import DataError, train
 
 OPTIONS = {"dim": 100, "window": 5, "neg": 5, "sample": 1e-4, "min_count": 5, "lr": 0.025}
 FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in OPTIONS.items()] + ["--epochs=5"]
 ROUND = 2**20
-SCALES = [(32, 1), (128, 1), (256, 1), (32, 4), (32, 16), (64, 4), (256, 16)]
+SCALES = [(32, 1), (32, 4), (32, 16), (64, 4), (128, 1), (128, 32), (192, 1), (256, 1)]
 """Shards, and the round size in `ROUND`s."""
 
 
@@ -28,13 +28,19 @@ def speed(corpus):
         sys.exit("The cluster's model differs from the local one.")
     times = f"{ours.seconds:.1f} s and {local.seconds:.1f} s, the same bytes"
     report("Cluster: share of two local threads' speed", local.seconds / ours.seconds, note=times)
+    longer = w2v(
+        "train", corpus, *FLAGS, "--threads=2", "--cluster=local", f"--round-size={4 * ROUND}"
+    )
+    report("Cluster: speed-up from rounds of 4M tokens", ours.seconds / longer.seconds)
     theirs = python(f"""
 from gensim.models import Word2Vec
 Word2Vec(corpus_file={str(tokenised(corpus))!r}, sg=1, vector_size=100, window=5, negative=5,
          sample=1e-4, min_count=5, epochs=5, alpha=0.025, workers=2).save("gensim.model")
 """)
     times = f"{ours.seconds:.1f} s and {theirs.seconds:.1f} s, whole processes"
-    report("Cluster: speed over gensim's", theirs.seconds / ours.seconds, at_least=7, note=times)
+    target = 7 if corpus.stem.endswith("full") else None  # on less text, starting up dominates
+    ratio = theirs.seconds / ours.seconds
+    report("Cluster: speed over gensim's", ratio, at_least=target, note=times)
 
 
 def traffic(corpus):
@@ -76,12 +82,16 @@ def quality(corpus, scales=SCALES):
     """On local threads, which give a cluster's bytes."""
     files = [DATA / "eval" / name for name in ("questions-words.txt", "wordsim353.tsv")]
     for shards, size in scales:
-        scale = (f"--shards={shards}", f"--round-size={size * ROUND}")
-        w2v("train", corpus, *FLAGS, *scale, "-o", "scaled.npz")
+        name, scale = f"{shards} shards, rounds of {size}M", {"round_size": size * ROUND}
+        try:
+            train(corpus, output=WORK / "scaled.npz", epochs=5, shards=shards, **scale, **OPTIONS)
+        except DataError as error:
+            print(f"{name}: {error}")
+            continue
         for line in w2v("eval", *files, "-m", "scaled.npz").out.splitlines():
             benchmark, section, _, score, *_ = line.split("\t")
             if section == "all":
-                report(f"{shards} shards, rounds of {size}M: {benchmark}", float(score))
+                report(f"{name}: {benchmark}", float(score))
 
 
 def main(size="full", part="speed"):

@@ -289,6 +289,12 @@ def test_an_address_that_does_not_answer_fails_before_the_text_is_read(monkeypat
             trained(never_read(), cluster=address)
 
 
+def test_a_workers_address_is_not_taken_for_the_schedulers(cluster):
+    scale(cluster, 1)
+    with pytest.raises(DataError, match="No Dask scheduler answers"):
+        trained(never_read(), cluster=next(iter(cluster.client.nthreads())))
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -1,7 +1,9 @@
 """From `--cluster` to an engine, with every refusal made before the text is read."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
@@ -68,16 +70,29 @@ def _connect(address: str) -> Any:
     from distributed import Client
 
     try:
+        with ThreadPoolExecutor(1) as pool:  # this thread may have an event loop, as in Jupyter
+            pool.submit(asyncio.run, _greet(address)).result()
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OSError as error:
         raise DataError(
-            f"No Dask scheduler answers at {address}: {reason(error.__cause__ or error)}."
+            f"No Dask scheduler answers at {address}. Check that it is the address which "
+            "`dask scheduler` printed, and that any TLS settings are the scheduler's."
         ) from error
     except (ValueError, TypeError, RuntimeError) as error:
         raise OptionError(
             f"Cannot use --cluster {address}: {reason(error).rstrip('.')}. It takes 'local', "
             "tcp://HOST:8786, or tls://HOST:8786 with Dask's TLS settings."
         ) from error
+
+
+async def _greet(address: str) -> None:
+    """A `Client` would wait for ever on a port that is open but silent, such as the dashboard's."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+        identity = await asyncio.wait_for(scheduler.identity(), _CONNECT_SECONDS)
+    if "workers" not in identity:
+        raise ConnectionError("This is a worker.")
 
 
 @contextmanager

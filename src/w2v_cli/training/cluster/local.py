@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 from distributed import Client, LocalCluster
 
+from w2v_cli.training.cluster import tasks
 from w2v_cli.training.cluster.crew import Crew
 
 _HOST = "127.0.0.1"
@@ -16,6 +17,7 @@ _WORKER = (
     *(sys.executable, "-P", "-m", "distributed.cli.dask_worker"),
     *("--nthreads", "1", "--no-nanny", "--memory-limit", "0"),
     *("--host", _HOST, "--no-dashboard", "--dashboard-address", f"{_HOST}:0"),
+    *("--preload", tasks.__name__),
     # A worker ends with its scheduler, or after so long if it never met it.
     *("--death-timeout", "30"),
 )
