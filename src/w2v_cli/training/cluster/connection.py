@@ -16,6 +16,7 @@ from w2v_cli.training.options import Recipe, TrainOptions
 from w2v_cli.training.weights import Weights
 
 _CONNECT_SECONDS = 5
+_DASK_LOGS = ("distributed", "distributed.client", "tornado.application")
 
 
 @contextmanager
@@ -98,10 +99,11 @@ async def _greet(address: str) -> None:
 @contextmanager
 def _dask_silenced() -> Iterator[None]:
     """Dask logs a traceback for each fault, which the engine has a sentence for."""
-    logger = logging.getLogger("distributed")
-    handlers, propagate = logger.handlers, logger.propagate
-    logger.handlers, logger.propagate = [logging.NullHandler()], False
+    levels = {log: log.level for log in map(logging.getLogger, _DASK_LOGS)}
+    for log in levels:
+        log.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        logger.handlers, logger.propagate = handlers, propagate
+        for log, level in levels.items():
+            log.setLevel(level)
