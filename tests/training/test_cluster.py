@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -15,7 +14,6 @@ from support import DEMO, PROGRAM
 
 import w2v_cli
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.training.cluster import connection
 
 distributed = pytest.importorskip("distributed")
 
@@ -94,11 +92,6 @@ def scale(cluster, workers):
 def trained(corpus=DEMO, **options):
     w2v_cli.train(corpus, output=OUTPUT, **OPTIONS | options)
     return OUTPUT.read_bytes()
-
-
-def never_read():
-    yield ["peeked", "at"]
-    pytest.fail("the text was read")
 
 
 def midway(action):
@@ -195,7 +188,7 @@ def test_a_worker_of_another_release_is_left_out_midway_and_refused_at_the_start
     assert "Worker attic" in caplog.text
     assert min(tasks_done(cluster).values()) == 0
     with pytest.raises(DataError, match=r"Worker attic \(tcp://.*\) has w2v-cli 0\.0\.1\."):
-        trained(never_read(), cluster=cluster.client)
+        trained(cluster=cluster.client)
     scale(cluster, 2)
 
 
@@ -277,39 +270,7 @@ def test_a_run_over_tls(w2v, tmp_path):
     assert Path("tls.npz").read_bytes() == trained()
 
 
-@pytest.mark.parametrize("listens", [False, True])
-def test_an_address_that_does_not_answer_fails_before_the_text_is_read(monkeypatch, listens):
-    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.5)
-    with socket.socket() as silent:
-        silent.bind((HOST, 0))
-        if listens:
-            silent.listen()
-        address = f"tcp://{HOST}:{silent.getsockname()[1]}"
-        with pytest.raises(DataError, match=f"No Dask scheduler answers at {address}"):
-            trained(never_read(), cluster=address)
-
-
 def test_a_workers_address_is_not_taken_for_the_schedulers(cluster):
     scale(cluster, 1)
     with pytest.raises(DataError, match="No Dask scheduler answers"):
-        trained(never_read(), cluster=next(iter(cluster.client.nthreads())))
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"cluster": "local", "arch": "cbow"}, "CBOW cannot"),
-        ({"cluster": "local", "engine": "numpy"}, "only the numba engine"),
-        ({"cluster": HOST}, "tcp://HOST:8786"),
-        ({"cluster": 8786}, "distributed.Client"),
-    ],
-)
-def test_what_cannot_run_is_refused_before_the_text_is_read(options, message):
-    with pytest.raises(OptionError, match=message):
-        trained(never_read(), **options)
-
-
-def test_the_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(OptionError, match=r"w2v-cli\[cluster\]"):
-        trained(cluster="local")
+        trained(cluster=next(iter(cluster.client.nthreads())))

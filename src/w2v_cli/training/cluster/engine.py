@@ -11,7 +11,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError, wait
-from itertools import chain
+from itertools import tee
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -51,14 +51,14 @@ class ClusterEngine:
     def __init__(self, crew: Crew, weights: Weights, counts: Ints, recipe: Recipe) -> None:
         self._crew, self._client, self._weights = crew, crew.client, weights
         self._tables = Tables(Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
-        self._unfetched: deque[Round] = deque()
         self._failures = 0
 
     def train(self, rounds: Iterator[Round]) -> Yielding[None]:
+        self._unfetched = rounds
         while True:
             try:
                 threads = yield from self._muster()
-                if (yield from self._train_on(threads, rounds)):
+                if (yield from self._train_on(threads)):
                     return
             except W2VError:
                 raise
@@ -79,12 +79,12 @@ class ClusterEngine:
             raise EngineLostError("The local workers have all stopped, perhaps for lack of memory.")
         return threads
 
-    def _train_on(self, threads: dict[str, int], rounds: Iterator[Round]) -> Yielding[bool]:
+    def _train_on(self, threads: dict[str, int]) -> Yielding[bool]:
         """True at the end of the rounds, and False once there are other workers to deal them to."""
         ring = Ring(self._client, threads, self._weights, self._tables)
         hint = " More --shards would use the rest." if len(ring.workers) < len(threads) else ""
         log.info(f"Workers in use: {len(ring.workers)} of {len(threads)}.{hint}")
-        coming = chain(list(self._unfetched), self._remembered(rounds))
+        self._unfetched, coming = tee(self._unfetched)
         flights: deque[_Flight] = deque()
         tallies: list[Tally] = []
         due = 0.0
@@ -104,7 +104,7 @@ class ClusterEngine:
                 ring.store((yield from self._fetch(tiles, ring)))
                 due = time.monotonic() + _WORK_PER_FETCH * (time.monotonic() - started)
                 for _ in tallies:
-                    self._unfetched.popleft()
+                    next(self._unfetched)
                 self._failures = 0
                 yield tallies
                 tallies = []
@@ -112,11 +112,6 @@ class ClusterEngine:
                     return False
             else:
                 yield []
-
-    def _remembered(self, rounds: Iterator[Round]) -> Iterator[Round]:
-        for round in rounds:
-            self._unfetched.append(round)
-            yield round
 
     def _fetch(self, remotes: list[Remote], ring: Ring) -> Yielding[Any]:
         """`Client.gather` alone would wait for ever for a task whose worker has gone."""
