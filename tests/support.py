@@ -13,6 +13,7 @@ from w2v_cli.text.vocabulary import Vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+DEMO = ROOT / "corpora" / "demo.txt"
 PROGRAM = [sys.executable, "-m", "w2v_cli"]
 
 

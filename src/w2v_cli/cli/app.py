@@ -2,12 +2,12 @@
 
 import io
 import os
-import signal
 import sys
 from typing import Annotated, NoReturn
 
 import typer
 
+from w2v_cli import __version__
 from w2v_cli.cli import console
 from w2v_cli.cli.registry import COMMANDS, GROUPS, functions_of
 from w2v_cli.cli.wiring import add_command
@@ -25,9 +25,7 @@ Example:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"w2v {version('w2v-cli')}")
+        print(f"w2v {__version__}")
         raise typer.Exit
 
 
@@ -63,17 +61,14 @@ def build_app(only: str | None = None) -> typer.Typer:
     return app
 
 
-def main() -> None:
+def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A file or a pipe gets UTF-8 whatever the locale, as our readers expect.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         build_app(only=sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="w2v")
-    except KeyboardInterrupt:
-        sys.exit(130)
     except W2VError as error:
         _fail(str(error), 2 if isinstance(error, OptionError) else 1)
     except MemoryError:

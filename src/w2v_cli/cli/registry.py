@@ -1,11 +1,23 @@
 """Which commands there are. Each is the function `run` of the module with its name."""
 
 import importlib
-import importlib.util
 from collections.abc import Callable
 
-_PLANNED = "train similar analogy pca tfidf ppmi search eval phrases drift bias convert info"
-COMMANDS = [c for c in _PLANNED.split() if importlib.util.find_spec(f"w2v_cli.cli.commands.{c}")]
+COMMANDS = (
+    "train",
+    "similar",
+    "analogy",
+    "pca",
+    "tfidf",
+    "ppmi",
+    "search",
+    "eval",
+    "phrases",
+    "drift",
+    "bias",
+    "convert",
+    "info",
+)
 GROUPS = {
     "bias": """Measure stereotypes in a model, or hide a direction.
 

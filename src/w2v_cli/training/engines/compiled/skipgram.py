@@ -8,8 +8,6 @@ import numpy as np
 from w2v_cli.arrays import Array, Floats, Ints
 from w2v_cli.jit import kernel
 from w2v_cli.training.engines.base import Tally
-from w2v_cli.training.engines.compiled.windows import window_of
-from w2v_cli.training.weights import Weights
 from w2v_cli.training.engines.compiled.board import (
     Jobs,
     end_task,
@@ -24,11 +22,13 @@ from w2v_cli.training.engines.compiled.tiles import (
     new_scratch,
     train_pairs,
 )
+from w2v_cli.training.engines.compiled.windows import window_of
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sample, Sampler
 from w2v_cli.training.schedule import partners, step_of_blocks
+from w2v_cli.training.weights import Weights
 
 
 class Buckets(NamedTuple):

@@ -1,0 +1,132 @@
+"""One suite for every engine and architecture."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from support import DEMO, ROOT
+
+import w2v_cli
+from w2v_cli.text.spill import Spill
+from w2v_cli.training.defaults import resolve
+from w2v_cli.training.engines.compiled.engine import NumbaEngine
+from w2v_cli.training.engines.reference import ReferenceEngine, examples
+from w2v_cli.training.engines.vectorised import NumpyEngine
+from w2v_cli.training.options import TrainOptions
+from w2v_cli.training.rounds import Plan
+from w2v_cli.training.sampling import Sampler
+from w2v_cli.training.weights import Weights
+
+every_engine = pytest.mark.parametrize("engine", ["reference", "numpy", "numba"])
+every_arch = pytest.mark.parametrize("arch", ["skipgram", "cbow"])
+
+
+class Run:
+    """An engine over Zipfian text, with access to the weights and to the examples drawn."""
+
+    def __init__(self, tokens, words=24, **options):
+        random = np.random.default_rng(0)
+        shares = 1 / np.arange(1, words + 1)
+        text = random.choice(words, (tokens // 20, 21), p=shares / shares.sum())
+        text[:, -1] = -1
+        self.counts = np.bincount(text[text >= 0])
+        self.recipe = resolve(TrainOptions(epochs=1, **options), self.counts)
+        ids = Spill()
+        ids.write(text.ravel(), at=0)
+        self.plan = Plan(ids, self.recipe)
+        self.weights = Weights.initial(words, self.recipe)
+
+    def train(self):
+        arguments = (self.weights, self.counts, self.recipe)
+        plain = {"reference": ReferenceEngine, "numpy": NumpyEngine}.get(self.recipe.engine)
+        engine = plain(*arguments) if plain else NumbaEngine(*arguments, threads=2)
+        tallies = [tally for some in engine.train(self.plan.rounds_from(0)) for tally in some]
+        return np.sum(tallies, axis=0)
+
+    def examples(self):
+        sampler = Sampler.of(self.counts, self.recipe)
+        for round in self.plan.rounds_from(0):
+            for index in range(round.piece_count):
+                yield from examples(sampler.draw(round.piece(index)), self.recipe.arch)
+
+
+@every_engine
+@every_arch
+@pytest.mark.parametrize("sample", [0, 0.01])
+def test_weighted_negatives_follow_counts_to_the_power(engine, arch, sample):
+    """With v = 1 and u near 0, each target adds lr/2 to its u, and each negative takes as much."""
+    tokens = {"reference": 4000, "numpy": 100_000, "numba": 200_000}[engine]
+    tokens *= 3 if arch == "cbow" else 1
+    rate = 1e-9
+    options = {"dim": 1, "neg": 7, "window": 2, "lr": rate, "min_lr": rate, "shards": 4}
+    run = Run(tokens, engine=engine, arch=arch, sample=sample, **options)
+    run.weights.inputs[..., 0] = 1
+    _, trained = run.train()
+    targets = np.bincount([target for _, target in run.examples()])
+    assert trained == targets.sum()
+    negatives = targets - run.weights.into_rank_order()[1][:, 0] / (rate / 2)
+    noise = run.counts**0.75 / (run.counts**0.75).sum()
+    expected = 7 * noise * (trained - targets)  # a word is no negative where it is the target
+    assert negatives.sum() == pytest.approx(expected.sum(), rel=0.01)
+    assert negatives == pytest.approx(expected, rel=0.12)
+
+
+@every_engine
+@every_arch
+def test_a_tiny_rate_moves_v_by_the_summed_gradient(engine, arch):
+    """Every score is far below zero, so no draw of negatives matters."""
+    rate = 1e-7
+    options = {"dim": 2, "neg": 3, "lr": rate, "min_lr": rate, "shards": 3, "sample": 0}
+    run = Run(2000, engine=engine, arch=arch, **options)
+    # A score of −30 makes a target's error 1 and a negative's 0. The second column reads it out.
+    run.weights.inputs[..., :2] = (1, 0)
+    run.weights.outputs[run.weights.at(np.arange(24))] = np.c_[np.full(24, -30), np.arange(24)]
+    loss, trained = run.train()
+    expected = np.zeros(24)
+    for inputs, target in run.examples():
+        np.add.at(expected, inputs, target)
+    assert run.weights.into_rank_order()[0][:, 1] / rate == pytest.approx(expected, rel=0.01)
+    assert loss / trained == pytest.approx(30, rel=0.01)
+
+
+@every_engine
+@every_arch
+def test_learns_which_words_keep_the_same_company(engine, arch):
+    random = np.random.default_rng(0)
+    lines = [[f"{kind}{i}" for i in random.integers(8, size=6)] for kind in "abcd" * 100]
+    model = w2v_cli.train(lines, engine=engine, arch=arch, dim=12, epochs=3, window=2, lr=0.1)
+    for word in model:
+        assert Counter(other[0] for other, _ in model.similar(word, 7)) == {word[0]: 7}
+
+
+@every_engine
+def test_loss_falls_on_the_toy(engine, tmp_path):
+    model = w2v_cli.train(ROOT / "corpora/toy.txt", engine=engine, output=tmp_path / "toy.npz")
+    losses = w2v_cli.api.vectors.model_of(model).facts["loss"]
+    assert losses[-1] < 0.9 * losses[0]
+
+
+@every_arch
+@pytest.mark.parametrize("shards", [1, 6, 16])
+def test_same_bytes_at_any_thread_count(arch, shards, tmp_path):
+    def file(**options):
+        w2v_cli.train(
+            DEMO, arch=arch, shards=shards, epochs=2, output=tmp_path / "m.npz", **options
+        )
+        return (tmp_path / "m.npz").read_bytes()
+
+    assert file(threads=1) == file(threads=2) == file(threads=5) != file(threads=2, seed=2)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_demo_teaches_its_analogies_at_any_seed(seed):
+    model = w2v_cli.train(DEMO, seed=seed)
+    assert model.analogy("king", "man", "woman", top=1)[0][0] == "queen"
+    assert model.analogy("paris", "france", "italy", top=1)[0][0] == "rome"
+
+
+def test_no_line_is_too_long():
+    tokens = [f"w{index % 50}" for index in range(30_000)] + ["last", "words"] * 50
+    model = w2v_cli.train([tokens], epochs=5, center=False)
+    assert model.similar("last", top=2, contexts=True)[0][0] in ("last", "words")
+    assert np.linalg.norm(model["last"]) > 0.5

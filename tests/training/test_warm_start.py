@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from support import DEMO
+
+import w2v_cli
+
+NEW = [["the", "emperor", "wore", "the", "crown"], ["the", "king", "wore", "the", "crown"]] * 10
+
+
+def as_trained(path):
+    with np.load(path) as file:
+        words = file["words"].tobytes().decode().split("\n")
+        rows = zip(
+            file["counts"], file["vectors"] + file["mean"], file["context_vectors"], strict=True
+        )
+        return dict(zip(words, rows, strict=True))
+
+
+@pytest.fixture
+def old(tmp_path):
+    w2v_cli.train(DEMO, dim=20, epochs=5, output=tmp_path / "old.npz")
+    return tmp_path / "old.npz"
+
+
+def test_words_are_added_counts_merge_and_none_is_lost(old, tmp_path):
+    w2v_cli.train(NEW, init=old, output=tmp_path / "new.npz")
+    before, after = as_trained(old), as_trained(tmp_path / "new.npz")
+    assert set(after) == {*before, "emperor"}
+    assert (after["king"][0], after["emperor"][0]) == (before["king"][0] + 10, 10)
+    counts = [count for count, _, _ in after.values()]
+    assert counts == sorted(counts, reverse=True)
+    np.testing.assert_allclose(after["paris"][1:], before["paris"][1:], atol=1e-6)
+    assert not np.allclose(after["king"][1], before["king"][1], atol=1e-3)
+
+
+def test_old_words_start_from_their_vectors_as_trained(old, tmp_path):
+    w2v_cli.train(NEW, init=old, lr=1e-12, output=tmp_path / "new.npz")
+    before, after = as_trained(old), as_trained(tmp_path / "new.npz")
+    np.testing.assert_allclose(after["king"][1:], before["king"][1:], atol=1e-6)
+
+
+def test_another_tools_vectors(tmp_path):
+    (path := tmp_path / "glove.txt").write_text("king 1 2 3\nParis 4 5 6\n")
+    model = w2v_cli.train(NEW, init=path, lr=1e-12, center=False)
+    assert (model["king"].tolist(), model["Paris"].tolist()) == ([1, 2, 3], [4, 5, 6])
+    assert "emperor" in model
+
+
+def test_another_dim_is_refused(old):
+    with pytest.raises(w2v_cli.OptionError, match="--dim is 30, but .* has 20"):
+        w2v_cli.train(NEW, init=old, dim=30)
