@@ -3,6 +3,7 @@
 import logging
 import math
 from dataclasses import fields
+from typing import Any, NamedTuple
 
 from w2v_cli.arrays import Ints
 from w2v_cli.errors import OptionError
@@ -16,20 +17,34 @@ log = logging.getLogger(__name__)
 _LONGEST_ROUND: dict[EngineName, int] = {"numba": 2**20, "numpy": 2**17, "reference": 2**10}
 
 
+class _Size(NamedTuple):
+    from_tokens: int
+    min_count: int
+    epochs: int
+    lr: float
+
+
+_SIZES = (
+    _Size(0, min_count=1, epochs=50, lr=0.05),
+    _Size(10_000, min_count=2, epochs=20, lr=0.05),
+    _Size(100_000, min_count=5, epochs=16, lr=0.05),
+    _Size(500_000, min_count=5, epochs=12, lr=0.04),
+    _Size(50_000_000, min_count=5, epochs=8, lr=0.04),
+    _Size(200_000_000, min_count=5, epochs=5, lr=0.025),
+)
+
+
 def default_min_count(tokens: int) -> int:
-    return 1 if tokens < 10_000 else 2 if tokens < 100_000 else 5
+    return _size(tokens).min_count
 
 
-def default_epochs(tokens: int) -> int:
-    return 20
+def _size(tokens: int) -> _Size:
+    return max(size for size in _SIZES if size.from_tokens <= tokens)
 
 
-def default_sample(tokens: int) -> float:
-    return 0.0 if tokens < 10_000 else 1e-4
-
-
-def default_lr(tokens: int, options: TrainOptions) -> float:
-    return 0.025
+def _sample(words: int) -> float:
+    """Never so low that it thins a word of average frequency, as it would a small vocabulary's."""
+    return float(f"{max(1e-4, 1 / words):.1g}")
 
 
 def resolve(options: TrainOptions, counts: Ints) -> Recipe:
@@ -37,18 +52,18 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     tokens = int(counts.sum())
     engine = usable_engine(options.engine)
     dim = options.dim or DEFAULT_DIM
-    lr = options.lr or max(default_lr(tokens, options), options.min_lr or 0)
+    lr = options.lr or max(_size(tokens).lr, options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"--min-lr {options.min_lr:g} is above --lr {lr:g}. Lower it.")
-    sample = default_sample(tokens) if options.sample is None else options.sample
+    sample = _sample(len(counts)) if options.sample is None else options.sample
     round_size = options.round_size or _round_size(tokens, dim, engine, options)
     top_share = float(kept_shares(counts, sample, options.sample_rule).max())
     shards = options.shards or _shards(len(counts), top_share, round_size, options)
     given = {field.name: getattr(options, field.name) for field in fields(Recipe)}
-    chosen = {
+    chosen: dict[str, Any] = {
         "engine": engine,
         "dim": dim,
-        "epochs": options.epochs or default_epochs(tokens),
+        "epochs": options.epochs or _size(tokens).epochs,
         "lr": lr,
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,
         "sample": sample,
