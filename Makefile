@@ -38,7 +38,7 @@ lint: $(INSTALLED_DEV) ## Check the style, the types and the layers
 SIZE ?= full
 BENCH ?= training
 bench: $(INSTALLED_DEV) ## Race gensim; SIZE=quick for a slice, BENCH=NAME for another of benchmarks/
-	$(PYTHON) benchmarks/$(BENCH).py $(SIZE)
+	$(PYTHON) benchmarks/$(BENCH).py $(SIZE) $(PARTS)
 
 docs: $(INSTALLED) ## Write docs/commands.md from the program's help
 	$(PYTHON) recipes/command_reference.py > docs/commands.md

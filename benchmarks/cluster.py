@@ -9,38 +9,31 @@ import sys
 import time
 from collections import Counter
 
-from harness import DATA, ROOT, WORK, python, report, tokenised, w2v, wikipedia
+import peer
+from harness import ROOT, WORK, median_of, report, wikipedia
+from peer import STANDARD
 
 from w2v_cli import DataError, train
 
-OPTIONS = {"dim": 100, "window": 5, "neg": 5, "sample": 1e-4, "min_count": 5, "lr": 0.025}
-FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in OPTIONS.items()] + ["--epochs=5"]
 ROUND = 2**20
 SCALES = [(32, 1), (32, 4), (32, 16), (64, 4), (128, 1), (128, 32), (192, 1), (256, 1)]
 """Shards, and the round size in `ROUND`s."""
 
 
 def speed(corpus):
-    w2v("train", ROOT / "corpora" / "demo.txt", "--epochs=1", "-o", "warm.npz")  # compiles
-    local = w2v("train", corpus, *FLAGS, "--threads=2", "-o", "threads.npz")
-    ours = w2v("train", corpus, *FLAGS, "--threads=2", "--cluster=local", "-o", "cluster.npz")
-    if not filecmp.cmp(WORK / "threads.npz", WORK / "cluster.npz", shallow=False):
+    peer.compile_kernels(wikipedia("1m"))
+    local = peer.ours(corpus, STANDARD)
+    (WORK / local.model).replace(WORK / "threads.npz")
+    options = STANDARD | {"cluster": "local"}
+    mine = median_of(3, lambda: peer.ours(corpus, options))
+    if not filecmp.cmp(WORK / "threads.npz", WORK / mine.model, shallow=False):
         sys.exit("The cluster's model differs from the local one.")
-    times = f"{ours.seconds:.1f} s and {local.seconds:.1f} s, the same bytes"
-    report("Cluster: share of two local threads' speed", local.seconds / ours.seconds, note=times)
-    longer = w2v(
-        "train", corpus, *FLAGS, "--threads=2", "--cluster=local", f"--round-size={4 * ROUND}"
-    )
-    report("Cluster: speed-up from rounds of 4M tokens", ours.seconds / longer.seconds)
-    theirs = python(f"""
-from gensim.models import Word2Vec
-Word2Vec(corpus_file={str(tokenised(corpus))!r}, sg=1, vector_size=100, window=5, negative=5,
-         sample=1e-4, min_count=5, epochs=5, alpha=0.025, workers=2).save("gensim.model")
-""")
-    times = f"{ours.seconds:.1f} s and {theirs.seconds:.1f} s, whole processes"
+    times = f"{mine.seconds:.1f} s and {local.seconds:.1f} s, the same bytes"
+    report("Cluster: share of two local threads' speed", local.seconds / mine.seconds, note=times)
+    longer = peer.ours(corpus, options | {"round_size": 4 * ROUND})
+    report("Cluster: speed-up from rounds of 4M tokens", mine.seconds / longer.seconds)
     target = 7 if corpus.stem.endswith("full") else None  # on less text, starting up dominates
-    ratio = theirs.seconds / ours.seconds
-    report("Cluster: speed over gensim's", ratio, at_least=target, note=times)
+    peer.report_speed("Cluster", mine, peer.gensim(corpus, STANDARD), at_least=target)
 
 
 def traffic(corpus):
@@ -56,7 +49,7 @@ def traffic(corpus):
 
 def bytes_moved(client, corpus, workers):
     """From the workers' own logs, over one epoch."""
-    train(corpus, cluster=client, epochs=1, shards=32, round_size=ROUND, **OPTIONS)
+    train(corpus, cluster=client, shards=32, round_size=ROUND, **STANDARD | {"epochs": 1})
     moved, tiles = Counter(), 0
     for log in client.run(lambda dask_worker: list(dask_worker.transfer_incoming_log)).values():
         for key, size in (item for transfer in log for item in transfer["keys"].items()):
@@ -80,18 +73,15 @@ def overhead(client, workers):
 
 def quality(corpus, scales=SCALES):
     """On local threads, which give a cluster's bytes."""
-    files = [DATA / "eval" / name for name in ("questions-words.txt", "wordsim353.tsv")]
     for shards, size in scales:
         name, scale = f"{shards} shards, rounds of {size}M", {"round_size": size * ROUND}
         try:
-            train(corpus, output=WORK / "scaled.npz", epochs=5, shards=shards, **scale, **OPTIONS)
+            train(corpus, output=WORK / "scaled.npz", shards=shards, **scale, **STANDARD)
         except DataError as error:
             print(f"{name}: {error}")
             continue
-        for line in w2v("eval", *files, "-m", "scaled.npz").out.splitlines():
-            benchmark, section, _, score, *_ = line.split("\t")
-            if section == "all":
-                report(f"{name}: {benchmark}", float(score))
+        for benchmark, score in peer.scores_of("scaled.npz").items():
+            report(f"{name}: {benchmark}", score)
 
 
 def main(size="full", part="speed"):

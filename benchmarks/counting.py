@@ -1,8 +1,8 @@
 """tf-idf beside scikit-learn, PPMI beside our own training, and the quality of both."""
 
-import json
 import sys
 
+import peer
 import pytrec_eval
 from harness import DATA, ROOT, median_of, python, report, w2v, wikipedia
 
@@ -10,25 +10,24 @@ SKLEARN = """
 from sklearn.feature_extraction.text import TfidfVectorizer
 TfidfVectorizer().fit_transform(open({path!r}, encoding="utf-8"))
 """
-TRAINING = "--dim 100 --window 5 --neg 5 --sample 1e-4 --min-count 5 --epochs 5 --threads 2"
 PPMI = ("--window", 4, "--min-count", 5, "-n", 0)
 
 
 def speed(corpus):
     w2v("tfidf", wikipedia("1m"), "-n", 0)  # so that no timed run compiles
-    w2v("train", wikipedia("1m"), "--epochs", 1)
+    peer.compile_kernels(wikipedia("1m"))
     ours = median_of(3, lambda: w2v("tfidf", corpus, "-n", 0))
-    peer = python(SKLEARN.format(path=str(corpus)))
-    times = f"{ours.seconds:.1f} s, {ours.peak_mb:.0f} MB against {peer.seconds:.1f} s"
+    theirs = python(SKLEARN.format(path=str(corpus)))
+    times = f"{ours.seconds:.1f} s, {ours.peak_mb:.0f} MB against {theirs.seconds:.1f} s"
     report(
         "tfidf: times as fast as TfidfVectorizer",
-        peer.seconds / ours.seconds,
+        theirs.seconds / ours.seconds,
         at_least=2,
         note=times,
     )
 
     ppmi = median_of(3, lambda: w2v("ppmi", corpus, *PPMI))
-    training = w2v("train", corpus, *TRAINING.split())
+    training = peer.ours(corpus, peer.STANDARD)
     times = f"{ppmi.seconds:.1f} s against {training.seconds:.1f} s"
     report(
         "ppmi: time as a share of training's",
@@ -42,16 +41,9 @@ def speed(corpus):
 def svd_quality(corpus):
     run = w2v("ppmi", corpus, *PPMI, "--svd", 300, "-o", "ppmi-svd.npz")
     report("ppmi --svd 300: seconds", run.seconds, note=f"{run.peak_mb:.0f} MB")
-    for name, target in (
-        ("wordsim353.tsv", 0.63),
-        ("simlex999.txt", None),
-        ("questions-words.txt", 0.37),
-    ):
-        rows = json.loads(
-            w2v("eval", DATA / "eval" / name, "-m", "ppmi-svd.npz", "--format", "json").out
-        )
-        score = next(row["score"] for row in rows if row["section"] == "all")
-        report(f"ppmi --svd 300: {name}", score, at_least=target)
+    floors = {"analogies": 0.37, "WordSim-353": 0.63}
+    for name, score in peer.scores_of("ppmi-svd.npz").items():
+        report(f"ppmi --svd 300: {name}", score, at_least=floors.get(name))
 
 
 def search_quality():
