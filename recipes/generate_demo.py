@@ -1,7 +1,7 @@
 """Print the demo corpus: `python recipes/generate_demo.py > corpora/demo.txt`.
 
 Each noun has two traits, such as a sex and a calling, and each sentence shows both by the company
-that the noun keeps. So king − man + woman = queen is there to be learned, though no sentence says it.
+that the noun keeps. So king − man + woman = queen can be learned, though no sentence says it.
 """
 
 import random
@@ -24,10 +24,9 @@ CALLINGS = {
         "went to school, played with toys, climbed a tree, did the homework, flew a kite, "
         "grew up in the village"
     ),
-    (
-        "father",
-        "mother",
-    ): "fed the baby, raised the children, sang a lullaby, cooked for the family",
+    ("father", "mother"): (
+        "fed the baby, raised the children, sang a lullaby, cooked for the family"
+    ),
     ("actor", "actress"): "learned the lines, went on stage, starred in a film, won the applause",
     ("monk", "nun"): "prayed at dawn, took a vow, sang in the chapel, lived in the cloister",
 }

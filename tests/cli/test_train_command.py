@@ -1,4 +1,3 @@
-import os
 import resource
 from pathlib import Path
 
@@ -24,20 +23,7 @@ def test_the_toy_needs_no_flags(w2v):
 
 
 def test_the_file_is_as_documented_and_flags_win(w2v):
-    w2v(
-        "train",
-        DEMO,
-        "--dim",
-        7,
-        "--epochs",
-        2,
-        "--sample",
-        "1e-2",
-        "--min-count",
-        50,
-        "--lr",
-        0.01,
-    )
+    w2v("train", DEMO, "--dim=7", "--epochs=2", "--sample=1e-2", "--min-count=50", "--lr=0.01")
     with np.load("model.npz") as file:
         words = file["words"].tobytes().decode().split("\n")
         assert words[0] == "the"
@@ -73,6 +59,7 @@ def test_without_numba_the_numpy_engine_trains(w2v):
         ([TOY, "-o", "absent/model.npz"], 2, "does not exist"),
         (["list.txt", "-o", "list.txt"], 2, "also an input"),
         ([DEMO, "--lr", 100, "--checkpoint-every", 0], 1, "diverged at --lr 100"),
+        ([DEMO, "--lr", 100, "--shards", 4], 1, "fewer --shards"),
         ([TOY, "--lr", 100], 1, "diverged at --lr 100"),
         ([DEMO, "--lr", 100, "--arch", "cbow"], 1, "diverged at --lr 100"),
         ([DEMO, "--lr", 100, "--engine", "numpy"], 1, "diverged at --lr 100"),
@@ -101,7 +88,7 @@ def test_a_failed_write_keeps_the_earlier_model(w2v):
 
     result = w2v("train", DEMO, "--dim", 2000, "--epochs", 1, status=1, preexec_fn=limit_file_size)
     assert "Cannot write model.npz" in result.err
-    assert (os.listdir(), Path("model.npz").read_bytes()) == (["model.npz"], earlier)
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"model.npz": earlier}
 
 
 def test_a_model_too_large_for_memory_is_refused_with_its_size(w2v):

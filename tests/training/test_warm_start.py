@@ -47,5 +47,5 @@ def test_another_tools_vectors(tmp_path):
 
 
 def test_another_dim_is_refused(old):
-    with pytest.raises(w2v_cli.OptionError, match="--dim is 30, but .* has 20"):
+    with pytest.raises(w2v_cli.OptionError, match=r"--dim is 30, but .* has 20"):
         w2v_cli.train(NEW, init=old, dim=30)

@@ -74,11 +74,8 @@ def _intern(
             for offset, byte in enumerate(chunk):
                 name[offset] = byte
             name[len(chunk)] = _SPACE
-            slots[slot, 0], slots[slot, 1], starts[size + 1] = (
-                key,
-                size,
-                starts[size] + end - start + 1,
-            )
+            slots[slot, 0], slots[slot, 1] = key, size
+            starts[size + 1] = starts[size] + len(chunk) + 1
             size += 1
         numbers[count] = slots[slot, 1]
         count += 1

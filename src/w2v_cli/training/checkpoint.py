@@ -49,6 +49,7 @@ class Checkpoint:
         self._output, self._weights, self._every = output, weights, every
         self._identity = unpack_json(pack_json(identity))  # as it will read back
         self._due = time.monotonic() + (60 if every is None else every)
+        self._is_ours = False
 
     def start(self, resume: bool) -> History:
         """The history to go on from. If there is one, the weights are loaded too."""
@@ -65,6 +66,7 @@ class Checkpoint:
             state = unpack_json(map_arrays(self.path)["state"])
             self._check_identity(state["identity"])
             read_into(self.path, {"v": self._weights.inputs, "u": self._weights.outputs})
+            self._is_ours = True
             return History(**state["history"])
         except OptionError:
             raise
@@ -83,6 +85,11 @@ class Checkpoint:
         if self._save(history):
             log.warning(f"Stopped early. Add --resume to go on from {self.path}.")
 
+    def discard(self) -> None:
+        """Remove the file if it is of this run, which could only fail again."""
+        if self._is_ours:
+            self.remove()
+
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
         for path in (self.path, self._output):
@@ -97,6 +104,7 @@ class Checkpoint:
         except DataError as error:  # no reason to lose the run as well
             log.warning(str(error))
             return False
+        self._is_ours = True
         return True
 
     def _check_identity(self, saved: Mapping[str, Any]) -> None:

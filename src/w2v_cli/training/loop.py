@@ -21,9 +21,11 @@ log = logging.getLogger(__name__)
 
 class DivergedError(DataError):
     def __init__(self, recipe: Recipe) -> None:
+        # A word that fills most of its shard is most of that shard's negatives.
+        shards = ", or fewer --shards" if recipe.shards > 1 else ""
         super().__init__(
             f"Training diverged at --lr {recipe.lr:g}, and nothing was saved. "
-            f"Try a lower one, such as --lr {min(0.025, recipe.lr / 4):g}."
+            f"Try a lower one, such as --lr {min(0.025, recipe.lr / 4):g}{shards}."
         )
 
 
@@ -54,6 +56,10 @@ def run_epochs(
                     raise KeyboardInterrupt
                 if checkpoint and tallies and history.rounds < plan.round_count:
                     checkpoint.save_if_due(history)
+        except DivergedError:
+            if checkpoint:
+                checkpoint.discard()
+            raise
         except EngineLostError:
             if checkpoint and history.rounds > first:
                 checkpoint.save_last(history)

@@ -10,7 +10,7 @@ from w2v_cli.training.sampling import kept_shares
 
 
 class Noise(NamedTuple):
-    """To draw from a shard, pick a row evenly; keep it with its `keep`, or else take its `alias`."""
+    """To draw from a shard, pick a row evenly; keep it with its `keep`, or take its `alias`."""
 
     keep: Floats
     """float32, shards × rows."""

@@ -11,12 +11,12 @@ from w2v_cli.training.weights import padded
 _SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller."
 
 
-def check_memory(words: int, tokens: int, recipe: Recipe) -> None:
+def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool) -> None:
     matrices = 2 * 4 * words * padded(recipe.dim)
-    # Two rounds of 8-byte pairs are held at once.
-    pairs = (
-        2 * 8 * min(tokens, recipe.round_size) * recipe.window * (2 if recipe.fixed_window else 1)
-    )
+    pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
+    pairs = 2 * 8 * min(tokens, recipe.round_size) * pairs_per_token  # two rounds, 8 bytes a pair
+    if on_cluster:  # the workers hold the pairs, and fetched weights arrive as a copy
+        matrices, pairs = 2 * matrices, 0
     if matrices + pairs > (free := free_memory()):
         remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
         raise DataError(

@@ -13,7 +13,7 @@ class Piece(NamedTuple):
     """Some passages of the corpus, and the seed of all that is drawn from them."""
 
     text: Ints
-    """A passage a row, between two margins of its surrounding text. Each row starts with a break."""
+    """A passage a row, between two margins of the text around it. Each row starts with a break."""
     margin: int
     seed: tuple[int, ...]
 

@@ -23,7 +23,8 @@ def partners(shards: int) -> Ints:
     if outer == shards:
         return cyclic
     inner = partners(shards // outer)
-    return (cyclic[:, None, :, None] * len(inner) + inner[None, :, None, :]).reshape(shards, shards)
+    nested: Ints = cyclic[:, None, :, None] * len(inner) + inner[None, :, None, :]
+    return nested.reshape(shards, shards)
 
 
 def step_of_blocks(shards: int) -> Ints:

@@ -58,7 +58,7 @@ def train_model(
     ):
         vocabulary = corpus.vocabulary
         recipe = defaults.resolve(options, vocabulary.counts)
-        _check_feasible(corpus, recipe, output)
+        _check_feasible(corpus, recipe, output, on_cluster=bool(run.cluster) or client is not None)
         _announce(corpus, recipe)
         stored = _stored_options(corpus, text, recipe)
         origin = {"digest": corpus.digest, **({"init": start.digest()} if start else {})}
@@ -102,12 +102,11 @@ def _read(
     run: RunOptions,
     progress: OnProgress,
 ) -> Corpus:
+    rules = start.rules(rules_for(text)) if start and not isinstance(inputs, TokenLists) else None
     return read_corpus(
         inputs,
         text,
-        rules=start.rules(rules_for(text))
-        if start and not isinstance(inputs, TokenLists)
-        else None,
+        rules=rules,
         default_min_count=defaults.default_min_count,
         keep=start.index if start else (),
         threads=run.threads,
@@ -137,13 +136,13 @@ def _local_engine(weights: Weights, counts: Ints, recipe: Recipe, threads: int) 
     return NumbaEngine(weights, counts, recipe, threads)
 
 
-def _check_feasible(corpus: Corpus, recipe: Recipe, output: Path | None) -> None:
+def _check_feasible(corpus: Corpus, recipe: Recipe, output: Path | None, on_cluster: bool) -> None:
     if corpus.ids.size == 2 * corpus.tokens_kept:  # every word is followed by a break
         raise DataError(
             "The text has no pairs: no line keeps two words. Put a sentence or more on each "
             "line, use --context paragraphs, or lower --min-count."
         )
-    check_memory(len(corpus.vocabulary), corpus.ids.size, recipe)
+    check_memory(len(corpus.vocabulary), corpus.ids.size, recipe, on_cluster)
     if output:
         check_disk(len(corpus.vocabulary), recipe.dim, output)
 

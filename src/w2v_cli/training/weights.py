@@ -68,9 +68,8 @@ class Weights:
     def _unshard(self, matrix: Floats) -> Floats:
         shards, rows, width = matrix.shape
         by_rank = matrix.reshape(rows, shards, width)
-        for start in range(
-            0, self.dim, CACHE_LINE_FLOATS
-        ):  # a strip at a time, to need little room
+        # A strip at a time, to need little room.
+        for start in range(0, self.dim, CACHE_LINE_FLOATS):
             strip = slice(start, start + CACHE_LINE_FLOATS)
             by_rank[:, :, strip] = matrix[:, :, strip].swapaxes(0, 1).copy()
         return by_rank.reshape(-1, width)[: self.words, : self.dim]

@@ -67,7 +67,7 @@ def train_cbow(v: Floats, u: Floats, tiles: Tiles, noise: Ints, neg: int, rate: 
 
 
 def negative_weights(targets: Ints, wanted: Floats, noise: Ints, neg: int) -> Floats:
-    """For each centre and negative, its share of `neg` for every example that it is not the word of."""
+    """For each centre and negative, a share of `neg` for each example with another target."""
     differs = (targets[:, :, None] != noise[:, None, :]) * np.float32(neg / noise.shape[1])
     weights: Floats = wanted @ differs
     return weights
@@ -92,7 +92,7 @@ def _predict(
 
 
 def _add_rows(matrix: Floats, rows: Ints, steps: Floats) -> None:
-    """`matrix[rows] += steps` would drop repeated rows. As complex numbers there are half as many."""
+    """`matrix[rows] += steps` would drop repeated rows. Complex numbers halve the indices."""
     pairs = matrix.view(np.complex64)
     index = rows.reshape(-1, 1) * np.intp(pairs.shape[1]) + np.arange(pairs.shape[1])
     np.add.at(pairs.reshape(-1), index.reshape(-1), steps.view(np.complex64).reshape(-1))

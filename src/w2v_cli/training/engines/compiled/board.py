@@ -25,7 +25,7 @@ def new_board(gates: int) -> Ints:
 
 
 def work_until_finished(kernel: Callable[..., int], *arguments: Any) -> None:
-    """Run a kernel that takes tasks. If it stalls, let the thread that it waits for have the core."""
+    """Run a kernel that takes tasks. If it stalls, give the core to the thread it waits for."""
     while kernel(*arguments) == STALLED:
         time.sleep(0.0001)
 

@@ -60,11 +60,12 @@ class Cbow:
 
     def prepare(self, round: Round) -> Jobs:
         self._pieces = {}
+        shards, shard_rows = self._noise.keep.shape
         randoms, rates = round.random().spawn(round.piece_count), round.rates(round.piece_count)
 
         def cut(index: int) -> None:
             sample, random = self._sampler.draw(round.piece(index)), randoms[index]
-            batches = cut_batches(sample, self._size, *self._noise.keep.shape, random)
+            batches = cut_batches(sample, self._size, shards, shard_rows, random)
             seeds = random.integers(2**64, size=len(batches.target_bounds) - 1, dtype=np.uint64)
             parts = Parts(seeds, np.full(len(seeds), rates[index]), np.zeros(len(seeds)))
             self._pieces[index] = batches, parts

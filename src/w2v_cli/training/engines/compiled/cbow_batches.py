@@ -77,6 +77,6 @@ def _list_contexts(
         batch, place = divmod(example, size)
         for index in range(batches.context_bounds[example], batches.context_bounds[example + 1]):
             shard = np.uint32(contexts[index]) // np.uint32(shard_rows)
-            part = batch * shards + np.int64(shard)
-            bounds[part] -= 1
-            batches.updates[bounds[part]] = place << 32 | contexts[index]
+            own = batch * shards + np.int64(shard)
+            bounds[own] -= 1
+            batches.updates[bounds[own]] = place << 32 | contexts[index]

@@ -139,7 +139,7 @@ def _tasks(shards: int) -> Ints:
 def _bucket(
     rows: Ints, shards: Ints, reach: Ints, pairs: Ints, start: int, starts: Ints, counts: Ints
 ) -> None:
-    """A counting sort. A break has a negative row."""
+    """A counting sort. A break has a negative row. Unsigned indices skip a test of the sign."""
     size = len(counts)
     for p in range(size):
         for q in range(size):
@@ -157,10 +157,10 @@ def _bucket(
         first, last = window_of(rows, centre, reach[centre])
         cursors, word = starts[np.uint32(shards[centre])], np.int64(rows[centre]) << 32
         for place in range(first, last):
-            other = np.uintp(place + (place >= centre))
-            q = np.uint32(shards[other])
-            cursors[q] -= 1
-            pairs[np.uintp(cursors[q])] = word | rows[other]
+            context = np.uintp(place + (place >= centre))
+            shard = np.uint32(shards[context])
+            cursors[shard] -= 1
+            pairs[np.uintp(cursors[shard])] = word | rows[context]
 
 
 @kernel
