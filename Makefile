@@ -37,7 +37,7 @@ lint: $(INSTALLED_DEV) ## Check the style, the types and the layers
 
 SIZE ?= full
 BENCH ?= training
-bench: $(INSTALLED_DEV) ## Race gensim; SIZE=quick for a slice, BENCH=NAME for another of benchmarks/
+bench: $(INSTALLED_DEV) ## Race gensim; SIZE=quick for a slice; BENCH=NAME and PARTS=... choose another
 	$(PYTHON) benchmarks/$(BENCH).py $(SIZE) $(PARTS)
 
 docs: $(INSTALLED) ## Write docs/commands.md from the program's help

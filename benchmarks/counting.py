@@ -38,12 +38,12 @@ def speed(corpus):
     report("ppmi: peak memory, GB", ppmi.peak_mb / 1024, at_most=1.5)
 
 
-def svd_quality(corpus):
-    run = w2v("ppmi", corpus, *PPMI, "--svd", 300, "-o", "ppmi-svd.npz")
-    report("ppmi --svd 300: seconds", run.seconds, note=f"{run.peak_mb:.0f} MB")
-    floors = {"analogies": 0.37, "WordSim-353": 0.63}
-    for name, score in peer.scores_of("ppmi-svd.npz").items():
-        report(f"ppmi --svd 300: {name}", score, at_least=floors.get(name))
+def ppmi_quality(corpus):
+    for svd, floors in (("off", {}), (300, {"analogies": 0.37, "WordSim-353": 0.63})):
+        run = w2v("ppmi", corpus, *PPMI, "--svd", svd, "-o", "ppmi.npz")
+        report(f"ppmi --svd {svd}: seconds", run.seconds, note=f"{run.peak_mb:.0f} MB")
+        for name, score in peer.scores_of("ppmi.npz").items():
+            report(f"ppmi --svd {svd}: {name}", score, at_least=floors.get(name))
 
 
 def search_quality():
@@ -67,5 +67,5 @@ if __name__ == "__main__":
     size = sys.argv[1] if len(sys.argv) > 1 else "full"
     speed(wikipedia(size))
     if size == "full":  # the targets are for the whole corpus
-        svd_quality(wikipedia(size))
+        ppmi_quality(wikipedia(size))
     search_quality()

@@ -7,6 +7,7 @@ import pytest
 from support import DEMO, PROGRAM
 
 import w2v_cli
+from w2v_cli.training import loop
 
 OUTPUT, CHECKPOINT = Path("model.npz"), Path("model.npz.checkpoint")
 OPTIONS = {"epochs": 2, "dim": 8, "round_size": 2048, "shards": 4}
@@ -105,3 +106,14 @@ def test_a_damaged_checkpoint_is_named(damage):
 def test_resume_with_no_checkpoint_starts_and_says_so(w2v):
     assert "starts from the beginning" in w2v("train", DEMO, "--resume", "--epochs", 1, "-q").err
     assert OUTPUT.exists()
+
+
+def test_a_run_that_diverges_leaves_no_checkpoint_to_resume(monkeypatch):
+    def diverge_late(tally, recipe):
+        if CHECKPOINT.exists():
+            raise loop.DivergedError(recipe)
+
+    monkeypatch.setattr(loop, "_check_divergence", diverge_late)
+    with pytest.raises(w2v_cli.DataError, match="diverged"):
+        w2v_cli.train(DEMO, output=OUTPUT, checkpoint_every=0, **OPTIONS)
+    assert list(Path().iterdir()) == []

@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 from w2v_cli.arrays import Ints
 from w2v_cli.errors import OptionError
 from w2v_cli.jit import numba_works
-from w2v_cli.training.options import DEFAULT_DIM, EngineName, Recipe, TrainOptions
+from w2v_cli.training.options import DEFAULT_DIM, Architecture, EngineName, Recipe, TrainOptions
 from w2v_cli.training.sampling import kept_shares
 
 log = logging.getLogger(__name__)
 
 # About a tenth of a second of work at the usual settings, so that Ctrl-C is answered soon.
 _LONGEST_ROUND: dict[EngineName, int] = {"numba": 2**20, "numpy": 2**17, "reference": 2**10}
+# CBOW takes one step for each word, where skip-gram takes one for each pair.
+_EPOCH_FACTOR: dict[Architecture, int] = {"skipgram": 1, "cbow": 2}
 
 
 class _Size(NamedTuple):
@@ -63,7 +65,7 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     chosen: dict[str, Any] = {
         "engine": engine,
         "dim": dim,
-        "epochs": options.epochs or _size(tokens).epochs,
+        "epochs": options.epochs or _size(tokens).epochs * _EPOCH_FACTOR[options.arch],
         "lr": lr,
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,
         "sample": sample,

@@ -1,0 +1,76 @@
+"""The docs' `sh` and `python` blocks are run, in order. `console` blocks need data we lack."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import DEMO, ROOT
+
+import w2v_cli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+
+
+def printed_by(recipe):
+    command = [sys.executable, ROOT / "recipes" / recipe]
+    return subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.fixture(scope="module")
+def demo_model():
+    return w2v_cli.train(DEMO)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "(?:sh|python)")], ids=lambda page: page.name
+)
+def test_examples_run(page, demo_model, tmp_path):
+    for folder in ("corpora", "configs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    demo_model.save(tmp_path / "model.npz")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, interpreter in (("sh", ["bash", "-eo", "pipefail"]), ("python", ["python"])):
+        command = [*interpreter, "-c", "\n".join(blocks(page, language))]
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=300)
+        assert done.returncode == 0, done.stderr.decode()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(path).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
+
+
+def test_the_command_reference_is_current():
+    assert printed_by("command_reference.py") == text_of(ROOT / "docs" / "commands.md"), "make docs"
+
+
+def test_the_demo_corpus_is_what_its_generator_prints():
+    assert printed_by("generate_demo.py") == text_of(DEMO)
+
+
+def test_the_derivation_quotes_the_reference_engine():
+    quoted = re.findall(r"\| `(\w+ = .*)` \|", text_of(ROOT / "docs" / "word2vec.md"))
+    source = text_of(ROOT / "src" / "w2v_cli" / "training" / "engines" / "reference.py")
+    assert len(quoted) == 6
+    assert [line for line in quoted if line not in source] == []

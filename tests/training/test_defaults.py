@@ -1,0 +1,51 @@
+import re
+
+import numpy as np
+import pytest
+from support import ROOT
+
+import w2v_cli
+from w2v_cli.training.defaults import default_min_count, resolve
+from w2v_cli.training.options import TrainOptions
+
+
+def even_counts(tokens, words=10):
+    return np.diff(np.linspace(0, tokens, words + 1).astype(np.int64))
+
+
+def zipf_counts(words):
+    return 5 * words // np.arange(1, words + 1)
+
+
+def test_the_rule_is_the_docs_table():
+    page = (ROOT / "docs" / "training.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| ([\d,]+) \| (\d+) \| (\d+) \| (0\.\d+) \|$", page, re.MULTILINE)
+    starts = [int(row[0].replace(",", "")) for row in rows]
+    assert len(rows) == 6
+    for (_, *values), start, end in zip(rows, starts, [*starts[1:], 2**40], strict=True):
+        for tokens in (max(10, start), end - 1):
+            recipe = resolve(TrainOptions(), even_counts(tokens))
+            assert [default_min_count(tokens), recipe.epochs, recipe.lr] == list(map(float, values))
+
+
+def test_cbow_gets_twice_the_epochs_unless_they_are_given():
+    counts = zipf_counts(20_000)
+    skipgram, cbow = (resolve(TrainOptions(arch=arch), counts) for arch in ("skipgram", "cbow"))
+    assert cbow.epochs == 2 * skipgram.epochs
+    assert resolve(TrainOptions(arch="cbow", epochs=3), counts).epochs == 3
+
+
+@pytest.mark.parametrize(("words", "sample"), [(10, 0.1), (200, 0.005), (70_000, 1e-4)])
+def test_a_small_vocabulary_is_thinned_less(words, sample):
+    assert resolve(TrainOptions(), zipf_counts(words)).sample == sample
+
+
+@pytest.mark.parametrize("arch", ["skipgram", "cbow"])
+@pytest.mark.parametrize("engine", ["numpy", "numba"])
+def test_an_id_that_is_a_fifth_of_all_tokens_spoils_nothing(engine, arch):
+    random = np.random.default_rng(0)
+    items = 30 * random.integers(40, size=(4000, 1)) + random.integers(30, size=(4000, 20))
+    sessions = np.where(random.random(items.shape) < 0.2, "home", items.astype(str)).tolist()
+    model = w2v_cli.train(sessions, engine=engine, arch=arch, sample=0, epochs=6, dim=32)
+    nearest = {item: model.similar(item, top=1)[0][0] for item in model.words[1::10]}
+    assert np.mean([b != "home" and int(a) // 30 == int(b) // 30 for a, b in nearest.items()]) > 0.9
