@@ -2,11 +2,14 @@ import re
 
 import numpy as np
 import pytest
-from support import ROOT
+from support import DEMO, ROOT
 
 import w2v_cli
 from w2v_cli.training.defaults import default_min_count, resolve
 from w2v_cli.training.options import TrainOptions
+
+every_arch = pytest.mark.parametrize("arch", ["skipgram", "cbow"])
+fast_engines = pytest.mark.parametrize("engine", ["numpy", "numba"])
 
 
 def even_counts(tokens, words=10):
@@ -40,8 +43,29 @@ def test_a_small_vocabulary_is_thinned_less(words, sample):
     assert resolve(TrainOptions(), zipf_counts(words)).sample == sample
 
 
-@pytest.mark.parametrize("arch", ["skipgram", "cbow"])
-@pytest.mark.parametrize("engine", ["numpy", "numba"])
+@every_arch
+@fast_engines
+@pytest.mark.parametrize(
+    ("topics", "words", "lines", "length"),
+    [(2, 2, 600, 10), (4, 6, 600, 10), (60, 3, 100, 200), (300, 1, 600, 30)],
+)
+def test_words_that_come_in_bursts_do_not_diverge(engine, arch, topics, words, lines, length):
+    random = np.random.default_rng(0)
+    text = words * random.integers(topics, size=(lines, 1))
+    text = (text + random.integers(words, size=(lines, length))).astype(str).tolist()
+    losses = w2v_cli.train(text, engine=engine, arch=arch, dim=24, epochs=4).info()["loss"]
+    assert losses[-1] < losses[0] < 6 * np.log(2) + 0.1
+
+
+@every_arch
+@fast_engines
+def test_a_wild_rate_still_does(engine, arch):
+    with pytest.raises(w2v_cli.DataError, match="--lr 100"):
+        w2v_cli.train(DEMO, engine=engine, arch=arch, lr=100)
+
+
+@every_arch
+@fast_engines
 def test_an_id_that_is_a_fifth_of_all_tokens_spoils_nothing(engine, arch):
     random = np.random.default_rng(0)
     items = 30 * random.integers(40, size=(4000, 1)) + random.integers(30, size=(4000, 20))

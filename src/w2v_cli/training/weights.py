@@ -47,13 +47,14 @@ class Weights:
 
     @classmethod
     def initial(cls, words: int, recipe: Recipe) -> "Weights":
-        """v uniform in ±0.5/dim, and u zero."""
+        """v uniform in ±0.5/dim, and u zero. CBOW averages its v, and learns sooner from ±5/dim."""
+        spread = 10 if recipe.arch == "cbow" else 1
         shape = (recipe.shards, -(-words // recipe.shards), padded(recipe.dim))
         weights = cls(aligned_zeros(*shape), aligned_zeros(*shape), words, recipe.dim)
         random = np.random.default_rng((recipe.seed, Draw.WEIGHTS))
         for ranks in in_parts(np.arange(words), recipe.dim):
             uniform = random.random((len(ranks), recipe.dim), np.float32)
-            weights.inputs[weights.at(ranks)] = (uniform - 0.5) / recipe.dim
+            weights.inputs[weights.at(ranks)] = spread * (uniform - 0.5) / recipe.dim
         return weights
 
     def at(self, ranks: Ints) -> tuple[Ints, Ints, slice]:

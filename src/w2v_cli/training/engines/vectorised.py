@@ -21,6 +21,10 @@ from w2v_cli.training.weights import Weights
 _TILE, _BATCH = 32, 16
 _MOST_REPEATS = 12
 """How often a batch should hold its commonest word: all of its gradients are added at once."""
+_MOST_LOAD = 2
+"""Rate × scores for one row in one batch. A burst of one word is damped to it, or it overshoots."""
+_HIGHEST_DAMPED_RATE = 0.05  # so that a higher --lr is still higher
+_LOAD_SLOTS = 8192  # rows that share one only overstate their load
 
 
 class Tiles(NamedTuple):
@@ -53,7 +57,7 @@ def cut_tiles(sample: Sample, size: int, window: int, order: Ints, batch: int) -
 
 def train_skipgram(v: Floats, u: Floats, tiles: Tiles, noise: Ints, neg: int, rate: float) -> Tally:
     step, tally = _predict(v[tiles.centres], u, tiles.around, tiles.band, noise, neg, rate)
-    _add_rows(v, tiles.centres, step)
+    _add_rows(v, tiles.centres, step, (1 + neg) * tiles.band.sum(axis=2), rate)
     return tally
 
 
@@ -62,7 +66,7 @@ def train_cbow(v: Floats, u: Floats, tiles: Tiles, noise: Ints, neg: int, rate: 
     hidden = (tiles.band / np.maximum(sizes, 1)) @ v[tiles.around]
     own_centre = np.eye(tiles.centres.shape[1], dtype=np.float32) * (sizes > 0)
     step, tally = _predict(hidden, u, tiles.centres, own_centre, noise, neg, rate)
-    _add_rows(v, tiles.around, tiles.band.mT @ step)
+    _add_rows(v, tiles.around, tiles.band.mT @ step, (1 + neg) * tiles.band.sum(axis=1), rate)
     return tally
 
 
@@ -87,12 +91,16 @@ def _predict(
     total = odds + 1
     loss = np.vdot(weight, np.log(total))
     steps = odds / total * weight * (-rate * sign)
-    _add_rows(u, rows, steps.mT @ hidden)
+    _add_rows(u, rows, steps.mT @ hidden, weight.sum(axis=1), rate)
     return steps @ outputs, Tally(float(loss), int(wanted.sum()))
 
 
-def _add_rows(matrix: Floats, rows: Ints, steps: Floats) -> None:
-    """`matrix[rows] += steps` would drop repeated rows. Complex numbers halve the indices."""
+def _add_rows(matrix: Floats, rows: Ints, steps: Floats, scores: Floats, rate: float) -> None:
+    """Add each step, which is the sum of so many scores' gradients, to its row."""
+    slots = rows % _LOAD_SLOTS
+    load = np.bincount(slots.ravel(), scores.ravel())[slots] * min(rate, _HIGHEST_DAMPED_RATE)
+    steps *= (_MOST_LOAD / np.maximum(load, _MOST_LOAD)).astype(np.float32)[..., None]
+    # `matrix[rows] += steps` would drop repeated rows. Complex numbers halve the indices.
     pairs = matrix.view(np.complex64)
     index = rows.reshape(-1, 1) * np.intp(pairs.shape[1]) + np.arange(pairs.shape[1])
     np.add.at(pairs.reshape(-1), index.reshape(-1), steps.view(np.complex64).reshape(-1))

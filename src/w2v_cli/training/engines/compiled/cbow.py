@@ -19,7 +19,12 @@ from w2v_cli.training.engines.compiled.board import (
     take_task,
     work_until_finished,
 )
-from w2v_cli.training.engines.compiled.cbow_batches import Batches, cut_batches
+from w2v_cli.training.engines.compiled.cbow_batches import (
+    LARGEST_BATCH,
+    Batches,
+    batch_size,
+    cut_batches,
+)
 from w2v_cli.training.engines.compiled.draws import draw_negatives
 from w2v_cli.training.engines.compiled.simd import LANES, load, prefetch, splat, store
 from w2v_cli.training.engines.compiled.tiles import (
@@ -31,18 +36,16 @@ from w2v_cli.training.engines.compiled.tiles import (
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
-from w2v_cli.training.sampling import Sampler, kept_shares
+from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.weights import Weights, aligned_zeros
 
-_LARGEST_BATCH = 2048
-_MOST_REPEATS = 24
-"""How often a batch should hold its commonest word: all of its errors are added at once."""
 _AHEAD = 12
 
 
 class Parts(NamedTuple):
     """What each part of a piece's batches trains with, and where its loss goes."""
 
+    batch_size: int
     seeds: Array
     rates: Floats
     losses: Floats
@@ -51,11 +54,8 @@ class Parts(NamedTuple):
 class Cbow:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
-    def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe, counts: Ints) -> None:
+    def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
         self._sampler, self._noise, self._recipe = sampler, noise, recipe
-        top_share = kept_shares(counts, recipe.sample, recipe.sample_rule).max()
-        size = _MOST_REPEATS / top_share * min(1, 5 / recipe.window)
-        self._size = int(np.clip(size, 1, _LARGEST_BATCH))
         self._pieces: dict[int, tuple[Batches, Parts]] = {}
 
     def prepare(self, round: Round) -> Jobs:
@@ -65,9 +65,10 @@ class Cbow:
 
         def cut(index: int) -> None:
             sample, random = self._sampler.draw(round.piece(index)), randoms[index]
-            batches = cut_batches(sample, self._size, shards, shard_rows, random)
+            size = batch_size(sample, self._recipe.window, rates[index])
+            batches = cut_batches(sample, size, shards, shard_rows, random)
             seeds = random.integers(2**64, size=len(batches.target_bounds) - 1, dtype=np.uint64)
-            parts = Parts(seeds, np.full(len(seeds), rates[index]), np.zeros(len(seeds)))
+            parts = Parts(size, seeds, np.full(len(seeds), rates[index]), np.zeros(len(seeds)))
             self._pieces[index] = batches, parts
 
         return [functools.partial(cut, index) for index in range(round.piece_count)]
@@ -80,10 +81,10 @@ class Cbow:
         # Every task waits for all the tasks before its phase.
         board, tasks = new_board(2), np.zeros((ends[-1], 3), np.int64)
         tasks[:, 1], tasks[:, 2] = 1, np.arange(len(tasks)) // shards * shards
-        errors = aligned_zeros(self._size, width)
+        errors = aligned_zeros(LARGEST_BATCH, width)
 
         def job() -> None:
-            own = (aligned_zeros(self._size, width), new_scratch(self._size, neg))
+            own = (aligned_zeros(LARGEST_BATCH, width), new_scratch(LARGEST_BATCH, neg))
             for piece, end in zip(pieces, ends, strict=True):
                 shared = (board, tasks[:end], v, u, errors, *piece, self._noise, neg)
                 work_until_finished(_train, *shared, *own)
@@ -121,7 +122,7 @@ def _train(
             _spread(v, errors, batches.updates[bounds[part] : bounds[part + 1]])
         else:
             first, end = batches.target_bounds[part], batches.target_bounds[part + 1]
-            count, own_errors = end - first, errors[first % len(errors) :]
+            count, own_errors = end - first, errors[first % parts.batch_size :]
             for index in range(count):
                 _average(v, batches, first + index, hidden[index], own_errors[index])
                 scratch.pairs[index] = index << 32 | batches.targets[first + index]

@@ -9,6 +9,10 @@ from w2v_cli.jit import kernel
 from w2v_cli.training.engines.compiled.windows import window_of
 from w2v_cli.training.sampling import Sample
 
+LARGEST_BATCH = 2048
+_MOST_REPEATS = 16
+"""How often a batch should hold its commonest word, at a window of 5 and a rate of 0.025."""
+
 
 class Batches(NamedTuple):
     """Each `*_bounds` cuts a list into parts. Part b × shards + p is shard p's of batch b."""
@@ -23,6 +27,16 @@ class Batches(NamedTuple):
     updates: Ints
     """int64, for each context word: its example's place in the batch << 32 | its row as above."""
     update_bounds: Ints
+
+
+def batch_size(sample: Sample, window: int, rate: float) -> int:
+    """All of a word's errors in a batch are added at once, and too many would overshoot.
+
+    The sample's own counts decide, since a word that is rare in the corpus may fill a passage.
+    """
+    counts = np.bincount(sample.words[sample.words >= 0], minlength=1)
+    repeats = _MOST_REPEATS / max(1, window / 5) / max(1, rate / 0.025)
+    return int(np.clip(repeats * counts.sum() / max(1, counts.max()), 1, LARGEST_BATCH))
 
 
 def cut_batches(

@@ -19,12 +19,8 @@ class NumbaEngine:
     def __init__(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> None:
         self._weights, self._threads = weights, threads
         sampler, noise = Sampler.of(counts, recipe), sharded_noise(counts, recipe)
-        self._stages = [
-            Cbow(sampler, noise, recipe, counts)
-            if recipe.arch == "cbow"
-            else Skipgram(sampler, noise, recipe)
-            for _ in range(2)
-        ]
+        stage = Cbow if recipe.arch == "cbow" else Skipgram
+        self._stages = [stage(sampler, noise, recipe) for _ in range(2)]
 
     def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
         current, coming = self._stages
