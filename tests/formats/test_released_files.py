@@ -1,7 +1,7 @@
 """Files of format version 1 must open for ever. Never make them again.
 
-word2vec.npz is the toy at `--dim 4 --epochs 100 --engine reference`. imported.npz is that, converted
-to text and back, and debiased.npz is that without the direction from cat to dog.
+word2vec.npz is the toy at `--dim 4 --epochs 100 --engine reference`. imported.npz is that,
+converted to text and back, and debiased.npz is that without the direction from cat to dog.
 """
 
 import json
