@@ -28,12 +28,12 @@ periods: | $(INSTALLED) ## Split TEXTS, or the State of the Union, into periods 
 	  > $(PERIODS_OUT)/control-seed.tsv
 	@$(period_drift) -n all $(PERIODS_OUT)/mixed-a.npz $(PERIODS_OUT)/mixed-b.npz \
 	  > $(PERIODS_OUT)/control-mixed.tsv
-	@$(period_drift) $(period_models) --plot $(PERIODS_OUT)/paths.png \
-	  $$(printf -- '--word=%s ' $(followed_words)) > $(PERIODS_OUT)/paths.tsv
 	@$(period_drift) $(period_models) --plot $(PERIODS_OUT)/drift.png --format table
 	@echo; for table in drift control-seed control-mixed; do \
 	  awk -F '\t' -v name=$$table '{ change[NR] = $$2 } END { \
 	    printf "%-14s median %.2f, largest %.2f, of %d words\n", \
 	      name, change[int((NR + 1) / 2)], change[1], NR }' $(PERIODS_OUT)/$$table.tsv; \
 	done
+	@$(period_drift) $(period_models) --plot $(PERIODS_OUT)/paths.png \
+	  $$(printf -- '--word=%s ' $(followed_words)) > $(PERIODS_OUT)/paths.tsv
 	@echo "The tables and pictures are in $(PERIODS_OUT)." >&2

@@ -4,7 +4,7 @@ from scipy import stats
 from support import ROOT
 
 from w2v_cli.api.bias import bias_score
-from w2v_cli.errors import DataError
+from w2v_cli.errors import DataError, OptionError
 
 SPEC = {"a": ["w0", "w1", "w2"], "b": ["w3", "w4"], "words": [f"w{n}" for n in range(5, 105)]}
 
@@ -32,13 +32,39 @@ def test_negative_is_nearer_a(numbered):
 def test_the_trend_is_over_the_words_that_every_model_has(numbered, units, caplog):
     scores = bias_score({"old": numbered(units[:95]), "new": numbered(units)}, SPEC)
     common = norm_differences(units)[:90]
-    margin = 1.96 * stats.sem(common)
     assert len(scores.words) == 190 and "old lacks 10 of the 100" in caplog.text
     for row, name in zip(scores.models, ["old", "new"], strict=True):
         assert (row.model, row.mean, row.words) == (name, pytest.approx(common.mean()), 90)
-        assert (row.low, row.high) == pytest.approx(
-            [row.mean - margin, row.mean + margin], abs=0.01
-        )
+
+
+def test_the_means_interval_resamples_all_three_lists(numbered, units):
+    random = np.random.default_rng(1)
+    lists = [np.arange(3), np.arange(3, 5), np.arange(5, 105)]
+    resamples = (np.hstack([random.choice(rows, len(rows)) for rows in lists]) for _ in range(4000))
+    expected = np.percentile(
+        [norm_differences(units[rows]).mean() for rows in resamples], [2.5, 97.5]
+    )
+    (row,) = bias_score(numbered(units), SPEC).models
+    assert (row.low, row.high) == pytest.approx(expected, abs=0.02)
+
+
+def test_a_group_word_that_one_period_lacks_is_no_change(numbered, units):
+    spec = SPEC | {"b": [*SPEC["b"], "w200"]}
+    old, new = bias_score([numbered(units[:200]), numbered(units)], spec).models
+    assert old.mean == new.mean == pytest.approx(norm_differences(units).mean())
+
+
+def test_falling_back_on_lower_case_is_told_where_the_model_has_capitals(tmp_path, caplog):
+    spec = {"a": ["he"], "b": ["she"], "words": ["Frank"]}
+    for other, told in (("mary", False), ("Mary", True)):
+        (tmp_path / "v.txt").write_text(f"he 1 0\nshe 0 1\nfrank 1 1\n{other} 1 2\n")
+        bias_score(tmp_path / "v.txt", spec)
+        assert ("something else: Frank" in caplog.text) == told
+
+
+def test_choosing_from_no_table_is_refused(numbered, units):
+    with pytest.raises(OptionError, match="--against"):
+        bias_score(numbered(units), SPEC, column="Female")
 
 
 def test_correlations_are_scipys(numbered, units, tmp_path, caplog):

@@ -81,3 +81,8 @@ def test_the_papers_gender_direction(data, googlenews):
     shipped = debias(googlenews, ROOT / "configs" / "bias" / "debias-gender.yaml")
     before, *after = evaluate([googlenews, model, shipped], data / "eval" / "wordsim353.tsv")
     assert all(0 < abs(row.score - before.score) < 0.01 for row in after)
+
+
+def test_words_that_become_one_are_told(numbered, units, caplog):
+    debias(numbered(units), SPEC | {"equalize": [["w6", "w7"], ["w9", "w7"]]})
+    assert "same vector: w6/w7/w9" in caplog.text

@@ -133,3 +133,14 @@ def test_words_swapped_in_half_of_wikipedia_rank_first(data, tmp_path):
         path.write_text(text, encoding="utf-8")
     models = [train(path, epochs=5, dim=48, sample=1e-3) for path in halves]
     assert {row.word for row in drift(models, 4, min_count=100)} == set(other)
+
+
+def test_models_that_were_trained_differently_are_told(caplog):
+    text = [list("abcdefgh")] * 30
+    first, reseeded, longer = (
+        train(text, dim=2, epochs=e, seed=s) for e, s in [(1, 1), (1, 2), (3, 1)]
+    )
+    drift([first, reseeded])
+    assert "differ in" not in caplog.text
+    drift([first, longer])
+    assert "differ in --epochs (1, 3)," in caplog.text

@@ -19,7 +19,7 @@ def read(tmp_path):
     [
         "x: [no, on, 1990, null, 007, 1e3]",
         "\ufeffname: A test\r\nX:\r\n- no\r\n- 'on'\r\n-\r\n- 1990\r\n- null\r\n- 007\r\n- 1e3\r\n",
-        "x: no, on, 1990 null 007,1e3",
+        "x: no, on, 1990 , null, 007,1e3",
     ],
 )
 def test_words_stay_as_they_were_typed(read, text):
@@ -37,7 +37,7 @@ def test_words_stay_as_they_were_typed(read, text):
         ("a: [he]\nA: [him]\nb: [she]", "both upper and lower case"),
         ("a: [he, it]\nb: [she, it]", "'it' is in both 'a' and 'b'"),
         ("a: {he: him}\nb: [she]", "'a' must be a list"),
-        ("a: [[he, him]]\nb: [she]", "only words, not a list"),
+        ("a: [[he, him]]\nb: [she]", "only words, not "),
         pytest.param(f"a: {'he ' * (MAX_GROUP + 1)}\nb: [she]", "over the limit", id="long"),
     ],
 )
@@ -71,3 +71,8 @@ def test_the_shipped_specs_are_whole():
             assert len(set(first)) == len(set(second)) >= 6
     poles = Spec.read(ROOT / "configs" / "bias" / "sentiment.yaml").poles()
     assert "love" in poles["positive"]
+
+
+def test_commas_let_an_entry_have_two_words(read):
+    assert read("x: police officer, nurse").words("x") == ["police officer", "nurse"]
+    assert read("x: officer nurse").words("x") == ["officer", "nurse"]

@@ -8,8 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from w2v_cli.analysis.groups import Estimate, Group, relative_norm_difference
-from w2v_cli.analysis.statistics import RESAMPLES, bootstrap_interval, spearman
-from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.analysis.statistics import (
+    RESAMPLES,
+    bootstrap,
+    bootstrap_interval,
+    middle_95,
+    spearman,
+)
+from w2v_cli.analysis.word_lists import NamedModel, known_to_all
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
 from w2v_cli.model.ranking import batches
@@ -29,7 +35,10 @@ class WordScore(NamedTuple):
 
 
 class ModelScore(NamedTuple):
-    """Taken over the words that every model knows. The intervals are over resamples of those."""
+    """Taken over the words that every model knows.
+
+    The mean's interval is over resamples of those and of the groups; Pearson's, of those alone.
+    """
 
     model: str
     mean: float
@@ -56,34 +65,42 @@ def score_bias(
     seed: int,
 ) -> BiasScores:
     """Scores are negative nearer the first group, and positive nearer the second."""
-    estimates = [_estimates(named, groups, words, seed) for named in models]
-    common = [word for word in estimates[0] if all(word in known for known in estimates)]
+    groups = known_to_all(models, groups) if len(models) > 1 else groups
+    found = [named.find_all("words", words) for named in models]
+    common = [word for word in found[0] if all(word in rows for rows in found)]
     if not common:
         raise DataError("No word of 'words' is in every model, so they cannot be compared.")
     if figures is not None:
         _check_figures(common, figures)
     scores = BiasScores([], [])
-    for named, known in zip(models, estimates, strict=True):
+    for named, rows in zip(models, found, strict=True):
+        known, means = _estimates(named, groups, rows, set(common), seed)
         scores.words.extend(
             WordScore(word, value, named.name, low, high, (figures or {}).get(word))
             for word, (value, low, high) in known.items()
         )
-        scores.models.append(_summary(named.name, {w: known[w].value for w in common}, figures))
+        values = {word: known[word].value for word in common}
+        scores.models.append(_summary(named.name, values, means, figures))
     return scores
 
 
 def _estimates(
-    named: NamedModel, groups: Mapping[str, Sequence[str]], words: Sequence[str], seed: int
-) -> dict[str, Estimate]:
+    named: NamedModel,
+    groups: Mapping[str, Sequence[str]],
+    words: Mapping[str, int],
+    common: set[str],
+    seed: int,
+) -> tuple[dict[str, Estimate], Floats]:
+    """Each word's score, and the mean of the `common` ones under each resample of the groups."""
     random = np.random.default_rng(seed)
     a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(groups))
-    rows = named.find_all("words", words)
-    estimates = (
-        Estimate.of(columns)
-        for batch in batches(list(rows.values()), RESAMPLES + len(a.rows) + len(b.rows))
-        for columns in relative_norm_difference(batch, a, b)
-    )
-    return dict(zip(rows, estimates, strict=True))
+    estimates: dict[str, Estimate] = {}
+    means = np.zeros(RESAMPLES)
+    for batch in batches(list(words), RESAMPLES + len(a.rows) + len(b.rows)):
+        scores = relative_norm_difference([words[word] for word in batch], a, b)
+        estimates.update(zip(batch, map(Estimate.of, scores), strict=True))
+        means += scores[[word in common for word in batch], 1:].sum(axis=0) / len(common)
+    return estimates, means
 
 
 def _check_figures(words: Sequence[str], figures: Mapping[str, float]) -> None:
@@ -99,10 +116,12 @@ def _check_figures(words: Sequence[str], figures: Mapping[str, float]) -> None:
 
 
 def _summary(
-    name: str, scores: Mapping[str, float], figures: Mapping[str, float] | None
+    name: str, scores: Mapping[str, float], by_groups: Floats, figures: Mapping[str, float] | None
 ) -> ModelScore:
     values = np.array(list(scores.values()))
-    mean = (name, float(values.mean()), *bootstrap_interval(np.mean, values), len(values))
+    # The choice of the groups' words moves all scores together, so it does not average out.
+    resampled = by_groups + bootstrap(np.mean, values - values.mean())
+    mean = (name, float(values.mean()), *middle_95(resampled), len(values))
     if figures is None:
         return ModelScore(*mean)
     x, y = np.array([(score, figures[w]) for w, score in scores.items() if w in figures]).T

@@ -48,6 +48,11 @@ def hard_debias(
         vectors[rows] = neutralise(vectors[rows], direction)
     for members in sets:
         vectors[members] = equalise(vectors[members], direction)
+    if merged := ["/".join(model.words[row] for row in rows) for rows in sets if len(rows) > 2]:
+        log.warning(
+            f"Pairs in 'equalize' share a word, so those on one side now have the same vector: "
+            f"{', '.join(merged)}."
+        )
     after = direct_bias(vectors[measured], direction)
 
     equalised = sum(map(len, sets))

@@ -26,6 +26,7 @@ NEIGHBORHOOD = 25
 LANDMARKS = 10_000
 """The neighbourhood measure looks among this many frequent words, so that its time is linear."""
 _ROWS_PER_BATCH = 1 << 14
+_SHAPING = ("arch", "window", "neg", "epochs", "lr", "sample", "center", "context")
 
 
 class Periods:
@@ -38,6 +39,7 @@ class Periods:
         self.shared = _shared_rows(named)
         """periods × shared words: each word's row in each model, in the newest model's order."""
         self.measure = _choose_measure(named, measure, self.shared.shape[1])
+        _warn_of_other_options(self.models)
         self.frequent = [_frequent(period, min_count) for period in named]
         """For each period, whether each of its words reaches the minimum count."""
         enough = [mask[rows] for mask, rows in zip(self.frequent, self.shared, strict=True)]
@@ -160,6 +162,20 @@ def _frequent(period: NamedModel, min_count: int) -> Ints:
     if min_count > 1 and not counts.any():
         log.info(f"{period.name} holds no counts, so --min-count is skipped for it.")
     return np.asarray((counts >= min_count) | (counts == 0))
+
+
+def _warn_of_other_options(models: Sequence[Model]) -> None:
+    """Defaults follow a corpus's size, so periods can differ in these unbeknown to the user."""
+    values = {name: [m.options[name] for m in models if name in m.options] for name in _SHAPING}
+    if differing := [
+        f"--{name} ({', '.join(map(str, each))})"
+        for name, each in values.items()
+        if len(set(each)) > 1
+    ]:
+        log.warning(
+            f"The models differ in {' and '.join(differing)}, which will pass for change. "
+            "Make them all with the same values."
+        )
 
 
 def _choose_measure(named: Sequence[NamedModel], wanted: Measure | None, shared: int) -> Measure:

@@ -9,7 +9,7 @@ import numpy as np
 from w2v_cli.analysis.drift import Periods
 from w2v_cli.analysis.groups import Estimate, Group, axis_position
 from w2v_cli.analysis.pca import principal_components
-from w2v_cli.analysis.word_lists import NamedModel
+from w2v_cli.analysis.word_lists import NamedModel, known_to_all
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError
 from w2v_cli.model.ranking import best
@@ -99,6 +99,7 @@ def place_on_axis(
     periods: Periods, histories: Sequence[list[Stage]], poles: Mapping[str, Sequence[str]]
 ) -> None:
     """Give each stage its position from the second pole (−1) to the first (+1)."""
+    poles = known_to_all(periods.named, poles)
     for period, named in enumerate(periods.named):
         random = np.random.default_rng(0)
         a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(poles))

@@ -25,13 +25,15 @@ def spearman(first: Array, second: Array) -> float:
 
 
 def bootstrap_interval(statistic: Callable[..., float], *columns: Array) -> tuple[float, float]:
-    """The 95% percentile interval of `statistic(*columns)`, over resamples of their rows.
+    """The 95% percentile interval of `statistic(*columns)`, over resamples of their rows."""
+    return middle_95(bootstrap(statistic, *columns))
 
-    The seed is fixed, so that equal runs give equal intervals.
-    """
+
+def bootstrap(statistic: Callable[..., float], *columns: Array) -> Floats:
+    """The statistic of each resample. The seed is fixed, so that equal runs give equal values."""
     size, random = len(columns[0]), np.random.default_rng(0)
     resamples = (random.integers(size, size=size) for _ in range(RESAMPLES if size else 0))
-    return middle_95(np.array([statistic(*(c[rows] for c in columns)) for rows in resamples]))
+    return np.array([statistic(*(c[rows] for c in columns)) for rows in resamples])
 
 
 def proportion_interval(hits: int, trials: int) -> tuple[float, float]:

@@ -37,8 +37,22 @@ class NamedModel:
             cause = f"{lacks}: {', '.join(missing)}. " if missing else ""
             raise DataError(f"{cause}Too few words are left in {key!r}, which needs {least}.")
         if missing:
-            log.warning(f"{lacks}: {', '.join(missing)}.")
+            few = " With so few left, the result says little." * (2 * len(missing) > len(found))
+            log.warning(f"{lacks}: {', '.join(missing)}.{few}")
+        self._warn_of_lost_capitals(key, first_spelling)
         return {word: row for row, word in first_spelling.items()}
+
+    def _warn_of_lost_capitals(self, key: str, spellings: Mapping[int, str]) -> None:
+        """Where a model tells `Frank` from `frank`, falling back on it changes the word."""
+        words = self.model.words
+        lowered = [
+            word for row, word in spellings.items() if word[0].isupper() > words[row][0].isupper()
+        ]
+        if lowered and any(word[:1].isupper() for word in words):
+            log.warning(
+                f"{self.name} has capitals, but {len(lowered)} of the words in {key!r} only in "
+                f"lower case, which may mean something else: {', '.join(lowered)}."
+            )
 
     def find_groups(
         self, groups: Mapping[str, Sequence[str]], least: int = 1
@@ -71,3 +85,18 @@ class NamedModel:
                 f"{', '.join(missing)}."
             )
         return list(known.values())
+
+
+def known_to_all(
+    models: Sequence[NamedModel], groups: Mapping[str, Sequence[str]]
+) -> dict[str, list[str]]:
+    """The groups cut to the words that every model has. Others would pass for change over time."""
+    shared = {}
+    for key, words in groups.items():
+        known = [named.find_all(key, words) for named in models]
+        shared[key] = [word for word in known[0] if all(word in each for each in known)]
+        if not shared[key]:
+            raise DataError(f"No word of {key!r} is in every model, so they cannot be compared.")
+        if any(len(each) > len(shared[key]) for each in known):
+            log.info(f"Using the {len(shared[key])} words of {key!r} that every model has.")
+    return shared

@@ -10,6 +10,7 @@ from w2v_cli.analysis.debias import hard_debias
 from w2v_cli.analysis.weat import Weat, run_weat
 from w2v_cli.api.named import ModelLike, ModelsLike, named_models
 from w2v_cli.api.vectors import WordVectors
+from w2v_cli.errors import OptionError
 from w2v_cli.formats.figures import read_figures
 from w2v_cli.formats.specs import Spec, SpecLike
 from w2v_cli.options import Option, Options, refuse_unknown
@@ -77,6 +78,8 @@ def bias_score(models: ModelsLike, spec: SpecLike, **options: Any) -> BiasScores
     """
     refuse_unknown(options, ScoreOptions)
     settings = ScoreOptions.pick(options)
+    if (settings.column or settings.where) and not settings.against:
+        raise OptionError("--column and --where choose from a table, so add --against TABLE.csv.")
     if settings.plot:
         check_plot_path(settings.plot)
     lists = Spec.read(spec)

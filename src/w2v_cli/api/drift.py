@@ -46,7 +46,7 @@ def drift(
     models: ModelsLike,
     top: int | None = 10,
     *,
-    on_progress: OnProgress = ignore_progress,
+    progress: OnProgress | None = None,
     **options: Any,
 ) -> list[Change]:
     """The words that changed most from the first model to the last.
@@ -58,7 +58,9 @@ def drift(
     periods = _periods(models, settings)
     if not periods.compared.size:
         raise periods.too_rare()
-    changes = periods.change(0, len(periods.models) - 1, periods.compared, on_progress)
+    changes = periods.change(
+        0, len(periods.models) - 1, periods.compared, progress or ignore_progress
+    )
     log.info(
         f"Compared {len(changes):,} of {periods.shared.shape[1]:,} shared words "
         f"(--min-count {settings.min_count}, --measure {periods.measure}). "

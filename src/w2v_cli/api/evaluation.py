@@ -1,5 +1,6 @@
 """`evaluate`: scores on benchmark files."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ def evaluate(models: ModelsLike, *benchmarks: PathLike, **options: Any) -> list[
     """
     refuse_unknown(options, EvalOptions)
     settings = EvalOptions.pick(options)
-    if not benchmarks:
-        raise OptionError("Give a benchmark file, as in: evaluate(model, 'pairs.csv')")
+    if not benchmarks or not all(isinstance(path, str | os.PathLike) for path in benchmarks):
+        raise OptionError("Give benchmark files, as in: evaluate(model, 'a.csv', 'b.csv')")
     files = {path: read_benchmark(path, settings.encoding) for path in map(Path, benchmarks)}
     names_differ = len({path.name for path in files}) == len(files)
     named = named_models(models, settings.encoding)

@@ -94,7 +94,7 @@ class Spec:
     def _items(self, value: Any, key: str) -> list[Any]:
         """A list, or the words of one typed without its brackets."""
         if value is None or isinstance(value, str):
-            return (value or "").replace(",", " ").split()
+            value = (value or "").split("," if "," in (value or "") else None)
         if isinstance(value, Mapping) or not isinstance(value, Iterable):
             raise OptionError(f"{self.origin}: {key!r} must be a list, as in [rose, tulip].")
         return [item for item in value if not isinstance(item, str) or item.strip()]
@@ -102,7 +102,7 @@ class Spec:
     def _word(self, item: Any, key: str) -> str:
         if not isinstance(item, str):
             raise OptionError(
-                f"{self.origin}: {key!r} must hold only words, not a {type(item).__name__}. "
-                "Put a word in quotes if it has a colon or a bracket."
+                f"{self.origin}: {key!r} must hold only words, not {item!r:.40}. "
+                "Put a word in quotes if it is a number, or has a colon or a bracket."
             )
         return item.strip()

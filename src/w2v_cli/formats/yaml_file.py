@@ -34,7 +34,8 @@ def read_yaml(path: Path) -> dict[str, Any]:
         raise OptionError(f"Cannot read {path}: {reason(error)}.") from error
     except yaml.MarkedYAMLError as error:
         where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise OptionError(f"{path}{where} is not valid YAML: {error.problem}.") from error
+        hint = " Indent with spaces, not tabs." if r"'\t'" in str(error.problem) else ""
+        raise OptionError(f"{path}{where} is not valid YAML: {error.problem}.{hint}") from error
     except yaml.YAMLError as error:
         raise OptionError(
             f"{path} is not UTF-8 text, or holds a control character. Save it as plain UTF-8."

@@ -41,8 +41,8 @@ def run(
         stages = trajectory(models, word, toward=toward, **asdict(options))
         _emit(Stage._fields[: None if toward else -3], stages, format)
         return
-    with console.show_progress() as on_progress:
-        changes = drift(models, top, on_progress=on_progress, **asdict(options))
+    with console.show_progress() as progress:
+        changes = drift(models, top, progress=progress, **asdict(options))
     _emit(Change._fields[: None if len(models) > 2 else -1], changes, format)
 
 
