@@ -26,7 +26,8 @@ report: $(report_models) $(report_tables) ## Run the six commands on CORPUS, or 
 list_corpus = { printf '%s\n' $(call quote,$(TEXT) $(TRAIN)); find -L $(report_inputs) -type f | LC_ALL=C sort; }
 list_questions = printf '%s\n' $(call quote,$(WORDS)) $(call quote,$(ANALOGY))
 differs = $(shell { $(1) | cmp -s - $(2); } 2>/dev/null || echo yes)
-corpus_is_newer = $(shell find -L $(report_inputs) -type f -newer $(REPORT)/corpus.list 2>/dev/null | head -n 1)
+named_files = $(foreach file,$(wildcard $(subst =, ,$(TEXT) $(TRAIN))),$(call quote,$(file)))
+corpus_is_newer = $(shell find -L $(report_inputs) $(named_files) -type f -newer $(REPORT)/corpus.list 2>/dev/null | head -n 1)
 
 $(REPORT)/corpus.list: $(if $(call differs,$(list_corpus),$(REPORT)/corpus.list)$(corpus_is_newer),report-changed)
 	@mkdir -p $(@D)

@@ -106,3 +106,10 @@ def test_one_core_without_numba_writes_the_same_bytes(w2v, command):
     Path("numba.py").unlink()
     w2v(command, "-", "--svd", 3, "-o", "again.npz", stdin=TEXT)
     assert Path("again.npz").read_bytes() == Path(f"{command}.npz").read_bytes()
+
+
+@pytest.mark.parametrize("narrowed", [(), ("--words", "la")])
+def test_a_word_is_not_listed_as_its_own_collocate(w2v, narrowed):
+    rows = w2v("ppmi", "-", *narrowed, stdin="la la la la land\n" + "red wine\n" * 9).rows
+    assert ["la", "land"] in [row[:2] for row in rows]
+    assert all(word != context for word, context, *_ in rows)

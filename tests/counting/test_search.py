@@ -121,3 +121,20 @@ def test_a_damaged_index_is_an_error_of_ours(folder, svd):
     for damaged in [*cut, replace(model, options={})]:
         with pytest.raises(DataError, match="damaged"):
             search(WordVectors(damaged), "cat")
+
+
+def test_rounding_noise_of_a_full_svd_is_no_match(folder):
+    assert [name for name, _ in search(tfidf(folder, svd=4), "wine")] == ["wine.txt"]
+
+
+@pytest.mark.parametrize("query", ["SKU-1", "New York", "a sku-1 please"])
+def test_a_tables_word_is_found_though_the_tokenizer_would_cut_it(tmp_path, query):
+    (tmp_path / "t.csv").write_text("word,a,b\nsku-1,1,0\nnew york,2,0\nnew,0,1\n")
+    assert [name for name, _ in search(tfidf(counts=tmp_path / "t.csv"), query)] == ["a"]
+
+
+def test_a_table_is_one_document_if_files_are_asked_for(tmp_path):
+    (tmp_path / "a.csv").write_text("text\ncat\ndog\n")
+    (tmp_path / "b.csv").write_text("text\nfish\n")
+    model = tfidf(tmp_path, documents="files")
+    assert dict(search(model, "cat dog", None)) == pytest.approx({"a.csv": 1, "b.csv": 0})

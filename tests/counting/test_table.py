@@ -40,6 +40,8 @@ SAME = {
     "number formats": "word;Othello;Henry V\ncafé;1,00;0.0\nfool;3.6E+01;1\u202f289\n",
     "header again": CLEAN.replace("fool", "word,Othello,Henry V\nfool"),
     "totals": "word,Othello,Henry V,Total\ncafé,1,0,1\nfool,36,1289,1325\nTotal,37,1289,1326\n",
+    "pandas margins": "word,Othello,Henry V,All\ncafé,1,0,1\nfool,36,1289,1325\nAll,37,1289,1326\n",
+    "total first": CLEAN.replace("café", "Total,37,1289\ncafé"),
 }
 
 
@@ -88,3 +90,14 @@ def test_words_are_treated_as_a_corpus_would_be(read):
 def test_an_unclear_table_is_refused_with_the_cause(read, text, message):
     with pytest.raises(DataError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("text", ["cat,0,1,2\ndog,2,1,0\n", '"a"\t"b"\n"cat"\t1\t2\n"dog"\t0\t4\n'])
+def test_a_row_of_rising_counts_is_no_header(read, text):
+    with pytest.raises(DataError, match="holds counts where the header should be"):
+        read(text)
+
+
+def test_a_margin_of_another_name_is_kept_and_told(read, caplog):
+    assert "n" in read("word,a,b,n\ncat,1,2,3\ndog,0,4,4\n")["cat"]
+    assert "'n' is the sum of the others" in caplog.text

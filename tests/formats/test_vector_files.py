@@ -257,3 +257,9 @@ def test_convert_and_query(w2v):
     assert Path("b.txt").read_text() == "new_york 1.0 0.0\nzero 0.0 0.0\nparis 1.0 1.0\n"
     assert "names no format" in w2v("convert", "a.bin", "a.csv", status=2).err
     assert "also an input" in w2v("convert", "a.bin", "a.bin", status=2).err
+
+
+@pytest.mark.parametrize("joint", ["", " "])
+def test_two_rows_on_one_line_are_not_one_long_word(load, joint):
+    with pytest.raises(DataError, match="line 3 holds more than one row"):
+        load(f"a 1 2 3\nb 1 2 3\nc 1 2 3{joint}d 4 5 6\ne 1 2 3\n")

@@ -3,6 +3,8 @@ import subprocess
 
 from support import PROGRAM, ROOT
 
+from w2v_cli import load
+
 TABLES = {f"{name}.tsv" for name in ("loss", "similar", "analogy", "tfidf", "ppmi", "pca")}
 
 
@@ -30,6 +32,16 @@ def test_a_report_is_made_once_and_a_failure_leaves_no_table(tmp_path):
     assert "'unicorn' is not in the model" in make("WORDS=cat unicorn").stderr
     assert not any(name.startswith(("similar", "pca")) for name in files())
     assert files()["model.npz"] == first["model.npz"]
+
+    stop = tmp_path / "stop.txt"
+    model = str(folder / "ppmi.npz")
+    for listed in ("ran", "ran sat"):
+        stop.write_text(listed)
+        assert (
+            make(f"TEXT=--stopwords={stop}", "report_models=" + model, "report_tables=").returncode
+            == 0
+        )
+        assert ("sat" in load(model)) == (listed == "ran")
 
     (corpus / "latin.txt").write_bytes("café".encode("cp1252"))
     assert make().returncode != 0

@@ -46,3 +46,8 @@ def test_a_language_drops_only_function_words(read, language, text, kept, keep_c
 def test_an_unknown_language_offers_a_known_one():
     with pytest.raises(OptionError, match="Did you mean 'english'"):
         load_stopwords("englsh", TextRules(), "utf-8")
+
+
+def test_a_contraction_does_not_stop_the_word_won():
+    stopped = load_stopwords("english", TextRules(), "utf-8")
+    assert ("won" in stopped, "wouldn" in stopped) == (False, True)

@@ -51,7 +51,7 @@ def _text(cell: Cell, decimals: int) -> str:
         return printable(cell)
     if cell is None or isinstance(cell, int) or not math.isfinite(cell):
         return str(cell) if isinstance(cell, int) else ""
-    if 1e-12 < abs(cell) < 10.0**-decimals:  # a small p-value must not read as 0
+    if 1e-8 < cell < 10.0**-decimals:  # a small p-value must not read as 0
         decimals = 2 - math.floor(math.log10(abs(cell)))
     return f"{cell:z.{decimals}f}"
 

@@ -65,6 +65,9 @@ def top_pairs(
     words = [model.words[row] for row in sorted(rows)] or model.words
     weights, seen = (m[sorted(rows)] if rows else m for m in (model.vectors, counts.matrix))
     listed = weights.multiply(seen >= min_pair_count).tocoo()
+    if counts.table_order is None:  # a word beside itself is no collocation, and counts twice
+        listed.data[(np.sort(rows)[listed.row] if rows else listed.row) == listed.col] = 0
+        listed.eliminate_zeros()
     if not listed.nnz:
         log.info(f"No pair with a PPMI above 0 reaches --min-pair-count {min_pair_count}.")
         return

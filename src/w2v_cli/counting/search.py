@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 
 import numpy as np
 
@@ -54,6 +55,8 @@ class Index:
         """With a 1 × dim vector. An empty document scores 0."""
         products = dense(self.documents @ unit_rows(vector.astype(np.float32)).T).ravel()
         cosines: Floats = np.clip(products * self._inverse_norms, -1, 1)
+        if isinstance(self.documents, np.ndarray):  # where a true 0 comes out as rounding noise
+            cosines[np.abs(cosines) < 1e-5] = 0
         return cosines
 
     @functools.cached_property
@@ -70,7 +73,7 @@ class Index:
         return list(zip([self.names[n] for n in order], scores[order].tolist(), strict=True))
 
     def _known_words(self, text: str) -> tuple[Ints, Floats]:
-        terms = self.rules.terms(text)
+        terms = self._terms(text)
         rows = _rows_of(self.model, terms)
         unknown = list(dict.fromkeys(t for t, row in zip(terms, rows, strict=True) if row is None))
         counts = Counter(row for row in rows if row is not None)
@@ -79,6 +82,17 @@ class Index:
         if unknown:
             log.info(f"Left out of the query {text[:40]!r}, as unknown: {', '.join(unknown[:10])}.")
         return np.array(list(counts)), np.array(list(counts.values()), np.float32)
+
+    def _terms(self, text: str) -> list[str]:
+        """A table's words, such as `sku-1` and `new york`, may be ones that the rules would cut."""
+        index, terms = self.model.vocabulary.index, self.rules.terms
+
+        def is_whole(piece: str) -> bool:
+            return len(terms(piece)) > 1 and self.rules.normalise(piece) in index
+
+        pieces = [text.strip()] if is_whole(text.strip()) else text.split()
+        rest = " ".join(filterfalse(is_whole, pieces))
+        return [*map(self.rules.normalise, filter(is_whole, pieces)), *terms(rest)]
 
     def _why(self, text: str) -> str:
         tokens = self.rules.split(text)

@@ -4,7 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise, tee
+from itertools import islice, tee
 from pathlib import Path
 from statistics import median_high
 
@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 MAX_COUNT = 10**12
 _NUMBER = re.compile(r"[-+]?\d[\d\s.,'’]*(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
-_TOTALS = ("total", "totals", "grand total", "sum")
+_CORNER = re.compile(r"((word|term|token)s?)?", re.IGNORECASE)
+_YEAR = re.compile(r"[12]\d{3}")
+_TOTALS = ("total", "totals", "grand total", "sum", "all")
 _SHAPE = "A table of counts has a header of column labels, then a word and its counts on each row."
 
 
@@ -92,9 +94,12 @@ def _width(cells: list[str]) -> int:
 def _labels(header: Row, path: str) -> list[str]:
     corner, *labels = header.cells[: _width(header.cells)] or [""]
     where = f"{path}, line {header.line}"
-    numbers = corner.casefold() not in ("", "word", "term") and all(map(str.isdecimal, labels))
-    if numbers and not all(float(a) < float(b) for a, b in pairwise(labels)):  # years ascend
-        raise DataError(f"{where} holds counts where the header should be. {_SHAPE}")
+    numbers = not _CORNER.fullmatch(corner) and all(map(str.isdecimal, labels))
+    if numbers and not (all(map(_YEAR.fullmatch, labels)) and labels == sorted(labels)):
+        raise DataError(
+            f"{where} holds counts where the header should be. {_SHAPE} "
+            "The header's first cell is `word`, or is empty."
+        )
     for label, times in Counter(filter(None, labels)).items():
         if times > 1:
             raise DataError(f"{where}: the label {label[:40]!r} stands twice. Rename one.")
@@ -149,19 +154,19 @@ def _count(text: str, where: str, column: str) -> int:
 def _without_totals(
     words: list[str], columns: list[str], matrix: Matrix
 ) -> tuple[list[str], list[str], Matrix]:
-    """Drop spacer columns, and a last row or column that is named as the others' sum, and is."""
-
-    def ends_in_total(labels: list[str], lines: Matrix) -> bool:
-        if len(labels) < 3 or labels[-1].casefold() not in _TOTALS:
-            return False
-        if found := np.array_equal(lines[:-1].sum(axis=0), lines[-1:].sum(axis=0)):
-            log.info(f"Left out {labels[-1]!r}, which is the sum of the others.")
-        return found
-
+    """Drop spacer columns, and margins."""
     labelled = [number for number, label in enumerate(columns) if label]
     columns, matrix = [columns[number] for number in labelled], matrix[:, labelled]
-    if ends_in_total(words, matrix):
-        words, matrix = words[:-1], matrix[:-1]
-    if ends_in_total(columns, matrix.T):
-        columns, matrix = columns[:-1], matrix[:, :-1]
-    return words, columns, matrix
+    rows, kept = _all_but_total(words, matrix), _all_but_total(columns, matrix.T)
+    return words[rows], columns[kept], matrix[rows, kept]
+
+
+def _all_but_total(labels: list[str], lines: Matrix) -> slice:
+    """A total is a last or first line that is named as the others' sum, and is."""
+    for end, others in ((len(labels) - 1, slice(-1)), (0, slice(1, None))):
+        if len(labels) > 2 and np.array_equal(lines[others].sum(axis=0), lines[[end]].sum(axis=0)):
+            if labels[end].casefold() in _TOTALS:
+                log.info(f"Left out {labels[end]!r}, which is the sum of the others.")
+                return others
+            log.warning(f"{labels[end]!r} is the sum of the others. If it is a total, remove it.")
+    return slice(None)

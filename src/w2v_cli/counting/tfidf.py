@@ -1,7 +1,6 @@
 """Weighting a term-document matrix. A row is a word's vector, and a column a document's."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -70,12 +69,6 @@ def _warn_of_surprises(counts: Counts, weights: Matrix) -> None:
         log.warning(
             "Every word is in every document, so every idf and every weight is 0. "
             "Split the text with --documents lines or paragraphs, or use --scheme sklearn."
-        )
-    if len(set(counts.columns)) < len(counts.columns):
-        name, times = Counter(counts.columns).most_common(1)[0]
-        log.warning(
-            f"{times:,} documents are all named {name[:80]!r}, so results cannot tell them apart. "
-            "--id-column chooses the names in a table."
         )
 
 

@@ -93,6 +93,8 @@ def _split(line: str, dim: int, where: str) -> tuple[str, str]:
             f"{where}: expected {dim} numbers after the word, but found {found}. "
             "The row is wrong, or the file is cut short."
         )
+    if sum(bool(NUMBER.fullmatch(field)) for field in fields[1:-dim]) >= max(2, dim - 1):
+        raise DataError(f"{where} holds more than one row. Put back the line break between them.")
     word = re.match(f"[^ \t]*([ \t]+[^ \t]+){{{len(fields) - dim - 1}}}", line)
     assert word
     return word[0].lstrip(" \t"), " ".join(fields[-dim:])

@@ -8,6 +8,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from w2v_cli.text.file_kinds import refuse_by_name
 from w2v_cli.text.options import TextOptions
@@ -38,20 +39,22 @@ class Documents:
     @property
     def unit(self) -> str:
         """What the documents are, for the summary."""
-        whole = self._unit == "files"
-        units = {"rows" if whole and s in self._with_rows else self._unit for s in self._sources}
+        by_row = not self._options.documents
+        units = {"rows" if by_row and s in self._with_rows else self._unit for s in self._sources}
         return " and ".join(sorted(units))
 
     def __iter__(self) -> Iterator[str]:
         for source in self._sources:
             prefix = "" if self._lone else f"{source.name}:"
-            if source in self._with_rows:
+            if source not in self._with_rows:
+                yield from self._split(self._read(source), source.name, prefix)
+            elif self._options.documents == "files":
+                cells = (_lines_of(f"{text}\n\n") for _, _, text in self._records.read(source))
+                yield from self._split(chain.from_iterable(cells), source.name, prefix)
+            else:
                 for id, number, text in self._records.read(source):
                     name = id.encode(errors="replace").decode() or f"{prefix}{number}"
-                    cell = io.StringIO(text.replace("\0", " "), newline=None)
-                    yield from self._split(cell, name, f"{name}:")
-            else:
-                yield from self._split(self._read(source), source.name, prefix)
+                    yield from self._split(_lines_of(text), name, f"{name}:")
         self._records.finish()
         if len(set(self.names)) < len(self.names):
             name, times = Counter(self.names).most_common(1)[0]
@@ -99,3 +102,7 @@ class Documents:
     def _name(self, name: str) -> None:
         if self._named:
             self.names.append(name)
+
+
+def _lines_of(cell: str) -> Iterable[str]:
+    return io.StringIO(cell.replace("\0", " "), newline=None)

@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 MAX_CHARACTERS = 10_000_000
 _ELIDED = {"french": ("c", "s")}
 """What `c'est` and `s'il` leave, where the language's list has only the full forms."""
+_WORDS_TOO = ("won", "haven")
+"""What `won't` and `haven't` leave, but which are also words with a meaning."""
 _HEADING = re.compile(r"(stop[ _-]?)?words?|terms?|tokens?", re.IGNORECASE)
 
 
@@ -27,7 +29,10 @@ def load_stopwords(name: str, rules: TextRules, encoding: str) -> tuple[str, ...
             log.warning(f"{name} holds no stop words.")
     else:
         listed = _language_list(name)
-        words = rules.split(" ".join([*listed, *map(str.capitalize, listed)]))  # for --keep-case
+        pieces = rules.split(" ".join([*listed, *map(str.capitalize, listed)]))  # for --keep-case
+        words = [
+            word for word in pieces if word.lower() not in _WORDS_TOO or word.lower() in listed
+        ]
     return tuple(sorted(set(words)))
 
 
