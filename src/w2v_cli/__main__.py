@@ -4,11 +4,15 @@ import gc
 import os
 import signal
 
+from w2v_cli.errors import STOP_SIGNALS
+
 _INTERRUPTED = 130
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) is signal.SIG_DFL:  # under nohup, a hang-up stays ignored
+            signal.signal(number, signal.default_int_handler)
     gc.set_threshold(100_000)  # imports and vocabularies make many objects, and no garbage
     try:
         from w2v_cli.cli.app import run  # here, so that Ctrl-C during the imports is caught too

@@ -1,7 +1,11 @@
 """The exceptions that the package raises. Each message names a cause and, if it can, a remedy."""
 
 import difflib
+import signal
 from collections.abc import Iterable
+
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+"""The program turns each of these into a KeyboardInterrupt."""
 
 
 class W2VError(Exception):

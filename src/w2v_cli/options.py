@@ -91,7 +91,7 @@ class Setting:
                 raise self._wrong("true or false", value)
             return truth
         if not isinstance(value, str | os.PathLike):
-            raise self._wrong("a single piece of text", value)
+            raise self._wrong("a path" if self.kind is Path else "a single piece of text", value)
         if self.choices and value not in self.choices:
             raise self._wrong("one of " + ", ".join(self.choices), value)
         if self.kind is Path and (value == "" or "\0" in str(value)):

@@ -101,3 +101,18 @@ def test_a_model_too_large_for_memory_is_refused_with_its_size(w2v):
     message = w2v(*arguments, status=1, preexec_fn=limit_memory).err
     assert "needs 16.0 GB" in message
     assert "--max-vocab" in message
+
+
+def test_a_flag_turns_off_what_a_config_turned_on(w2v):
+    Path("c.yaml").write_text("fixed-window: true\n")
+    w2v("train", TOY, "-c", "c.yaml", "--no-fixed-window")
+    assert ["fixed_window", "false"] in w2v("info").rows
+
+
+def test_the_projectors_second_file_may_not_be_an_input(w2v):
+    Path("y_metadata.tsv").write_text("text\nthe cat sat\n")
+    assert "also an input" in w2v("train", "y_metadata.tsv", "-o", "y.tsv", status=2).err
+
+
+def test_shards_that_cannot_be_had_are_told(w2v):
+    assert "--shards is 1" in w2v("train", TOY, "--engine=numpy", "--shards=4", "-q").err

@@ -73,7 +73,7 @@ def test_kills_at_many_points_change_nothing(w2v):
     assert sorted(path.name for path in Path().iterdir()) == ["model.npz", "unbroken.npz"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_a_checkpoint_and_the_earlier_model(number):
     OUTPUT.write_bytes(b"earlier")
     process = start(*LONG, "--epochs", 10_000)
@@ -117,3 +117,29 @@ def test_a_run_that_diverges_leaves_no_checkpoint_to_resume(monkeypatch):
     with pytest.raises(w2v_cli.DataError, match="diverged"):
         w2v_cli.train(DEMO, output=OUTPUT, checkpoint_every=0, **OPTIONS)
     assert list(Path().iterdir()) == []
+
+
+def test_forgetting_resume_costs_no_progress():
+    train_until(0.8)
+    far = CHECKPOINT.read_bytes()
+    train_until(0.3, checkpoint_every=0)
+    assert CHECKPOINT.read_bytes() == far
+    train_until(0.3, neg=6)
+    assert Path("model.npz.old.checkpoint").read_bytes() == far
+    w2v_cli.train(DEMO, output=OUTPUT, resume=True, neg=6, **OPTIONS)
+    assert list(Path().iterdir()) == [OUTPUT]
+
+
+def test_a_run_may_write_into_its_corpus_folder():
+    Path("demo.txt").write_bytes(DEMO.read_bytes())
+    train_until(0.5, corpus=".")
+    w2v_cli.train(".", output=OUTPUT, resume=True, **OPTIONS)
+    resumed = OUTPUT.read_bytes()
+    w2v_cli.train(".", output=OUTPUT, **OPTIONS)
+    assert OUTPUT.read_bytes() == resumed
+
+
+def test_a_vocabulary_option_is_not_blamed_on_the_text():
+    train_until(0.5)
+    with pytest.raises(w2v_cli.OptionError, match=r"differs in --min-count \(2 then, 90 now\)"):
+        w2v_cli.train(DEMO, output=OUTPUT, resume=True, min_count=90, sample=0.005, **OPTIONS)

@@ -49,3 +49,16 @@ def test_another_tools_vectors(tmp_path):
 def test_another_dim_is_refused(old):
     with pytest.raises(w2v_cli.OptionError, match=r"--dim is 30, but .* has 20"):
         w2v_cli.train(NEW, init=old, dim=30)
+
+
+def test_a_lower_cased_word_starts_from_another_tools_commonest_form(tmp_path):
+    (path := tmp_path / "glove.txt").write_text("King 1 2\nKING 3 4\nQueen 5 6\nqueen 7 8\n")
+    model = w2v_cli.train(DEMO, init=path, lr=1e-12, epochs=1, center=False)
+    assert (model["king"].tolist(), model["queen"].tolist()) == ([1, 2], [7, 8])
+
+
+def test_text_rules_are_inherited_one_by_one(tmp_path, caplog):
+    w2v_cli.train(DEMO, keep_case=True, arch="cbow", epochs=1, output=tmp_path / "old.npz")
+    info = w2v_cli.train(DEMO, init=tmp_path / "old.npz", stopwords="english", epochs=1).info()
+    assert info["keep_case"] and info["stopwords"]
+    assert "other --stopwords" in caplog.text and "had --arch cbow" in caplog.text

@@ -5,7 +5,6 @@ from typing import Any
 
 from w2v_cli.api.corpus import CorpusLike, inputs_of
 from w2v_cli.api.vectors import PathLike, WordVectors
-from w2v_cli.formats.atomic import check_output
 from w2v_cli.options import refuse_unknown
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import TextOptions
@@ -17,7 +16,7 @@ def train(
     corpus: CorpusLike,
     *,
     output: PathLike | None = None,
-    progress: OnProgress = ignore_progress,
+    progress: OnProgress | None = None,
     cluster: Any = None,
     **options: Any,
 ) -> WordVectors:
@@ -32,7 +31,5 @@ def train(
     text, training = TextOptions.pick(options), TrainOptions.pick(options)
     run = RunOptions.pick({**options, "cluster": address})
     inputs, path = inputs_of(corpus), None if output is None else Path(output)
-    if path:
-        read = [*inputs] if isinstance(inputs, list) else []
-        check_output(path, [*read, *filter(None, [training.init])])
-    return WordVectors(train_model(inputs, text, training, run, path, progress, client))
+    model = train_model(inputs, text, training, run, path, progress or ignore_progress, client)
+    return WordVectors(model)

@@ -16,7 +16,8 @@ class _Clock:
     def __init__(self) -> None:
         self._starts: dict[str, tuple[float, int]] = {}
 
-    def describe(self, progress: Progress) -> str:
+    def describe(self, progress: Progress, width: int = 1000) -> str:
+        """Parts that do not fit are left out whole, and the time left is the last to go."""
         now = time.monotonic()
         began, first = self._starts.setdefault(progress.phase, (now, progress.done))
         parts = [progress.detail]
@@ -29,7 +30,9 @@ class _Clock:
             if progress.total:
                 left = timedelta(seconds=round((progress.total - progress.done) / speed))
                 parts.append(f"{str(left).removeprefix('0:')} left")
-        return "  ".join(filter(None, parts))
+        while len(text := "  ".join(filter(None, parts))) > width and len(parts) > 1:
+            del parts[-2]
+        return text
 
 
 def _short(number: float) -> str:
@@ -58,12 +61,14 @@ def bars() -> Iterator[OnProgress]:
     from rich.console import Console
     from rich.table import Column
 
+    console = Console(stderr=True)
+    bar_width = 14 if console.width >= 76 else 5
     display = rich.Progress(
         rich.TextColumn("{task.description}", markup=False),
-        rich.BarColumn(bar_width=14),
+        rich.BarColumn(bar_width),
         rich.TaskProgressColumn(),
         rich.TextColumn("{task.fields[text]}", markup=False, table_column=Column(no_wrap=True)),
-        console=Console(stderr=True),
+        console=console,
         transient=True,
         redirect_stdout=False,
     )
@@ -74,7 +79,8 @@ def bars() -> Iterator[OnProgress]:
             for task in display.task_ids:
                 display.remove_task(task)
             display.add_task(progress.phase, total=progress.total, text="")
-        display.update(display.task_ids[0], completed=progress.done, text=clock.describe(progress))
+        text = clock.describe(progress, console.width - len(f"{progress.phase}  100% ") - bar_width)
+        display.update(display.task_ids[0], completed=progress.done, text=text)
 
     with display:
         yield draw

@@ -107,7 +107,7 @@ def _parameter(setting: Setting) -> inspect.Parameter:
         info = typer.Argument(None, help=option.help, metavar=metavar, show_default=False)
     else:
         flag = setting.label
-        if setting.kind is bool and setting.default is not False:
+        if setting.kind is bool:  # each has its opposite, to overrule a config
             flag += f"/--no-{setting.key}"
         info = typer.Option(
             None,

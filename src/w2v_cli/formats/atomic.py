@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from w2v_cli.errors import DataError, OptionError, reason
+from w2v_cli.text.sources import is_our_output
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
@@ -27,7 +28,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 def _is_or_holds(given: Path, path: Path) -> bool:
     if given.is_dir():
-        return given.resolve() in path.resolve().parents
+        return not is_our_output(path) and given.resolve() in path.resolve().parents
     return given.exists() and given.samefile(path)
 
 

@@ -4,14 +4,14 @@ import bz2
 import gzip
 import lzma
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.formats.atomic import write_atomically
+from w2v_cli.formats.atomic import check_output, write_atomically
 from w2v_cli.formats.foreign import check_finite
 from w2v_cli.formats.npz import load_npz, save_npz
 from w2v_cli.formats.projector import load_projector, metadata_path, save_projector
@@ -60,6 +60,13 @@ def format_of(path: Path, header: bool = True) -> str:
     if not header and format != TEXT:
         raise OptionError(f"--no-header is for .txt and .vec files, not for {path}.")
     return format
+
+
+def check_model_output(path: Path, inputs: Sequence[Path]) -> None:
+    """`check_output` for each file that saving a model to `path` would write."""
+    check_output(path, inputs)
+    if format_of(path) == PROJECTOR:
+        check_output(metadata_path(path), inputs)
 
 
 def save_model(model: Model, path: Path, *, header: bool = True) -> None:

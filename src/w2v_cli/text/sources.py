@@ -121,6 +121,11 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     return sources
 
 
+def is_our_output(path: Path) -> bool:
+    """A folder is read without these, so that a run can write into its corpus, and run again."""
+    return path.suffix.lower() in (".npz", ".checkpoint")
+
+
 def _files_under(path: Path, above: tuple[os.stat_result, ...]) -> Iterator[Path]:
     status = path.stat()  # a missing file is reported before any work
     if not stat.S_ISDIR(status.st_mode):
@@ -132,7 +137,9 @@ def _files_under(path: Path, above: tuple[os.stat_result, ...]) -> Iterator[Path
         log.warning(f"Skipped {path}, which links to a folder that holds it.")
     else:
         for child in sorted(path.iterdir(), key=lambda child: child.name):
-            if not _hidden(child.name):
+            if is_our_output(child) and child.is_file():
+                log.info(f"Skipped {child}, which is a model or a checkpoint.")
+            elif not _hidden(child.name):
                 yield from _files_under(child, (*above, status))
 
 

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,15 @@ from typing import Any
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.archive import map_arrays, read_into, write_arrays
 from w2v_cli.formats.atomic import remove_partial_files
+from w2v_cli.formats.models import save_model
 from w2v_cli.formats.npz import pack_json, unpack_json
+from w2v_cli.model.model import Model
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
 log = logging.getLogger(__name__)
 _NOT_FLAGS = {"digest": "the text", "init": "the --init model", "release": "the release of w2v"}
+_DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
 @dataclass
@@ -46,10 +50,12 @@ class Checkpoint:
         self, output: Path, identity: Mapping[str, Any], weights: Weights, every: float | None
     ) -> None:
         self.path = output.with_name(output.name + ".checkpoint")
+        self._aside = output.with_name(output.name + ".old.checkpoint")
         self._output, self._weights, self._every = output, weights, every
         self._identity = unpack_json(pack_json(identity))  # as it will read back
         self._due = time.monotonic() + (60 if every is None else every)
-        self._is_ours = False
+        self._saved_rounds = 0
+        """How far the file has come; 0 if there is none, or it is another run's."""
 
     def start(self, resume: bool) -> History:
         """The history to go on from. If there is one, the weights are loaded too."""
@@ -61,16 +67,17 @@ class Checkpoint:
             return History()
         if not resume:
             log.warning(f"Starting afresh. To go on from {self.path}, stop now and add --resume.")
+            with suppress(*_DAMAGE):
+                self._saved_rounds = self._read_history().rounds
             return History()
         try:
-            state = unpack_json(map_arrays(self.path)["state"])
-            self._check_identity(state["identity"])
+            history = self._read_history()
             read_into(self.path, {"v": self._weights.inputs, "u": self._weights.outputs})
-            self._is_ours = True
-            return History(**state["history"])
+            self._saved_rounds = history.rounds
+            return history
         except OptionError:
             raise
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except _DAMAGE as error:
             raise DataError(f"{self.path} is damaged. Delete it to start afresh.") from error
 
     def save_if_due(self, history: History) -> None:
@@ -87,35 +94,55 @@ class Checkpoint:
 
     def discard(self) -> None:
         """Remove the file if it is of this run, which could only fail again."""
-        if self._is_ours:
-            self.remove()
+        if self._saved_rounds:
+            self.path.unlink(missing_ok=True)
 
-    def remove(self) -> None:
-        self.path.unlink(missing_ok=True)
+    def finish(self, model: Model) -> None:
+        """Save the model, and only then remove what could have made it again."""
+        try:
+            save_model(model, self._output)
+        except DataError:
+            if self._saved_rounds:
+                log.warning(f"Add --resume to go on from {self.path}.")
+            raise
+        for path in (self.path, self._aside):
+            path.unlink(missing_ok=True)
         for path in (self.path, self._output):
             remove_partial_files(path)
 
     def _save(self, history: History) -> bool:
+        """Progress is never written over: neither this run's from before, nor another's."""
+        if history.rounds <= self._saved_rounds:
+            return True
         state = pack_json({"identity": self._identity, "history": asdict(history)})
         try:
+            if not self._saved_rounds and self.path.exists():
+                self.path.replace(self._aside)
+                log.warning(f"Moved the checkpoint of another run to {self._aside}.")
             write_arrays(
                 self.path, {"state": state, "v": self._weights.inputs, "u": self._weights.outputs}
             )
-        except DataError as error:  # no reason to lose the run as well
+        except (DataError, OSError) as error:  # no reason to lose the run as well
             log.warning(str(error))
             return False
-        self._is_ours = True
+        self._saved_rounds = history.rounds
         return True
 
-    def _check_identity(self, saved: Mapping[str, Any]) -> None:
-        differences = [
-            _NOT_FLAGS.get(name)
-            or f"--{name.replace('_', '-')} ({saved.get(name)} then, {now} now)"
-            for name, now in self._identity.items()
-            if saved.get(name) != now
-        ]
-        if differences:
-            raise OptionError(
-                f"{self.path} is of a run that differs in {', '.join(differences)}. "
-                "Resume with the same text and options, or leave out --resume to start afresh."
+    def _read_history(self) -> History:
+        """Raises an `OptionError` if the file is another run's."""
+        state = unpack_json(map_arrays(self.path)["state"])
+        then, now = state["identity"], self._identity
+        names = [name for name in now if then.get(name) != now[name]]
+        if {"min_count", "max_vocab", "context"} & set(names):  # these change the digest too
+            names = [name for name in names if name != "digest"]
+        if names:
+            differences = ", ".join(
+                _NOT_FLAGS.get(name)
+                or f"--{name.replace('_', '-')} ({then.get(name)} then, {now[name]} now)"
+                for name in names
             )
+            raise OptionError(
+                f"{self.path} is of a run that differs in {differences}. "
+                "Resume with the same text and options, or start afresh with --no-resume."
+            )
+        return History(**state["history"])

@@ -61,6 +61,10 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     round_size = options.round_size or _round_size(tokens, dim, engine, options)
     top_share = float(kept_shares(counts, sample, options.sample_rule).max())
     shards = options.shards or _shards(len(counts), top_share, round_size, options)
+    shards = min(shards, max(1, len(counts) // 2)) if engine == "numba" else 1
+    if options.shards not in (None, shards):
+        cause = "A shard needs two words" if engine == "numba" else "Only Numba's engine has shards"
+        log.warning(f"{cause}, so --shards is {shards}.")
     given = {field.name: getattr(options, field.name) for field in fields(Recipe)}
     chosen: dict[str, Any] = {
         "engine": engine,
@@ -70,7 +74,7 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,
         "sample": sample,
         "round_size": round_size,
-        "shards": min(shards, max(1, len(counts) // 2)) if engine == "numba" else 1,
+        "shards": shards,
     }
     return Recipe(**(given | chosen))
 

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from w2v_cli.errors import DataError
+from w2v_cli.errors import STOP_SIGNALS, DataError
 from w2v_cli.progress import OnProgress, Progress
 from w2v_cli.training.checkpoint import Checkpoint, History
 from w2v_cli.training.engines.base import Engine, EngineLostError, Tally
@@ -82,7 +82,7 @@ def _progress(plan: Plan, history: History, tokens: int) -> Progress:
 
 @contextmanager
 def _deferred_interrupt(worth_waiting: Callable[[], bool]) -> Iterator[threading.Event]:
-    """Hold Ctrl-C and SIGTERM until the round ends. A second one does not wait."""
+    """Hold Ctrl-C and its like until the round ends. A second one does not wait."""
     interrupted = threading.Event()
 
     def handle(*_: object) -> None:
@@ -93,7 +93,7 @@ def _deferred_interrupt(worth_waiting: Callable[[], bool]) -> Iterator[threading
     # Only signals that would raise KeyboardInterrupt: a host program's handlers are its own.
     ours = [
         number
-        for number in (signal.SIGINT, signal.SIGTERM)
+        for number in STOP_SIGNALS
         if signal.getsignal(number) is signal.default_int_handler
         and threading.current_thread() is threading.main_thread()
     ]

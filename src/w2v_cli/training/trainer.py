@@ -13,7 +13,7 @@ import numpy as np
 from w2v_cli import __version__
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.formats.models import save_model
+from w2v_cli.formats.models import check_model_output
 from w2v_cli.model.model import Model
 from w2v_cli.parallel import usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
@@ -50,8 +50,11 @@ def train_model(
     """Train, and with an `output` keep checkpoints beside it and save the model there."""
     if run.resume and not output:
         raise OptionError("resume needs the output beside which the checkpoint lies.")
+    if output:
+        files = [] if isinstance(inputs, TokenLists) else inputs
+        check_model_output(output, [*files, *filter(None, [options.init, text.phrases])])
     start = WarmStart(options.init) if options.init else None
-    options = start.with_dim(options) if start else options
+    options = start.suited(options) if start else options
     with (
         _engines(options, run, client) as make_engine,
         _read(inputs, text, start, run, progress) as corpus,
@@ -64,7 +67,7 @@ def train_model(
         origin = {"digest": corpus.digest, **({"init": start.digest()} if start else {})}
         weights = Weights.initial(len(vocabulary), recipe)
         if start:
-            start.fill(weights, vocabulary)
+            start.fill(weights, vocabulary, corpus.rules)
         identity = {"init": None, **origin, **stored, "release": __version__}
         checkpoint = Checkpoint(output, identity, weights, run.checkpoint_every) if output else None
         history = checkpoint.start(run.resume) if checkpoint else History()
@@ -89,9 +92,8 @@ def train_model(
         facts={**origin, "tokens": corpus.tokens_read, "loss": history.losses()},
         arrays={"context_vectors": u, "mean": _center(v, recipe)},
     )
-    if output and checkpoint:
-        save_model(model, output)
-        checkpoint.remove()
+    if checkpoint:
+        checkpoint.finish(model)
     return model
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +27,10 @@ class WarmStart:
             )
         self.index = self._model.vocabulary.index
 
-    def with_dim(self, options: TrainOptions) -> TrainOptions:
+    def suited(self, options: TrainOptions) -> TrainOptions:
+        """The options, with the earlier model's dimension."""
+        if (arch := self._model.options.get("arch", options.arch)) != options.arch:
+            log.warning(f"{self._path} had --arch {arch}, and this run has {options.arch}.")
         if options.dim not in (None, self._model.dim):
             raise OptionError(
                 f"--dim is {options.dim}, but {self._path} has {self._model.dim}. Leave --dim out."
@@ -35,14 +38,16 @@ class WarmStart:
         return replace(options, dim=self._model.dim)
 
     def rules(self, asked: TextRules) -> TextRules:
-        """The earlier model's, unless the user has asked for others."""
-        if self._model.kind == "imported" or asked == self._model.rules:
+        """The earlier model's, but for each one that the user has set."""
+        if self._model.kind == "imported":
             return asked
-        if asked == TextRules():
-            log.info(f"The text is read as that of {self._path} was.")
-            return self._model.rules
-        log.warning(f"The text is read by other rules than that of {self._path} was.")
-        return asked
+        old, unset = asdict(self._model.rules), asdict(TextRules())
+        given = {name: value for name, value in asdict(asked).items() if value != unset[name]}
+        if taken := [name for name in old if old[name] != unset[name] and name not in given]:
+            log.info(f"Taken from {self._path}: {_flags(taken)}.")
+        if changed := [name for name in given if given[name] != old[name]]:
+            log.warning(f"{self._path} was made with other {_flags(changed)}.")
+        return replace(self._model.rules, **given)
 
     def digest(self) -> str:
         digest = hashlib.sha256("\n".join(self._model.words).encode())
@@ -51,15 +56,18 @@ class WarmStart:
                 digest.update(np.ascontiguousarray(matrix).data)
         return digest.hexdigest()
 
-    def fill(self, weights: Weights, vocabulary: Vocabulary) -> None:
-        """Give the words that the earlier model knows its vectors."""
-        rows = np.array([self.index.get(word, -1) for word in vocabulary.words])
+    def fill(self, weights: Weights, vocabulary: Vocabulary, rules: TextRules) -> None:
+        """Give the words that the earlier model knows its vectors: `paris` those of `Paris`."""
+        index = self.index
+        if self._model.kind == "imported":  # reversed, so that the most frequent form wins
+            index = {rules.normalise(word): row for word, row in reversed(index.items())} | index
+        rows = np.array([index.get(word, -1) for word in vocabulary.words])
         known = np.flatnonzero(rows >= 0)
         for ranks in in_parts(known, weights.dim):
             at = weights.at(ranks)
             weights.inputs[at], weights.outputs[at] = self._as_trained(rows[ranks])
         log.info(
-            f"{len(known):,} words start from {self._path}; {len(rows) - len(known):,} are new."
+            f"Words that start from {self._path}: {len(known):,}. New: {len(rows) - len(known):,}."
         )
 
     def merge(self, new: Vocabulary, v: Floats, u: Floats) -> tuple[Vocabulary, Floats, Floats]:
@@ -85,3 +93,7 @@ class WarmStart:
         v = self._model.vectors[rows] + arrays.get("mean", 0)
         u = arrays["context_vectors"][rows] if "context_vectors" in arrays else np.zeros_like(v)
         return v, u
+
+
+def _flags(names: list[str]) -> str:
+    return ", ".join(f"--{name.replace('_', '-')}" for name in names)

@@ -6,8 +6,14 @@ from typing import Annotated
 
 from w2v_cli.cli import console
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.formats.atomic import check_output
-from w2v_cli.formats.models import NPZ, PROJECTOR, format_of, load_model, save_model
+from w2v_cli.formats.models import (
+    NPZ,
+    PROJECTOR,
+    check_model_output,
+    format_of,
+    load_model,
+    save_model,
+)
 from w2v_cli.formats.projector import metadata_path
 from w2v_cli.model.model import Model
 from w2v_cli.options import Option
@@ -42,8 +48,8 @@ def run(
     format, written = format_of(output, header), str(output)
     if format == NPZ and output.suffix.lower() != NPZ:
         raise OptionError(f"{output} names no format. End it in .npz, .bin, .vec, .txt or .tsv.")
+    check_model_output(output, [source])
     if format == PROJECTOR:
-        check_output(metadata_path(output), [source])
         written += f" and {metadata_path(output)}"
     model = load_model(source, encoding, limit=limit)
     save_model(_with_underscores(model) if underscores else model, output, header=header)
