@@ -50,12 +50,15 @@ $(PYTHON):
 	$(SYSTEM_PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "w2v needs Python 3.11 or later. Name one with SYSTEM_PYTHON=...")'
 	$(SYSTEM_PYTHON) -m venv $(VENV)
 
+# pip compiles no bytecode for an editable install, and Python may be set to write none.
 $(INSTALLED): pyproject.toml | $(PYTHON)
 	$(PYTHON) -m pip install --quiet --editable .
+	@$(PYTHON) -m compileall -q src
 	@touch $@
 
 $(INSTALLED_DEV): pyproject.toml | $(PYTHON)
 	$(PYTHON) -m pip install --quiet --editable '.[dev]'
+	@$(PYTHON) -m compileall -q src
 	@touch $@ $(INSTALLED)
 
 include recipes/*.mk
