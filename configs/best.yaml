@@ -1,4 +1,4 @@
-# Better analogies from ten million words or more, for about four times the default time.
+# Better analogies from ten million words or more, for four or five times the default time.
 #
 #   w2v train texts/ -c configs/best.yaml
 train:

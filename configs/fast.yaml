@@ -1,4 +1,4 @@
-# A first look at ten million words or more, in a quarter of the default time.
+# A first look at ten million words or more, in under a third of the default time.
 # Less text needs more passes than this, and takes only seconds with no config.
 #
 #   w2v train texts/ -c configs/fast.yaml
