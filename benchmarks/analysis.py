@@ -5,10 +5,10 @@ import sys
 import numpy as np
 from harness import ROOT, WORK, median_of, report, w2v
 
+from w2v_cli.corpus.vocabulary import Vocabulary
+from w2v_cli.datasets.specs import Spec
 from w2v_cli.formats.npz import save_npz
-from w2v_cli.formats.specs import Spec
 from w2v_cli.model.model import Model
-from w2v_cli.text.vocabulary import Vocabulary
 
 WORDS, DIM = 100_000, 100
 WEAT = ROOT / "configs" / "weat" / "flowers-insects.yaml"

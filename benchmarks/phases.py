@@ -10,7 +10,7 @@ from harness import median_of, python, report, wikipedia
 from peer import STANDARD
 from threadpoolctl import threadpool_limits
 
-from w2v_cli.text.corpus import read_corpus
+from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.engines.compiled import skipgram

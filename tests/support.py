@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.model.model import Model
-from w2v_cli.text.vocabulary import Vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -46,7 +46,7 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "w2v_cli" / "text" / "__pycache__").touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], os.devnull)
     code = (
-        "from w2v_cli.text import interning as i;"
+        "from w2v_cli.corpus import interning as i;"
         "print(i._intern.stats.cache_path, *i.CompiledTable().intern(b'a b a')[1])"
     )
     command = [sys.executable, "-c", code]

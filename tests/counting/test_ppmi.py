@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from w2v_cli.api.counting import ppmi
+from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.counting import counts
 from w2v_cli.errors import DataError
 from w2v_cli.progress import ignore_progress
-from w2v_cli.text.corpus import read_corpus
 from w2v_cli.text.options import TextOptions
 
 TABLE = """word,computer,data,pinch,result,sugar

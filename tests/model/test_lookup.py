@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from support import make_model
 
+from w2v_cli.corpus.vocabulary import rank_words
 from w2v_cli.errors import UnknownWordError
 from w2v_cli.model.model import FOREIGN_RULES, Model
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.text.vocabulary import rank_words
 
 
 @pytest.mark.parametrize(

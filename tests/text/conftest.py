@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from w2v_cli.text.corpus import read_corpus
+from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.text.options import TextOptions
 
 

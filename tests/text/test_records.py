@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.text.tables import read_table
+from w2v_cli.tables.rows import read_table
 
 DOCUMENTS = {"a": "red green", "b": "", "c": "blue"}
 SAME = {

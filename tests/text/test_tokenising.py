@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from w2v_cli.corpus import documents
+from w2v_cli.corpus.chunks import BREAK, Lexicon, PlainTable, cut_blocks
+from w2v_cli.corpus.interning import CompiledTable
+from w2v_cli.corpus.reading import read_corpus
+from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
-from w2v_cli.text import documents
-from w2v_cli.text.chunks import BREAK, Lexicon, PlainTable, cut_blocks
-from w2v_cli.text.corpus import read_corpus
-from w2v_cli.text.interning import CompiledTable
+from w2v_cli.files.sources import Source
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.sources import Source
-from w2v_cli.text.token_lists import TokenLists
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
 AWKWARD = "aB1_-'’.=< \t\n\x1c\x85\xa0\xad\u0301\u0338\u200d\ufeffİßΣéक्ि中😀"

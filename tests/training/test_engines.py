@@ -7,7 +7,7 @@ import pytest
 from support import DEMO, ROOT
 
 import w2v_cli
-from w2v_cli.text.spill import Spill
+from w2v_cli.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.engines.compiled.engine import NumbaEngine
 from w2v_cli.training.engines.reference import ReferenceEngine, examples

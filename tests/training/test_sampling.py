@@ -8,7 +8,7 @@ from gensim.models import Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from w2v_cli.text.spill import Spill
+from w2v_cli.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.engines.reference import examples
 from w2v_cli.training.noise import alias_table

@@ -13,8 +13,8 @@ from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Array, Floats, Ints, Matrix
-from w2v_cli.formats.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
-from w2v_cli.formats.rated_pairs import Context, Pair
+from w2v_cli.datasets.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
+from w2v_cli.datasets.rated_pairs import Context, Pair
 from w2v_cli.model.model import Model, dense, unit_rows
 from w2v_cli.model.queries import Method
 from w2v_cli.options import Option, Options

@@ -10,9 +10,9 @@ from w2v_cli.analysis.debias import hard_debias
 from w2v_cli.analysis.weat import Weat, run_weat
 from w2v_cli.api.named import ModelLike, ModelsLike, named_models
 from w2v_cli.api.vectors import WordVectors
+from w2v_cli.datasets.figures import read_figures
+from w2v_cli.datasets.specs import Spec, SpecLike
 from w2v_cli.errors import OptionError
-from w2v_cli.formats.figures import read_figures
-from w2v_cli.formats.specs import Spec, SpecLike
 from w2v_cli.options import Option, Options, refuse_unknown
 from w2v_cli.plots.bias import plot_scores
 from w2v_cli.plots.figure import check_plot_path

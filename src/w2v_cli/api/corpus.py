@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from w2v_cli.api.vectors import PathLike
+from w2v_cli.corpus.reading import Inputs
+from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
-from w2v_cli.text.corpus import Inputs
-from w2v_cli.text.token_lists import TokenLists
 
 CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[str]]
 

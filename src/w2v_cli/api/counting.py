@@ -4,16 +4,16 @@ from typing import Any
 
 from w2v_cli.api.corpus import CorpusLike, inputs_of
 from w2v_cli.api.vectors import PathLike, WordVectors, checked_top, model_of
+from w2v_cli.corpus.reading import Inputs
 from w2v_cli.counting.build import pair_counts, term_counts
 from w2v_cli.counting.options import PpmiOptions, TfidfOptions
 from w2v_cli.counting.ppmi import ppmi_model
-from w2v_cli.counting.search import open_index
 from w2v_cli.counting.svd import reduce_if_asked
 from w2v_cli.counting.tfidf import tfidf_model
 from w2v_cli.errors import OptionError
 from w2v_cli.options import refuse_unknown
 from w2v_cli.progress import ignore_progress
-from w2v_cli.text.corpus import Inputs
+from w2v_cli.retrieval.search import open_index
 from w2v_cli.text.options import TextOptions
 
 

@@ -12,8 +12,8 @@ from w2v_cli.analysis.drift import Measure, Periods
 from w2v_cli.analysis.histories import Change, Stage, follow, map_word, most_changed, place_on_axis
 from w2v_cli.api.named import ModelsLike, named_models
 from w2v_cli.api.vectors import checked_top
+from w2v_cli.datasets.specs import Spec, SpecLike
 from w2v_cli.errors import OptionError
-from w2v_cli.formats.specs import Spec, SpecLike
 from w2v_cli.options import Option, Options, refuse_unknown
 from w2v_cli.plots.drift import MAX_MAPS, plot_changes, plot_paths, plot_positions
 from w2v_cli.plots.figure import check_plot_path

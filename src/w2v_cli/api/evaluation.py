@@ -7,8 +7,8 @@ from typing import Any
 from w2v_cli.analysis.evaluation import EvalOptions, Score, score_models
 from w2v_cli.api.named import ModelsLike, named_models
 from w2v_cli.api.vectors import PathLike
+from w2v_cli.datasets.benchmarks import read_benchmark
 from w2v_cli.errors import OptionError
-from w2v_cli.formats.benchmarks import read_benchmark
 from w2v_cli.options import refuse_unknown
 
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from w2v_cli.api.corpus import CorpusLike, inputs_of
 from w2v_cli.api.vectors import PathLike
+from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for, suited_to
+from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.counting.collocations import PhraseOptions, default_min_count, find_collocations
-from w2v_cli.formats.atomic import check_output, write_atomically
+from w2v_cli.files.atomic import check_output, write_atomically
 from w2v_cli.options import refuse_unknown
 from w2v_cli.progress import OnProgress, ignore_progress
-from w2v_cli.text.corpus import Inputs, read_corpus, rules_for, suited_to
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.phrase_file import Phrase, format_phrases, read_phrases
-from w2v_cli.text.token_lists import TokenLists
 
 log = logging.getLogger(__name__)
 

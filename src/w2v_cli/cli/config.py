@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from w2v_cli.errors import OptionError, did_you_mean
-from w2v_cli.formats.yaml_file import read_yaml
+from w2v_cli.files.yaml_file import read_yaml
 from w2v_cli.options import Setting
 
 _UNSET = ("", "~", "null")

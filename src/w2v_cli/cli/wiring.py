@@ -18,7 +18,7 @@ from w2v_cli.cli import console
 from w2v_cli.cli.config import read_config
 from w2v_cli.cli.registry import COMMANDS, functions_of
 from w2v_cli.errors import OptionError
-from w2v_cli.formats.atomic import check_output
+from w2v_cli.files.atomic import check_output
 from w2v_cli.options import REQUIRED, Option, Options, Setting, settings_of
 
 _METAVARS = {int: "N", float: "X", Path: "PATH", str: "TEXT"}

@@ -1,11 +1,11 @@
 """From what the user has, a corpus or a table, to the counts that `tfidf` and `ppmi` weigh."""
 
+from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for, suited_to
 from w2v_cli.counting.counts import Counts, count_in_documents, count_in_windows
 from w2v_cli.counting.options import CountingOptions, PpmiOptions, TfidfOptions
 from w2v_cli.counting.table import read_counts
 from w2v_cli.errors import OptionError
 from w2v_cli.progress import OnProgress
-from w2v_cli.text.corpus import Inputs, read_corpus, rules_for, suited_to
 from w2v_cli.text.options import TextOptions
 
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
+from w2v_cli.corpus.reading import Corpus
 from w2v_cli.options import Option, Options
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
-from w2v_cli.text.corpus import Corpus
 from w2v_cli.text.phrase_file import MAX_PHRASE_WORDS, Phrase
 
 _BLOCK = 1 << 20

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.corpus.reading import Corpus
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress
-from w2v_cli.text.corpus import Corpus
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.text.vocabulary import Vocabulary
 
 _CELLS_PER_BLOCK = 1 << 22
 _CELLS_PER_FORMULA = 1 << 18

@@ -11,13 +11,13 @@ from statistics import median_high
 import numpy as np
 
 from w2v_cli.arrays import Matrix
+from w2v_cli.corpus.vocabulary import rank_words
 from w2v_cli.counting.counts import Counts
 from w2v_cli.errors import DataError
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.rows import Row, read_table
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import Row, read_table
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.text.vocabulary import rank_words
 
 log = logging.getLogger(__name__)
 MAX_COUNT = 10**12

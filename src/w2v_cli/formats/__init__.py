@@ -1,1 +1,1 @@
-"""Reading and writing models and other files."""
+"""Reading and writing models, in our format and in those of other tools."""

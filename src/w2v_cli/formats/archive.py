@@ -11,7 +11,7 @@ from typing import BinaryIO
 import numpy as np
 
 from w2v_cli.arrays import Array
-from w2v_cli.formats.atomic import write_atomically
+from w2v_cli.files.atomic import write_atomically
 
 _ALIGNMENT = 64
 _LOCAL_HEADER, _ZIP64_FIELD, _FIELD_HEADER = 30, 20, 4

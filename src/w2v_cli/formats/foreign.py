@@ -8,10 +8,10 @@ from itertools import filterfalse
 import numpy as np
 
 from w2v_cli.arrays import Floats
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError
+from w2v_cli.files.sources import Source
 from w2v_cli.model.model import Model
-from w2v_cli.text.sources import Source
-from w2v_cli.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 MAX_DIM = 100_000

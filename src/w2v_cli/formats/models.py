@@ -10,15 +10,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.formats.atomic import check_output, write_atomically
+from w2v_cli.files.atomic import check_output, write_atomically
+from w2v_cli.files.sources import STDIN, Source, find_sources
 from w2v_cli.formats.foreign import check_finite
 from w2v_cli.formats.npz import load_npz, save_npz
 from w2v_cli.formats.projector import load_projector, metadata_path, save_projector
 from w2v_cli.formats.word2vec import load_word2vec, write_word2vec
 from w2v_cli.model.model import Model
-from w2v_cli.text.sources import STDIN, Source, find_sources
-from w2v_cli.text.vocabulary import Vocabulary
 
 NPZ, BINARY, TEXT, PROJECTOR = ".npz", "word2vec binary", "word2vec text", "Embedding Projector TSV"
 _FORMATS = {".bin": BINARY, ".vec": TEXT, ".txt": TEXT, ".tsv": PROJECTOR}

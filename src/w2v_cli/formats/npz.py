@@ -9,11 +9,11 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from w2v_cli.arrays import Array, Matrix
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, reason
 from w2v_cli.formats.archive import map_arrays, write_arrays
 from w2v_cli.model.model import Model
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
 _CSR_PARTS = ("data", "indices", "indptr", "shape")

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from w2v_cli.errors import DataError
-from w2v_cli.formats.atomic import write_atomically
+from w2v_cli.files.atomic import write_atomically
+from w2v_cli.files.sources import Source
 from w2v_cli.formats.foreign import blocks_of, bom_for, check_words, imported_model, spell
 from w2v_cli.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
 from w2v_cli.model.model import Model
-from w2v_cli.text.sources import Source
 
 
 def metadata_path(path: Path) -> Path:

@@ -5,6 +5,7 @@ import re
 from typing import IO, Any, NamedTuple
 
 from w2v_cli.errors import DataError
+from w2v_cli.files.sources import Source, codec_for
 from w2v_cli.formats.foreign import (
     KEEP_BAD_BYTES,
     MAX_DIM,
@@ -23,7 +24,6 @@ from w2v_cli.formats.word2vec_text import (
     write_text_rows,
 )
 from w2v_cli.model.model import Model
-from w2v_cli.text.sources import Source, codec_for
 
 _HEAD, _SAMPLE_LINES = 40 * MAX_DIM, 20
 _HEADER = re.compile(r"[ \t\r\n]*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r*\n|\r|\Z)", re.A)

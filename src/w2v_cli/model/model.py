@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from w2v_cli.arrays import Array, Floats, Ints, Matrix
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, UnknownWordError, did_you_mean
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.text.vocabulary import Vocabulary
 
 FOREIGN_RULES = TextRules(tokenizer="whitespace")
 """For another tool's vectors: a query that fails as typed is tried in NFC and lower case."""

@@ -19,7 +19,7 @@ import numpy as np
 
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
-from w2v_cli.formats.atomic import check_output, write_atomically
+from w2v_cli.files.atomic import check_output, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,1 +1,1 @@
-"""From files to a `Corpus`: sources, documents, tokens, a vocabulary and ids."""
+"""From text to tokens: tokenizers, stop words and phrases."""

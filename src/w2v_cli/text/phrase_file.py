@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from w2v_cli.errors import DataError
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import Row, read_table
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.rows import Row, read_table
 from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)

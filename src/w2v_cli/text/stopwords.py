@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 from w2v_cli.errors import DataError, OptionError, did_you_mean
-from w2v_cli.text.columns import TABLES
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import read_table
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.columns import TABLES
+from w2v_cli.tables.rows import read_table
 from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)

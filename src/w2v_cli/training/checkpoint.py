@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from w2v_cli.errors import DataError, OptionError
+from w2v_cli.files.atomic import remove_partial_files
 from w2v_cli.formats.archive import map_arrays, read_into, write_arrays
-from w2v_cli.formats.atomic import remove_partial_files
 from w2v_cli.formats.models import save_model
 from w2v_cli.formats.npz import pack_json, unpack_json
 from w2v_cli.model.model import Model

@@ -12,8 +12,8 @@ from enum import IntEnum
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.text.chunks import BREAK
-from w2v_cli.text.spill import Spill
+from w2v_cli.corpus.chunks import BREAK
+from w2v_cli.corpus.spill import Spill
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece
 

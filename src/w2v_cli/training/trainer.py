@@ -12,14 +12,14 @@ import numpy as np
 
 from w2v_cli import __version__
 from w2v_cli.arrays import Floats, Ints
+from w2v_cli.corpus.reading import Corpus, Inputs, read_corpus, rules_for
+from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.models import check_model_output
 from w2v_cli.model.model import Model
 from w2v_cli.parallel import usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
-from w2v_cli.text.corpus import Corpus, Inputs, read_corpus, rules_for
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.token_lists import TokenLists
 from w2v_cli.training import defaults
 from w2v_cli.training.checkpoint import Checkpoint, History
 from w2v_cli.training.engines.base import Engine

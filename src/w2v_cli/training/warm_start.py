@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
+from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.models import load_model
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.text.vocabulary import Vocabulary
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.weights import Weights, in_parts
 

@@ -10,12 +10,12 @@ import typer
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit, printable
 from w2v_cli.cli.shared import Top
-from w2v_cli.counting.query_file import read_queries
-from w2v_cli.counting.search import open_index
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.models import load_model
 from w2v_cli.model.queries import Ranking
 from w2v_cli.options import Option
+from w2v_cli.retrieval.query_file import read_queries
+from w2v_cli.retrieval.search import open_index
 from w2v_cli.text.options import TextOptions
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.text.chunks import BREAK
+from w2v_cli.corpus.chunks import BREAK
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.noise import alias_table, noise_distribution
 from w2v_cli.training.options import Recipe

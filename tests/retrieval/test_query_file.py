@@ -1,7 +1,7 @@
 import pytest
 
-from w2v_cli.counting.query_file import read_queries
 from w2v_cli.errors import DataError
+from w2v_cli.retrieval.query_file import read_queries
 
 CLEAN = "1\tlift, drag, and heat\nq2\tcafé\n"
 

@@ -19,7 +19,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any, TextIO, cast
 
 from w2v_cli.errors import DataError, OptionError, reason
-from w2v_cli.text.file_kinds import refuse_by_content, refuse_by_name
+from w2v_cli.files.kinds import refuse_by_content, refuse_by_name
 
 log = logging.getLogger(__name__)
 STDIN = Path("-")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from w2v_cli.errors import DataError, OptionError, reason
-from w2v_cli.text.sources import is_our_output
+from w2v_cli.files.sources import is_our_output
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:

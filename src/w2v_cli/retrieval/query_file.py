@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from w2v_cli.errors import DataError
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import read_table
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.rows import read_table
 
 _HEADERS = (("id", "qid", "query_id", "query id"), ("text", "query", "question"))
 _SHAPE = "Each line needs an id, a tab and a query; or give a table the header id,text."

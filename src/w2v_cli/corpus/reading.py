@@ -11,21 +11,21 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from w2v_cli.arrays import Ints
+from w2v_cli.corpus.chunks import BREAK, DOCUMENT_END, Lexicon, cut_blocks
+from w2v_cli.corpus.documents import Documents
+from w2v_cli.corpus.hints import with_hints
+from w2v_cli.corpus.phrases import join_phrases
+from w2v_cli.corpus.spill import Spill
+from w2v_cli.corpus.token_lists import TokenLists
+from w2v_cli.corpus.vocabulary import DROPPED, Vocabulary, rank_words
 from w2v_cli.errors import DataError
+from w2v_cli.files.sources import find_sources
 from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
-from w2v_cli.text.chunks import BREAK, DOCUMENT_END, Lexicon, cut_blocks
-from w2v_cli.text.documents import Documents
-from w2v_cli.text.hints import with_hints
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.phrase_file import read_phrases
-from w2v_cli.text.phrases import join_phrases
-from w2v_cli.text.sources import find_sources
-from w2v_cli.text.spill import Spill
 from w2v_cli.text.stopwords import load_stopwords
-from w2v_cli.text.token_lists import TokenLists
 from w2v_cli.text.tokens import TextRules, stemmer
-from w2v_cli.text.vocabulary import DROPPED, Vocabulary, rank_words
 
 log = logging.getLogger(__name__)
 Inputs: TypeAlias = Sequence[Path] | TokenLists

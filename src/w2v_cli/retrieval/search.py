@@ -10,6 +10,7 @@ from itertools import filterfalse
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for
 from w2v_cli.counting.counts import count_in_documents
 from w2v_cli.counting.options import Scheme
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
@@ -19,7 +20,6 @@ from w2v_cli.model.model import Model, dense, inverse_norms, unit_rows
 from w2v_cli.model.queries import Ranking
 from w2v_cli.model.ranking import best
 from w2v_cli.progress import OnProgress
-from w2v_cli.text.corpus import Inputs, read_corpus, rules_for
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 import numpy as np
 
 from w2v_cli.arrays import Ints
+from w2v_cli.corpus.chunks import DOCUMENT_END, Lexicon
 from w2v_cli.errors import DataError
-from w2v_cli.text.chunks import DOCUMENT_END, Lexicon
 from w2v_cli.text.tokens import TextRules
 
 _BLOCK = 1 << 18

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from w2v_cli.arrays import Ints
+from w2v_cli.corpus.documents import END_OF_DOCUMENT
 from w2v_cli.errors import DataError
 from w2v_cli.jit import numba_works
-from w2v_cli.text.documents import END_OF_DOCUMENT
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
 if TYPE_CHECKING:
-    from w2v_cli.text.interning import CompiledTable
+    from w2v_cli.corpus.interning import CompiledTable
 
 BREAK = -1
 DOCUMENT_END = -2
@@ -84,7 +84,7 @@ class PlainTable:
 def _table_for(first_block: bytes) -> "PlainTable | CompiledTable":
     if len(first_block) < _WORTH_COMPILING or not numba_works():
         return PlainTable()
-    from w2v_cli.text.interning import CompiledTable
+    from w2v_cli.corpus.interning import CompiledTable
 
     return CompiledTable()
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.text.columns import JSON_LINES, TABLES, Cells, Columns
-from w2v_cli.text.conditions import Condition
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.columns import JSON_LINES, TABLES, Cells, Columns
+from w2v_cli.tables.conditions import Condition
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.sources import Source
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from w2v_cli.text.file_kinds import refuse_by_name
+from w2v_cli.corpus.records import RecordReader, record_sources
+from w2v_cli.files.kinds import refuse_by_name
+from w2v_cli.files.sources import Source
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.records import RecordReader, record_sources
-from w2v_cli.text.sources import Source
 
 log = logging.getLogger(__name__)
 END_OF_DOCUMENT = "\0"

@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from w2v_cli.arrays import Ints
-from w2v_cli.text.chunks import BREAK, DOCUMENT_END
-from w2v_cli.text.spill import Spill
+from w2v_cli.corpus.chunks import BREAK, DOCUMENT_END
+from w2v_cli.corpus.spill import Spill
 
 log = logging.getLogger(__name__)
 _NONE = -1

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from w2v_cli.errors import OptionError, did_you_mean
-from w2v_cli.formats.yaml_file import read_yaml
+from w2v_cli.files.yaml_file import read_yaml
 
 SpecLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 MAX_GROUP = 5_000

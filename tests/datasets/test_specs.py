@@ -1,8 +1,8 @@
 import pytest
 from support import ROOT
 
+from w2v_cli.datasets.specs import MAX_GROUP, Spec
 from w2v_cli.errors import OptionError
-from w2v_cli.formats.specs import MAX_GROUP, Spec
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from w2v_cli.errors import DataError
-from w2v_cli.text.tables import Row
+from w2v_cli.tables.rows import Row
 
 log = logging.getLogger(__name__)
 _SAMPLE_ROWS = 200

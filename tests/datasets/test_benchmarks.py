@@ -1,8 +1,8 @@
 import pytest
 
+from w2v_cli.datasets import benchmarks
+from w2v_cli.datasets.benchmarks import Analogies, Synonyms, WordPairs, read_benchmark
 from w2v_cli.errors import DataError
-from w2v_cli.formats import benchmarks
-from w2v_cli.formats.benchmarks import Analogies, Synonyms, WordPairs, read_benchmark
 
 
 @pytest.fixture

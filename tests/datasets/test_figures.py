@@ -1,7 +1,7 @@
 import pytest
 
+from w2v_cli.datasets.figures import read_figures
 from w2v_cli.errors import DataError
-from w2v_cli.formats.figures import read_figures
 
 CENSUS = "Year,Job,Total,Women\n1950,nurse,7,0.98\n2015,nurse,9,0.9\n2015,cook,4,0.4\n"
 

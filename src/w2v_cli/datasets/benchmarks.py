@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from w2v_cli.datasets.rated_pairs import Pair, holds_ratings, read_pairs, read_pairs_in_context
 from w2v_cli.errors import DataError
-from w2v_cli.formats.rated_pairs import Pair, holds_ratings, read_pairs, read_pairs_in_context
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import Row
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.rows import Row
 
 log = logging.getLogger(__name__)
 MAX_CHARACTERS = 20_000_000

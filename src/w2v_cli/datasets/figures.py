@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from w2v_cli.errors import DataError, did_you_mean
-from w2v_cli.text.conditions import Condition, fold
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import Row, read_table
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.conditions import Condition, fold
+from w2v_cli.tables.rows import Row, read_table
 
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d{1,2})?\s?%?")
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+")

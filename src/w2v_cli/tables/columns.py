@@ -10,9 +10,9 @@ from statistics import mode
 from typing import Any, TypeAlias
 
 from w2v_cli.errors import DataError, did_you_mean
-from w2v_cli.text.conditions import fold
-from w2v_cli.text.sources import Source
-from w2v_cli.text.tables import MAX_CELL, Row, read_table
+from w2v_cli.files.sources import Source
+from w2v_cli.tables.conditions import fold
+from w2v_cli.tables.rows import MAX_CELL, Row, read_table
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".tab")

@@ -1,0 +1,1 @@
+"""Benchmarks, word lists and outside figures."""
