@@ -23,6 +23,8 @@ from w2v_cli.files.kinds import refuse_by_content, refuse_by_name
 
 log = logging.getLogger(__name__)
 STDIN = Path("-")
+MAX_LINE = 10_000_000
+"""Characters in one line, where a file is read by whole lines."""
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -68,15 +70,23 @@ class Source:
             raise DataError(f"Cannot read {self.path}: {reason(error)}.") from error
 
     @contextmanager
-    def open_text(self, encoding: str = "utf-8") -> Iterator[TextIO]:
-        """The text, without a BOM and with every line ending in `\\n`."""
+    def open_text(self, encoding: str = "utf-8", longest: int = MAX_LINE) -> Iterator[TextIO]:
+        """The text, without a BOM and with every line ending in `\\n`.
+
+        Reading a whole line refuses one of over `longest` characters, or one that holds NUL.
+        """
         refuse_by_name(self.path, self.suffix)
         try:
             with self.open_bytes() as stream:
                 refuse_by_content(self.path, cast(io.BufferedReader, stream).peek(512))
-                yield io.TextIOWrapper(stream, codec_for(encoding))
+                yield _BoundedText(stream, codec_for(encoding), self, longest)
         except UnicodeError as error:
             raise self.not_text(encoding) from error
+
+    def lines(self, encoding: str = "utf-8", longest: int = MAX_LINE) -> Iterator[str]:
+        """Each line with its `\\n`, as soon as it arrives. See `open_text` for what is refused."""
+        with self.open_text(encoding, longest) as stream:
+            yield from stream
 
     def not_text(self, encoding: str) -> DataError:
         return DataError(
@@ -89,6 +99,28 @@ class Source:
             f"{self.path} holds a NUL character. If it is UTF-16, say so with --encoding "
             "utf-16-le. If it is binary, leave it out. Otherwise remove the NULs."
         )
+
+
+class _BoundedText(io.TextIOWrapper):
+    """Iterating and `readlines` both call `readline`, so its checks hold for them too."""
+
+    def __init__(self, stream: IO[bytes], codec: str, source: Source, longest: int) -> None:
+        super().__init__(stream, codec)
+        self._source, self._longest, self._number = source, longest, 0
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        self._number += 1
+        if size >= 0:  # the caller has a bound of its own
+            return super().readline(size)
+        line = super().readline(self._longest + 1)
+        if "\0" in line:
+            raise self._source.holds_nul()
+        if len(line) > self._longest and not line.endswith("\n"):
+            raise DataError(
+                f"{self._source.path}, line {self._number}: over the limit of "
+                f"{self._longest:,} characters for a line. Is it the right file?"
+            )
+        return line
 
 
 def codec_for(encoding: str) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, islice
 from statistics import mode
 from typing import Any, TypeAlias
@@ -12,13 +12,13 @@ from typing import Any, TypeAlias
 from w2v_cli.errors import DataError, did_you_mean
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.conditions import fold
-from w2v_cli.tables.rows import MAX_CELL, Row, read_table
+from w2v_cli.tables.rows import MAX_COLUMNS, MAX_ROW, Row, first_lines, read_table, too_many_columns
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".tab")
 _LOOK_AHEAD = 1000
 """JSON Lines have no header, so a column must occur within this many of them."""
-# Numbers stay as they were typed. Python writes a missing value as NaN.
+# Numbers are kept as the text that was typed. NaN, which Python writes for a gap, is empty.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
@@ -29,14 +29,14 @@ Cells: TypeAlias = list[str | None]
 @dataclass(frozen=True)
 class Columns:
     names: Sequence[str]
-    """The first is the text's, by which a header is known."""
+    """The text's column comes first. A row that holds its name is taken for the header."""
     required: Mapping[str, str]
-    """Those that must exist, each with the option that names it."""
+    """The columns that must exist, each with the flag that a message should suggest."""
 
     def rows(self, source: Source, encoding: str) -> Iterator[tuple[int, Cells]]:
         """Each row's line, and its cells in the order of `names`."""
-        lines = _lines(source, encoding)
-        head = list(islice(lines, 10))
+        lines = source.lines(encoding, MAX_ROW)
+        head = first_lines(lines, 10)
         braced = next(filter(str.strip, head), "").lstrip().startswith(("{", "[{"))
         if source.suffix in JSON_LINES or (braced and source.suffix not in TABLES):
             return self._json_rows(chain(head, lines), source.path)
@@ -53,7 +53,9 @@ class Columns:
             return
         header = first.cells if is_header(first.cells) else _likely_header(first, rows)
         if first.line > 1 and (top := _labels(head[0])) and len(top) == len(header):
-            header = top  # no title but the real header, above a value that happens to be `text`
+            # What was skipped as a title is the real header, and the row that looked like one
+            # only has a value that happens to be the column's name.
+            header = top
         self._check_columns(header, path)
         places = [_find(column, tuple(header), path) for column in self.names]
         for line, cells in rows:
@@ -66,17 +68,20 @@ class Columns:
                 yield line, [None if at is None or at >= len(cells) else cells[at] for at in places]
 
     def _json_rows(self, lines: Iterator[str], path: str) -> Iterator[tuple[int, Cells]]:
-        objects = ((n, _parse(line, path, n)) for n, line in enumerate(lines, 1) if line.strip())
-        head: list[tuple[int, dict[str, Any]]] = []
-        keys: dict[str, Any] = {}
-        for numbered in islice(objects, _LOOK_AHEAD):
-            head.append(numbered)
-            keys |= numbered[1]
-            if not self._missing(keys):
+        numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+        head: list[tuple[int, str]] = []
+        keys: dict[str, None] = {}
+        size = 0
+        for line, text in islice(numbered, _LOOK_AHEAD):
+            head.append((line, text))
+            keys |= dict.fromkeys(_parse(text, path, line))
+            size += len(text)
+            if not self._missing(keys) or size > MAX_ROW or len(keys) > MAX_COLUMNS:
                 break
         if head:
             self._check_columns(list(keys), path)
-        for line, record in chain(head, objects):
+        for line, text in chain(head, numbered):
+            record = _parse(text, path, line)
             names = tuple(record)
             places = [_find(column, names, path) for column in self.names]
             yield (
@@ -98,27 +103,20 @@ class Columns:
             )
 
 
-def _lines(source: Source, encoding: str) -> Iterator[str]:
-    with source.open_text(encoding) as stream:
-        for number, line in enumerate(iter(partial(stream.readline, MAX_CELL), ""), 1):
-            if "\0" in line:
-                raise source.holds_nul()
-            if len(line) == MAX_CELL:
-                raise DataError(
-                    f"{source.path}, line {number}: over the limit of {MAX_CELL:,} characters."
-                )
-            yield line
-
-
 def _labels(line: str) -> list[str]:
     """The line's cells, if it is a row of several short names and nothing else."""
-    cells = [cell.strip('"') for cell in re.split("[,;\t]", line.rstrip("\n"))]
+    cells = [
+        cell.strip('"') for cell in re.split("[,;\t]", line.rstrip("\n"), maxsplit=MAX_COLUMNS)
+    ]
     short = all(re.fullmatch(r"[^\W\d]\w*( \w+)?", cell) for cell in cells)
     return cells if short and len(cells) > 1 else []
 
 
 def _likely_header(first: Row, rest: Iterator[Row]) -> list[str]:
-    """For a message: the first row as full as most, which passes over a title."""
+    """Guess the header of a table that lacks the wanted column, to list its columns in a message.
+
+    A title fills fewer cells than the rows below it, so take the first row that is as full as most.
+    """
     rows = [first.cells]
     try:
         rows += (row.cells for row in islice(rest, 20))
@@ -140,6 +138,9 @@ def _find(column: str, names: tuple[str, ...], path: str) -> int | None:
 
 
 def _parse(line: str, path: str, number: int) -> dict[str, Any]:
+    # A key ends in `":`, which inside a string would have a backslash before it.
+    if len(line) > MAX_COLUMNS and line.count('":') - line.count('\\":') > MAX_COLUMNS:
+        raise too_many_columns(path, number)
     try:
         record = _DECODER.decode(line.lstrip("\ufeff"))
     except (ValueError, RecursionError):
