@@ -2,12 +2,14 @@
 
 import bz2
 import codecs
+import glob
 import gzip
 import io
 import logging
 import lzma
 import os
 import stat
+import sys
 import unicodedata
 import zipfile
 import zlib
@@ -15,7 +17,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, TextIO, cast
 
 from w2v_cli.errors import DataError, OptionError, reason
@@ -23,6 +25,7 @@ from w2v_cli.files.kinds import refuse_by_content, refuse_by_name
 
 log = logging.getLogger(__name__)
 STDIN = Path("-")
+ON_WINDOWS = sys.platform == "win32"
 MAX_LINE = 10_000_000
 """Characters in one line, where a file is read by whole lines."""
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
@@ -137,6 +140,7 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     """Every file under the paths: as given, and sorted by name within a folder or archive."""
     sources: list[Source] = []
     open_zip = lru_cache(maxsize=1)(zipfile.ZipFile)  # there may be more than can be open at once
+    paths = [match for path in paths for match in expand_pattern(path)]
     for path in paths:
         try:
             for file in [path] if path == STDIN else _files_under(path, ()):
@@ -153,26 +157,46 @@ def find_sources(paths: Sequence[Path]) -> list[Source]:
     return sources
 
 
+def expand_pattern(path: Path) -> list[Path]:
+    """The files that a pattern such as `*.txt` matches, on Windows, whose shells leave that to us.
+
+    Elsewhere, and for a path that exists as typed or matches nothing, it is the path itself.
+    """
+    if not ON_WINDOWS or os.path.lexists(path):
+        return [path]
+    matches = map(Path, glob.glob(str(path)))  # noqa: PTH207 (Path.glob refuses absolute patterns)
+    return sorted(matches, key=lambda match: match.parts) or [path]
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Some network and cloud drives give every file the inode 0. There the paths must decide."""
+    first, second = one.stat(), other.stat()
+    if first.st_ino and second.st_ino:
+        return os.path.samestat(first, second)
+    return one.resolve() == other.resolve()
+
+
 def is_our_output(path: Path) -> bool:
-    """A folder is read without these, so that a run can write into its corpus, and run again."""
+    """Models and checkpoints in a corpus folder are skipped, so a run can write its model there."""
     return path.suffix.lower() in (".npz", ".checkpoint")
 
 
-def _files_under(path: Path, above: tuple[os.stat_result, ...]) -> Iterator[Path]:
+def _files_under(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """`above` holds the folders that led here, so that a link back to one is not followed."""
     status = path.stat()  # a missing file is reported before any work
     if not stat.S_ISDIR(status.st_mode):
         if above and not stat.S_ISREG(status.st_mode):
             log.warning(f"Skipped {path}, which is a pipe, a socket or a device.")
         else:
             yield path
-    elif any(os.path.samestat(status, folder) for folder in above):
+    elif any(same_file(path, folder) for folder in above):
         log.warning(f"Skipped {path}, which links to a folder that holds it.")
     else:
         for child in sorted(path.iterdir(), key=lambda child: child.name):
             if is_our_output(child) and child.is_file():
                 log.info(f"Skipped {child}, which is a model or a checkpoint.")
             elif not _hidden(child.name):
-                yield from _files_under(child, (*above, status))
+                yield from _files_under(child, (*above, path))
 
 
 def _members(
@@ -190,11 +214,15 @@ def _members(
         members = open_zip(path).infolist()
     except (zipfile.BadZipFile, *_ZIP_ERRORS) as error:
         raise DataError(f"{path} is cut short, damaged or not a zip archive.") from error
-    for member in sorted(members, key=lambda member: PurePath(member.filename)):
-        name = PurePath(member.filename)
-        if not member.filename.endswith("/") and not any(map(_hidden, name.parts)):
+    # Some Windows tools write backslashes. Paths of Windows' own kind would sort without case.
+    named = [(member.filename.replace("\\", "/"), member) for member in members]
+    for filename, member in sorted(named, key=lambda pair: PurePosixPath(pair[0]).parts):
+        name = PurePosixPath(filename)
+        if not filename.endswith("/") and not any(map(_hidden, name.parts)):
             opener = partial(open_member, member)
-            yield Source(f"{path}/{name}", _document_name(prefix / name), opener)
+            yield Source(
+                f"{path}/{name}", _document_name(PurePosixPath(prefix.as_posix()) / name), opener
+            )
 
 
 def _document_name(path: PurePath) -> str:
