@@ -5,7 +5,8 @@ import io
 import logging
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
 MAX_PHRASE_WORDS = 32
+MAX_PHRASE_LINE = 100_000
+MAX_LINES = 3_000_000
+MAX_CHARACTERS = 100_000_000
 _HEADINGS = ("phrase", "phrases")
 # A spreadsheet would run these as formulas, unless an apostrophe stands first.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -44,12 +48,13 @@ def format_phrases(phrases: Iterable[Phrase]) -> bytes:
 def read_phrases(path: Path, rules: TextRules) -> list[Phrase]:
     """Each phrase once, as `rules` would spell it, with `_` between its words."""
     rows = _read_rows(path)
-    header = [cell.casefold() for cell in rows[0].cells] if rows else []
+    first = list(islice(rows, 1))
+    header = [cell.casefold() for row in first for cell in row.cells]
     named = next((name for name in _HEADINGS if name in header), None)
     columns = (named, "score", "count") if named else Phrase._fields
     phrases: dict[str, Phrase] = {}
     lone_words = []
-    for row in rows[1:] if named else rows:
+    for row in rows if named else chain(first, rows):
         record = dict(zip(header if named else columns, row.cells, strict=False))
         cell, score, count = (record.get(column, "") for column in columns)
         phrase = _spell(cell, rules)
@@ -72,17 +77,31 @@ def read_phrases(path: Path, rules: TextRules) -> list[Phrase]:
     return list(phrases.values())
 
 
-def _read_rows(path: Path) -> list[Row]:
+def _read_rows(path: Path) -> Iterator[Row]:
+    """The whole file is measured before any row is parsed, so that a refusal comes quickly."""
     source = Source.of(path)
     wrong_encoding = DataError(f"{source.path} is not UTF-8 text. Save the phrases as UTF-8.")
     with source.open_text() as stream:
         try:
-            text = stream.read()
+            text = stream.read(MAX_CHARACTERS + 1)
         except UnicodeError:
             raise wrong_encoding from None
     if "\0" in text:
         raise wrong_encoding
-    return list(read_table(io.StringIO(text), source.path, _is_header))
+    remedy = "Is this the file that `w2v phrases` wrote?"
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+        raise DataError(
+            f"{source.path} is over the limit of {MAX_LINES:,} lines or {MAX_CHARACTERS:,} "
+            f"characters for a phrase file. {remedy}"
+        )
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_PHRASE_LINE:
+            raise DataError(
+                f"{source.path}, line {number}: over the limit of {MAX_PHRASE_LINE:,} "
+                f"characters for a line. {remedy}"
+            )
+    return read_table((f"{line}\n" for line in lines), source.path, _is_header)
 
 
 def _is_header(cells: list[str]) -> bool:
