@@ -51,3 +51,10 @@ def test_an_unknown_language_offers_a_known_one():
 def test_a_contraction_does_not_stop_the_word_won():
     stopped = load_stopwords("english", TextRules(), "utf-8")
     assert ("won" in stopped, "wouldn" in stopped) == (False, True)
+
+
+def test_lists_add_up(read, tmp_path):
+    (tmp_path / "mine").write_text("patient")
+    files = {"a.txt": "the patient has a cough"}
+    assert read(files=files, stopwords=["english", "mine"]).contexts == ["cough"]
+    assert read(files=files, stopwords=tmp_path / "mine").contexts == ["the has a cough"]

@@ -29,7 +29,7 @@ from w2v_cli.text.tokens import TextRules, stemmer
 
 log = logging.getLogger(__name__)
 Inputs: TypeAlias = Sequence[Path] | TokenLists
-_MAX_READERS = 4  # each holds a block, and more would only wait for the lexicon
+_MAX_READERS = 4  # each thread holds a block in memory, and more would only wait for a lock
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,10 @@ def rules_for(options: TextOptions, stem: str | None = None) -> TextRules:
         stemmer(stem)  # an unknown language is reported before any reading
     rules = TextRules(tokenizer=options.tokenizer, keep_case=options.keep_case, stem=stem)
     if options.stopwords:
-        rules = replace(rules, stopwords=load_stopwords(options.stopwords, rules, options.encoding))
+        lists = [
+            load_stopwords(name, rules, options.encoding) for name in options.stopwords if name
+        ]
+        rules = replace(rules, stopwords=tuple(sorted(set().union(*lists))))
     if options.phrases:
         phrases = sorted(row.phrase for row in read_phrases(options.phrases, rules))
         rules = replace(rules, phrases=tuple(phrases))

@@ -40,9 +40,9 @@ class TextOptions(Options):
         Option("What a window may not cross. Hard-wrapped prose wants paragraphs."),
     ] = "lines"
     stopwords: Annotated[
-        str | None,
+        tuple[str, ...] | None,
         Option(
-            "Drop the words in this file, or a language's list, such as 'english'.",
+            "Drop the words in this file, or a language's list, such as 'english'. May repeat.",
             metavar="FILE|LANG",
             maybe_path=True,
         ),

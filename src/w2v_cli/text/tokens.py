@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from w2v_cli.errors import OptionError, did_you_mean
+from w2v_cli.text.languages import STEMMER_CODES
 from w2v_cli.text.options import Tokenizer
 
 TOKENIZER_VERSION = 1
@@ -51,7 +52,7 @@ class TextRules:
 
     def reduce(self, tokens: Sequence[str]) -> list[str]:
         """What each token counts as: itself, its stem, or "" for a stop word."""
-        stems = stemmer(self.stem).stemWords(tokens) if self.stem else tokens
+        stems = stemmer(self.stem).stemWords(list(tokens)) if self.stem else tokens
         stopped = self._stopword_set
         return ["" if token in stopped else stem for token, stem in zip(tokens, stems, strict=True)]
 
@@ -81,14 +82,12 @@ def _word() -> Any:
     return regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[_\u200c\u200d]+[\p{L}\p{M}\p{N}]+)*")
 
 
-@functools.cache
 def stemmer(language: str) -> Any:
-    """The Snowball stemmer for a language's name or code."""
-    import Stemmer
+    """A new Snowball stemmer for a language's name or code. Threads cannot share one."""
+    import snowballstemmer  # it hands the work to the compiled PyStemmer, if that is installed
 
-    try:
-        return Stemmer.Stemmer(language.lower(), 0)
-    except (KeyError, UnicodeError):
-        known = Stemmer.algorithms()
+    name = STEMMER_CODES.get(language.lower(), language.lower())
+    if name not in (known := snowballstemmer.algorithms()):
         hint = did_you_mean(language, known) or f" There are: {', '.join(known)}."
-        raise OptionError(f"--stem has no language {language!r}.{hint}") from None
+        raise OptionError(f"--stem has no language {language!r}.{hint}")
+    return snowballstemmer.stemmer(name)
