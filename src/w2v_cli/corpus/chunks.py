@@ -1,7 +1,12 @@
-"""Tokenising at speed: cut the text at ASCII separators, and read each distinct chunk once.
+"""Turning text into token ids quickly.
 
-A chunk such as `l’été` is handed to `TextRules.split` the first time that it is met, and then
-looked up. The result is what `split` would give for the whole text.
+Running the tokenizer over a whole corpus is slow, and most of a corpus repeats. So the text is
+first cut at the ASCII characters that can never be part of a token, which is fast. Each piece is
+a *chunk*. Most chunks are one token, but `l’été` is two. The tokenizer (`TextRules.split`) sees
+each distinct chunk only once, and the ids of its tokens are looked up from then on. The result is
+the same as tokenising the whole text.
+
+Two *markers* stand among the ids: `BREAK` ends a context, and `DOCUMENT_END` ends a document.
 """
 
 import threading
@@ -25,6 +30,7 @@ BREAK = -1
 DOCUMENT_END = -2
 BLOCK = 4 << 20
 _WORTH_COMPILING = 1 << 20
+"""A text of fewer bytes is read sooner in Python than Numba can be imported."""
 # Two bytes that UTF-8 never uses stand for the markers, so that each is a chunk of its own.
 _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
 
@@ -48,6 +54,7 @@ def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> It
 
 
 def _separator_table(rules: TextRules) -> bytes:
+    """A `bytes.translate` table: separators become spaces, and ASCII letters get their case."""
     table = bytearray(range(256))
     for code in range(128):
         letter = chr(code)
@@ -66,7 +73,7 @@ def too_long(token: str) -> DataError:
 
 
 class PlainTable:
-    """Numbers chunks as they are met."""
+    """Gives each distinct chunk a number, in the order in which they first occur."""
 
     def __init__(self) -> None:
         self._numbers: dict[bytes, int] = {}
@@ -90,13 +97,17 @@ def _table_for(first_block: bytes) -> "PlainTable | CompiledTable":
 
 
 class Lexicon:
-    """Numbers tokens as they are met. Threads may meet them in any order: ranks come later."""
+    """Gives each distinct token an id, and remembers which ids each chunk stands for.
+
+    The ids depend on which thread gets to a token first. That does no harm, because they are
+    later replaced by ranks, which depend only on the counts and the spellings.
+    """
 
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
         self._ids = {_BREAK_BYTE: BREAK, _DOCUMENT_END_BYTE: DOCUMENT_END}
         self._table: PlainTable | CompiledTable | None = None
-        # Chunk i stands for the ids spellings[bounds[i] : bounds[i + 1]].
+        # A chunk's spelling is its tokens' ids: for chunk i, spellings[bounds[i] : bounds[i + 1]].
         self._spellings, self._bounds = np.empty(0, np.int32), np.zeros(1, np.int32)
         self._interning, self._spelling = threading.Lock(), threading.Lock()
 
@@ -112,26 +123,32 @@ class Lexicon:
     def encode(self, block: bytes) -> Ints:
         """The token ids and markers of a block from `cut_blocks`."""
         with ExitStack() as spelling:
-            with self._interning:  # also keeps two threads from importing Numba, which deadlocks
+            # This lock also keeps two threads from importing Numba at once, which deadlocks.
+            with self._interning:
                 self._table = self._table or _table_for(block)
                 new, numbers = self._table.intern(block)
-                spelling.enter_context(self._spelling)  # before letting go, to keep the order
+                # Take the second lock before releasing the first, so that new chunks are spelt
+                # in the order in which they were numbered.
+                spelling.enter_context(self._spelling)
             self._spell(new)
             spellings, bounds = self._spellings, self._bounds
         starts = bounds.take(numbers)
         return _expand(spellings, starts, bounds[1:].take(numbers) - starts)
 
     def _spell(self, chunks: list[bytes]) -> None:
+        """Tokenise the new chunks, and append their spellings."""
         ids, ends = [], []
         try:
             for chunk in chunks:
-                plain = chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH  # ASCII: its own token
+                # A chunk of ASCII letters and digits is one token, and needs no tokenizer.
+                plain = chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH
                 if plain or chunk in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
                     ids.append(self._ids.setdefault(chunk, len(self._ids) - 2))
                 else:
                     ids.extend(map(self.id_of, self._rules.split(chunk.decode())))
                 ends.append(len(ids))
-        finally:  # after a refusal, other threads still look up these chunks
+        finally:
+            # Even if a token was refused, every chunk needs an entry: other threads look them up.
             ends += [len(ids)] * (len(chunks) - len(ends))
             self._bounds = np.append(self._bounds, self._bounds[-1] + np.array(ends, np.int32))
             self._spellings = np.append(self._spellings, np.array(ids, np.int32))

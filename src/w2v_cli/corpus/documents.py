@@ -1,6 +1,6 @@
 """Sources become one stream of text in pieces of bounded size.
 
-In the stream a newline is a break that no window crosses, and NUL ends a document.
+In the stream, a newline ends a context, so that no window crosses it. NUL ends a document.
 """
 
 import io
@@ -28,7 +28,7 @@ class Documents:
 
     def __init__(self, sources: Sequence[Source], options: TextOptions, named: bool) -> None:
         self._sources, self._options, self._named = sources, options, named
-        for source in sources:  # now, and not after the hour that the others may take
+        for source in sources:  # refuse a wrong kind of file before time is spent on the others
             refuse_by_name(source.path, source.suffix)
         self._records, self._with_rows = RecordReader(options), record_sources(sources, options)
         self._lone = len(sources) == 1
@@ -76,13 +76,14 @@ class Documents:
                 yield piece
 
     def _split(self, pieces: Iterable[str], name: str, prefix: str) -> Iterator[str]:
-        """A file or a row as one document, or as many, named by the line where each starts."""
+        """Pass on a file or a row, as one document or as one for each line or paragraph."""
         if self._unit == "files":
             self._name(name)
         yield from self._split_lines(pieces, prefix) if self._by_line else pieces
         yield END_OF_DOCUMENT if self._unit == "files" else "\n"
 
     def _split_lines(self, pieces: Iterable[str], prefix: str) -> Iterator[str]:
+        """A document is named by the line where it starts. A long line comes in several pieces."""
         unwrap = self._options.context == "paragraphs"
         line, blank, in_document = 1, True, False
         for piece in pieces:

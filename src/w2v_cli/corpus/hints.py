@@ -8,8 +8,9 @@ from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)
 _SAMPLE = 100_000
-# Runs that are longer than nearly any word of their script.
+# Runs of letters that are longer than nearly any word of their script.
 _UNSEGMENTED = r"[\p{Han}\p{Hiragana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{18,}"
+# The start of a JSON object, or a header of several columns of which one is `text`.
 _ROWS = re.compile(r'\s*\{"[^"\n]+": ?|("?+\w*"?[,;\t])*"?text"?([,;\t]"?\w+"?)*(?<!^text)\n', re.I)
 
 

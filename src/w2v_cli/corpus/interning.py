@@ -1,4 +1,10 @@
-"""The compiled twin of `chunks.PlainTable`: one pass through a hash table, without the GIL."""
+"""A faster `chunks.PlainTable`, compiled by Numba, which lets other threads run meanwhile.
+
+It is a hash table from a chunk's bytes to its number. A chunk's key is its bytes read as the
+digits of a number in base 257. Up to seven bytes that number is exact, so equal keys mean equal
+chunks. A longer chunk's key may overflow, so it is marked by its sign bit, and its bytes are
+compared too. If a key's slot is taken by another chunk, the next slot is tried.
+"""
 
 import numpy as np
 
@@ -7,23 +13,27 @@ from w2v_cli.jit import helper, kernel
 
 _SPACE, _FIRST_MARKER = 0x20, 0xFE
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""2**64 over the golden ratio. Multiplying by it spreads similar keys over the table."""
 _EXACT = 7
-"""A code is a number in base 257. Up to this length it is the chunk; a longer one's is negative."""
+"""The longest chunk, in bytes, that its key alone identifies."""
 
 
 class CompiledTable:
     def __init__(self, capacity: int = 1 << 19) -> None:
-        """`capacity` is a power of two, and doubles when there are so many chunks."""
+        """`capacity` is a power of two, and doubles whenever the table holds that many chunks."""
         self._slots = np.zeros((2 * capacity, 2), np.int64)
-        """A chunk's code, or 0 in a free slot, and its number."""
+        """Each row is a chunk's key and its number. A free slot has the key 0."""
         self._names = np.empty(0, np.uint8)
-        """The chunks, each before a space."""
+        """The bytes of every known chunk, in order of number, each followed by a space."""
         self._starts = np.zeros(capacity + 1, np.int64)
+        """Where each chunk starts in `_names`."""
         self._size = 0
 
     def intern(self, block: bytes) -> tuple[list[bytes], Ints]:
+        """The chunks that are new, and the number of every chunk of the block."""
         known = self._starts[self._size]
-        # A marker gains a space. Pages that are never touched cost nothing.
+        # Leave room for the worst case, in which each byte is a new chunk and gains a space.
+        # Memory that is never written to costs nothing.
         if len(self._names) < (needed := known + 2 * len(block) + 2):
             self._names, names = np.empty(2 * needed, np.uint8), self._names
             self._names[:known] = names[:known]
@@ -38,7 +48,7 @@ class CompiledTable:
         return self._names[known : self._starts[self._size]].tobytes().split(), numbers[:count]
 
     def _grow(self) -> None:
-        """The names, read again in order, get the numbers that they had."""
+        """Double the table, and insert the known chunks in order, so each keeps its number."""
         names = self._names[: self._starts[self._size]].tobytes()
         self._slots = np.zeros((2 * len(self._slots), 2), np.int64)
         self._starts, self._size = np.zeros(len(self._slots) // 2 + 1, np.int64), 0
@@ -52,6 +62,7 @@ def _intern(
     text: Array, numbers: Ints, slots: Ints, names: Array, starts: Ints, size: int
 ) -> tuple[int, int, int]:
     """Read until the table is full. Returns the bytes read, the chunks read, and the new size."""
+    # Indexing with an unsigned np.uintp spares Numba its check for a negative index.
     count = end = 0
     mask = len(slots) - 1
     while end < len(text) and size < len(starts) - 1:
@@ -89,6 +100,7 @@ def _continues(byte: int) -> bool:
 
 @helper
 def _equal(chunk: Array, name: Array) -> bool:
+    """Whether `name` starts with this chunk and then a space."""
     for offset in range(len(chunk)):
         if name[offset] != chunk[offset]:
             return False

@@ -11,14 +11,17 @@ from w2v_cli.corpus.chunks import BREAK, DOCUMENT_END
 from w2v_cli.corpus.spill import Spill
 
 log = logging.getLogger(__name__)
-_NONE = -1
 
 
 class PhraseTrie:
     """Finds phrases among token ids, at every position of a block at once.
 
-    A node is the start of a phrase, such as `new` or `new_york`, and is numbered as a token is.
-    An edge reads a token. That may hold `_` itself, so every way to cut a phrase gets its edges.
+    The phrases form a tree. A node is the beginning of a phrase, such as `new` or `new_york`, and
+    has an id as a token does. An edge leads from a node, by the next token, to a longer node: from
+    `new`, by `york`, to `new_york`. It is stored as one integer, `node << 32 | token`.
+
+    A token may itself hold `_`. So `new_york_times` gets an edge for every way to cut it, and is
+    found in `new york_times` as well as in `new york times`.
     """
 
     def __init__(self, phrases: Sequence[str], tokens: Sequence[str]) -> None:
@@ -35,7 +38,8 @@ class PhraseTrie:
         self._longest = max(phrase.count("_") for phrase in phrases) + 1
         self._edges = np.array(sorted(edges), np.int64)
         self._targets = np.array([edges[edge] for edge in self._edges.tolist()], np.int32)
-        # The two markers are negative, so they index the spare places at the end.
+        # Three flags for each id: it is a whole phrase; an edge starts at it; an edge reads it.
+        # The markers -1 and -2 index the two spare places at the end, which stay False.
         self._is_phrase, self._leads_on, self._follows = np.zeros((3, len(ids) + 2), bool)
         self._is_phrase[[ids[phrase] for phrase in phrases if phrase in ids]] = True
         self._leads_on[self._edges >> 32] = self._follows[self._edges & 0xFFFFFFFF] = True
@@ -49,13 +53,17 @@ class PhraseTrie:
         yield self._join_settled(np.append(held, np.full(self._longest, BREAK, np.int32)))[0]
 
     def _join_settled(self, ids: Ints) -> tuple[Ints, Ints]:
-        """The ids that no later one can affect, joined; and the rest."""
+        """Returns the joined ids, and the last few ids, which must wait for the next block.
+
+        A position is settled if even the longest phrase that starts there would end within `ids`.
+        """
         settled = max(0, len(ids) - self._longest)
         starts, ends, phrases = self._longest_matches(ids, settled)
         chosen = _leftmost(starts, ends)
         starts, ends = starts[chosen], ends[chosen]
         ids[starts] = phrases[chosen]
         stop = max(settled, ends.max(initial=0))
+        # A phrase's id has replaced its first token. Drop its second token, then its third, ...
         kept = np.ones(stop, bool)
         while len(starts := starts + 1):
             kept[starts] = False
@@ -66,6 +74,7 @@ class PhraseTrie:
         """The start, end and id of the longest phrase at each settled position that has one."""
         lengths, phrases = np.zeros(settled, np.int8), np.empty(settled, np.int32)
         starts, nodes = np.arange(settled), ids[:settled]
+        # Each pass follows one more edge, from all the positions that still match.
         for length in range(2, self._longest + 1):
             following = ids.take(starts + (length - 1))
             hopeful = np.flatnonzero(self._leads_on[nodes] & self._follows[following])
@@ -83,7 +92,8 @@ def _leftmost(starts: Ints, ends: Ints) -> Ints:
     """Indices of the matches that a reader going from left to right would take."""
     taken = np.ones(len(starts), bool)
     taken[1:] = starts[1:] >= np.maximum.accumulate(ends)[:-1]
-    # Only a match that overlaps an earlier one depends on whether that was taken.
+    # A match that overlaps no earlier one is always taken. The few others are decided one by one:
+    # each is taken if it starts after the end of every match that was taken before it.
     doubtful = np.flatnonzero(~taken)
     reached = np.maximum.accumulate(ends * taken)[doubtful]
     free = 0

@@ -1,4 +1,4 @@
-"""A corpus read once, into ids, so that no two passes can disagree about a token."""
+"""Reading a corpus. The text is tokenised once, and all later work uses the tokens' ids."""
 
 import hashlib
 import logging
@@ -171,6 +171,7 @@ def _rewrite(
 
     Runs of breaks become one, so that blank lines and the like change nothing that follows.
     """
+    # The markers -2 and -1 index the last two places, and so stay as they are.
     table = np.concatenate([ranks, np.array([DOCUMENT_END, BREAK], np.int32)])
 
     def rank(block: Ints) -> Ints:
@@ -182,6 +183,7 @@ def _rewrite(
     written, after_word = 0, False
     for block in _not_empty(ordered_map(rank, ids.blocks(), threads)):
         is_word = block >= 0
+        # Keep each word, and each marker that directly follows a word.
         wanted = is_word | np.append(after_word, is_word[:-1])
         if by_document:
             ends.append(written + np.cumsum(wanted)[block == DOCUMENT_END])

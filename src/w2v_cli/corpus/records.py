@@ -21,7 +21,7 @@ class Record(NamedTuple):
 
 
 def record_sources(sources: Sequence[Source], options: TextOptions) -> set[Source]:
-    """Those that hold rows: by their extensions, or else because the options say so."""
+    """The sources to read as rows, known by their extensions or by options such as `--column`."""
     chosen = {source for source in sources if source.suffix in JSON_LINES + TABLES}
     if options.column and not chosen:
         return set(sources)

@@ -13,7 +13,7 @@ from w2v_cli.errors import DataError, reason
 
 
 class Spill:
-    """An int32 array in a file with no name, which the system removes however the process ends."""
+    """An int32 array in a temporary file, which the system removes however the process ends."""
 
     def __init__(self) -> None:
         self._folder = os.environ.get("TMPDIR") or tempfile.gettempdir()

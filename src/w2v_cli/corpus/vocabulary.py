@@ -19,7 +19,7 @@ class Vocabulary:
     counts: Ints
     """int64; 0 where unknown."""
     rare: Ints = field(default_factory=lambda: np.empty(0, np.uint32))
-    """CRC-32 of each word that a limit dropped: enough to explain its absence, and smaller."""
+    """The CRC-32 of each word that was dropped as rare, so that a query can say why it is gone."""
 
     def __len__(self) -> int:
         return len(self.words)

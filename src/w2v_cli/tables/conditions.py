@@ -48,7 +48,7 @@ class Condition:
         if self._of_numbers and _NUMBER.fullmatch(cell):
             return Decimal(low or "-inf") <= Decimal(cell) <= Decimal(high or "inf")
         if self._of_dates and (date := _iso(cell)):
-            # Each is compared as far as both go, so that the last day or year is taken whole.
+            # Compare only as many characters as both have, so `..2024-06` includes all of June.
             low, high = _iso(low), _iso(high)
             return low[: len(date)] <= date and date[: len(high)] <= high
         if cell.casefold() in _MISSING:
