@@ -8,7 +8,9 @@ from harness import ROOT, WORK, median_of, report, w2v
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.datasets.specs import Spec
 from w2v_cli.formats.npz import save_npz
+from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense
 
 WORDS, DIM = 100_000, 100
 WEAT = ROOT / "configs" / "weat" / "flowers-insects.yaml"
@@ -23,7 +25,9 @@ def random_model(seed):
     vectors = random.standard_normal((WORDS, DIM), np.float32)
     path = WORK / f"random-{seed}.npz"
     WORK.mkdir(parents=True, exist_ok=True)
-    save_npz(Model(vocabulary=vocabulary, vectors=vectors, kind="imported"), path)
+    save_npz(
+        Model(vocabulary=vocabulary, storage=Dense(vectors), facts=Facts(kind="imported")), path
+    )
     return path
 
 

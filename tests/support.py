@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from w2v_cli.corpus.vocabulary import Vocabulary
+from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense, Sparse
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -43,11 +46,14 @@ def run_w2v(*arguments, stdin=b"", status=0, env=None, **popen):
     return result
 
 
-def make_model(vectors, counts=None, **fields):
+def make_model(vectors, counts=None, kind="imported", options=(), sparse=False, **parts):
     """A model from `{word: vector}`."""
     counts = np.zeros(len(vectors), np.int64) if counts is None else np.array(counts, np.int64)
+    matrix = np.array(list(vectors.values()), np.float32)
     return Model(
         vocabulary=Vocabulary(list(vectors), counts),
-        vectors=np.array(list(vectors.values()), np.float32),
-        **{"kind": "imported", **fields},
+        storage=Sparse(csr_array(matrix)) if sparse else Dense(matrix),
+        facts=Facts(kind=kind, options=dict(options)),
+        foreign=kind == "imported",
+        **parts,
     )

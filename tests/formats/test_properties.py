@@ -43,7 +43,7 @@ def test_any_vocabulary_comes_back_or_is_refused_for_its_spaces(tmp_path_factory
     else:
         loaded = load_model(path)
         assert loaded.words == model.words
-        assert loaded.vectors.tobytes() == model.vectors.tobytes()
+        assert loaded.storage.matrix.tobytes() == model.storage.matrix.tobytes()
 
 
 @pytest.mark.filterwarnings("ignore:invalid escape")  # from NumPy, parsing a damaged header
@@ -51,7 +51,9 @@ def test_any_vocabulary_comes_back_or_is_refused_for_its_spaces(tmp_path_factory
 def test_a_file_cut_or_corrupted_at_any_byte_loads_or_raises_our_error(tmp_path, name):
     model = make_model({"cat": [1, -0.5, 0], "été": [0.25, 2, 1e-8], "1990": [0, 0, 3]}, [3, 2, 1])
     if "sparse" in name:
-        model = Model(vocabulary=model.vocabulary, vectors=csr_array(model.vectors), kind="ppmi")
+        model = Model(
+            vocabulary=model.vocabulary, vectors=csr_array(model.storage.matrix), kind="ppmi"
+        )
     save_model(model, path := tmp_path / name, header="glove" not in name)
     whole, chance, loaded = path.read_bytes(), random.Random(0), 0
     for at in range(len(whole)):
@@ -61,7 +63,7 @@ def test_a_file_cut_or_corrupted_at_any_byte_loads_or_raises_our_error(tmp_path,
             path.write_bytes(whole[:at] + rest)
             with suppress(DataError):
                 damaged = load_model(path)
-                assert describe(damaged)["words"] == damaged.vectors.shape[0]
+                assert describe(damaged)["words"] == damaged.storage.matrix.shape[0]
                 assert all(np.isfinite(score) for _, score in next(rank(damaged, [Query((0,))], 2)))
                 loaded += 1
     assert loaded < 2.5 * len(whole)

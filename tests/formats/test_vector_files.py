@@ -26,7 +26,7 @@ def binary(rows, count=None, end=b""):
 
 
 def as_dict(model):
-    return dict(zip(model.words, model.vectors.tolist(), strict=True))
+    return dict(zip(model.words, model.storage.matrix.tolist(), strict=True))
 
 
 @pytest.fixture
@@ -169,7 +169,7 @@ def test_real_files_read_as_in_gensim(data, name, options):
     ours = load_model(data / "vectors" / name, options.get("encoding", "utf-8"))
     theirs = KeyedVectors.load_word2vec_format(data / "vectors" / name, **options)
     assert ours.words == theirs.index_to_key
-    assert np.array_equal(ours.vectors, theirs.vectors)
+    assert np.array_equal(ours.storage.matrix, theirs.storage.matrix)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,9 @@ def test_we_and_gensim_read_each_other_exactly(tmp_path, name):
     path, is_binary, header = tmp_path / name, ".bin" in name, "glove" not in name
     save_model(model, path, header=header)
     theirs = KeyedVectors.load_word2vec_format(path, binary=is_binary, no_header=not header)
-    assert theirs.index_to_key == model.words and np.array_equal(theirs.vectors, model.vectors)
+    assert theirs.index_to_key == model.words and np.array_equal(
+        theirs.storage.matrix, model.storage.matrix
+    )
     theirs.save_word2vec_format(str(path), binary=is_binary, write_header=header)
     assert as_dict(load_model(path)) == as_dict(model)
 

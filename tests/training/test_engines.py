@@ -102,7 +102,7 @@ def test_learns_which_words_keep_the_same_company(engine, arch):
 @every_engine
 def test_loss_falls_on_the_toy(engine, tmp_path):
     model = w2v_cli.train(ROOT / "corpora/toy.txt", engine=engine, output=tmp_path / "toy.npz")
-    losses = w2v_cli.api.vectors.model_of(model).facts["loss"]
+    losses = w2v_cli.api.vectors.model_of(model).facts.loss
     assert losses[-1] < 0.9 * losses[0]
 
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.model.model import Model, dense
+from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method
 
 _COSINES_PER_TILE = 1 << 22
@@ -28,7 +28,7 @@ def solve(model: Model, questions: Ints, candidates: Ints, method: Method) -> In
     answers, highest = np.full(len(questions), -1), np.full(len(questions), -np.inf, np.float32)
     size = max(1, _COSINES_PER_TILE // max(len(asked), *map(len, groups)))
     for tile in np.split(candidates, range(size, len(candidates), size)):
-        plus, minus = _terms(dense(units @ model.unit(tile).T), method)
+        plus, minus = _terms(model.unit(tile).products(units), method)
         _, rows, columns = np.intersect1d(asked, tile, assume_unique=True, return_indices=True)
         plus[rows, columns] = minus[rows, columns] = -np.inf  # no word answers its own question
         for group in groups:

@@ -9,7 +9,9 @@ import numpy as np
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
-from w2v_cli.model.model import Model, inverse_norms, unit_rows
+from w2v_cli.model.facts import Facts
+from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense, unit_rows
 
 log = logging.getLogger(__name__)
 
@@ -28,12 +30,7 @@ def hard_debias(
     It has no context vectors, mean or documents: they fit the old vectors, and carry their bias.
     """
     model = named.model
-    if model.is_sparse:
-        raise DataError(
-            f"{named.name} is sparse, and taking out a direction would fill in every zero. "
-            "Make a dense model with --svd, and debias that."
-        )
-    vectors = unit_rows(model.vectors)
+    vectors = unit_rows(model.storage.whole(f"Debiasing {named.name}"))
     direction = bias_direction(vectors, named.find_pairs("definitional", definitional))
     sets = _equality_sets(named.find_pairs("equalize", equalize))
     spared = _rows_to_keep(named, keep).union(*sets)
@@ -60,8 +57,21 @@ def hard_debias(
         f"Neutralised {len(neutral):,} words, equalised {equalised:,} "
         f"and kept {len(spared) - equalised:,}."
     )
-    facts = {"made_from": model.kind, "direct_bias_before": before, "direct_bias_after": after}
-    return replace(model, vectors=vectors, kind="debiased", facts=facts, arrays={})
+    facts = Facts(
+        kind="debiased",
+        options=model.facts.options,
+        made_from=model.facts.made_from or model.facts.kind,
+        direct_bias_before=before,
+        direct_bias_after=after,
+    )
+    return replace(
+        model,
+        storage=Dense(vectors),
+        facts=facts,
+        contexts=None,
+        documents=None,
+        singular_values=None,
+    )
 
 
 def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
@@ -85,7 +95,7 @@ def direct_bias(unit_vectors: Floats, direction: Floats) -> float:
 def neutralise(vectors: Floats, direction: Floats) -> Floats:
     """Unit vectors at right angles to the direction; zero for a word that had nothing else."""
     rest = vectors - np.outer(vectors @ direction, direction)
-    scale = inverse_norms(rest)
+    scale = Dense(rest).inverse_norms
     neutral: Floats = rest * np.where(scale < 1e6, scale, 0)[:, None]
     return neutral
 

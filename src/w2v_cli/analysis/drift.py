@@ -13,10 +13,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from w2v_cli.analysis.word_lists import NamedModel
-from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError
-from w2v_cli.model.model import Model, dense, unit_rows
+from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import batches, best
+from w2v_cli.model.storage import NotDenseError, Storage, unit_rows
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ class Periods:
         model, frequent = self.models[period], self.frequent[period]
         nearest = []
         for batch in batches(rows.tolist(), len(model.words)):
-            cosines = model.cosines(model.unit(batch))
+            cosines = model.storage.cosines(model.unit(batch))
             cosines[:, ~frequent] = 0
             for row, scores in zip(batch, cosines, strict=True):
                 found = best(scores, top, exclude=[row])
@@ -78,11 +79,11 @@ class Periods:
         """The words in a space common to all periods: the newest's, or cosines to landmarks."""
         unit = self.models[period].unit(rows)
         if self.measure == "procrustes":
-            return np.asarray(unit @ self._rotation(period, len(self.models) - 1))
-        return np.asarray(unit_rows(dense(unit @ self._landmark_vectors[period])))
+            return unit.array() @ self._rotation(period, len(self.models) - 1)
+        return unit_rows(self._landmark_vectors[period].products(unit))
 
     def _aligned(self, old: int, new: int, rows: Ints) -> tuple[Floats, Floats]:
-        before, after = (self.models[period].unit(rows[period]) for period in (old, new))
+        before, after = (self.models[period].unit(rows[period]).array() for period in (old, new))
         return before @ self._rotation(old, new), after
 
     def _rotation(self, old: int, new: int) -> Floats:
@@ -91,7 +92,8 @@ class Periods:
             product = np.zeros((self.models[old].dim,) * 2)
             for start in range(0, self.shared.shape[1], _ROWS_PER_BATCH):
                 rows = self.shared[:, start : start + _ROWS_PER_BATCH]
-                product += self.models[old].unit(rows[old]).T @ self.models[new].unit(rows[new])
+                before, after = (self.models[p].unit(rows[p]).array() for p in (old, new))
+                product += before.T @ after
             u, _, vt = np.linalg.svd(product)
             self._rotations[old, new] = (u @ vt).astype(np.float32)
         return self._rotations[old, new]
@@ -101,7 +103,7 @@ class Periods:
         size = min(NEIGHBORHOOD, self._landmarks.shape[1] - 1)
         cosines, nearest = [], []
         for period in (old, new):
-            scores = dense(self.models[period].unit(rows[period]) @ self._landmark_vectors[period])
+            scores = self._landmark_vectors[period].products(self.models[period].unit(rows[period]))
             scores[rows[period][:, None] == self._landmarks[period]] = -np.inf
             cosines.append(scores)
             nearest.append(np.array([best(row, size) for row in scores]))
@@ -117,12 +119,8 @@ class Periods:
         return self.compared[:, :LANDMARKS]
 
     @functools.cached_property
-    def _landmark_vectors(self) -> list[Matrix]:
-        """For each period, dim × landmarks."""
-        return [
-            model.unit(rows).T.tocsr() if model.is_sparse else model.unit(rows).T
-            for model, rows in zip(self.models, self._landmarks, strict=True)
-        ]
+    def _landmark_vectors(self) -> list[Storage]:
+        return [model.unit(rows) for model, rows in zip(self.models, self._landmarks, strict=True)]
 
     def too_rare(self) -> DataError:
         return DataError(
@@ -142,7 +140,9 @@ def _shared_rows(named: Sequence[NamedModel]) -> Ints:
     models = [period.model for period in named]
     words = models[-1].words
     rows = np.array([*(_rows_of(words, model) for model in models[:-1]), np.arange(len(words))])
-    usable = [(own >= 0) & (m.inverse_norms[own] > 0) for m, own in zip(models, rows, strict=True)]
+    usable = [
+        (own >= 0) & (m.storage.inverse_norms[own] > 0) for m, own in zip(models, rows, strict=True)
+    ]
     shared: Ints = rows[:, np.all(usable, axis=0)]
     if shared.shape[1] < 3:
         raise DataError(
@@ -166,7 +166,10 @@ def _frequent(period: NamedModel, min_count: int) -> Ints:
 
 def _warn_of_other_options(models: Sequence[Model]) -> None:
     """Defaults follow a corpus's size, so periods can differ in these unbeknown to the user."""
-    values = {name: [m.options[name] for m in models if name in m.options] for name in _SHAPING}
+    values = {
+        name: [m.facts.options[name] for m in models if name in m.facts.options]
+        for name in _SHAPING
+    }
     if differing := [
         f"--{name} ({', '.join(map(str, each))})"
         for name, each in values.items()
@@ -181,19 +184,24 @@ def _warn_of_other_options(models: Sequence[Model]) -> None:
 def _choose_measure(named: Sequence[NamedModel], wanted: Measure | None, shared: int) -> Measure:
     if wanted == "neighbors":
         return wanted
-    dims = [period.model.dim for period in named]
-    if sparse := [period.name for period in named if period.model.is_sparse]:
-        obstacle = f"Procrustes needs dense vectors, and {sparse[0]} is sparse."
-    elif len(set(dims)) > 1:
-        obstacle = f"Procrustes needs equal dimensions, not {' and '.join(map(str, dims))}."
-    else:
-        if shared < 2 * dims[0]:
-            log.warning(
-                f"A rotation in {dims[0]} dimensions can hide much of the change in {shared} "
-                "shared words. Try --measure neighbors."
-            )
-        return "procrustes"
-    if wanted:
-        raise DataError(f"{obstacle} Use --measure neighbors.")
-    log.warning(f"{obstacle} Using --measure neighbors, whose values are smaller.")
-    return "neighbors"
+    if obstacle := _obstacle_to_procrustes(named):
+        if wanted:
+            raise DataError(f"{obstacle} Use --measure neighbors.")
+        log.warning(f"{obstacle} Using --measure neighbors, whose values are smaller.")
+        return "neighbors"
+    if shared < 2 * (dim := named[0].model.dim):
+        log.warning(
+            f"A rotation in {dim} dimensions can hide much of the change in {shared} "
+            "shared words. Try --measure neighbors."
+        )
+    return "procrustes"
+
+
+def _obstacle_to_procrustes(named: Sequence[NamedModel]) -> str | None:
+    try:
+        dims = [p.model.storage.whole(f"Procrustes on {p.name}").shape[1] for p in named]
+    except NotDenseError as error:
+        return str(error)
+    if len(set(dims)) > 1:
+        return f"Procrustes needs equal dimensions, not {' and '.join(map(str, dims))}."
+    return None

@@ -12,11 +12,12 @@ from w2v_cli.analysis.analogies import solve
 from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
 from w2v_cli.analysis.word_lists import NamedModel
-from w2v_cli.arrays import Array, Floats, Ints, Matrix
+from w2v_cli.arrays import Array, Floats, Ints
 from w2v_cli.datasets.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
 from w2v_cli.datasets.rated_pairs import Context, Pair
-from w2v_cli.model.model import Model, dense, unit_rows
+from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method
+from w2v_cli.model.storage import unit_rows
 from w2v_cli.options import Option, Options
 from w2v_cli.text.options import Encoding
 
@@ -105,7 +106,7 @@ def _score_pairs(shared: SharedWords, pairs: list[Pair]) -> Iterator[list[_Resul
         return _Result(section, "spearman", score, len(covered), len(pairs), *interval)
 
     for index, model in enumerate(shared.models):
-        alone = correlate("all", _row_products(model.unit(first[index]), model.unit(second[index])))
+        alone = correlate("all", model.unit(first[index]).row_products(model.unit(second[index])))
         if pairs[0].contexts:
             cosines = np.array([_cosine_in_context(shared, index, pair) for pair in covered])
             without = alone._replace(section="without-contexts")
@@ -118,7 +119,7 @@ def _cosine_in_context(shared: SharedWords, index: int, pair: Pair) -> float:
     """The cosine of the two words, once each has its passage's topic added."""
     model = shared.models[index]
     topics = [_topic(model, shared.rows(_nearby(context))[index]) for context in pair.contexts]
-    words = dense(model.unit(shared.rows(pair.words)[index]))
+    words = model.unit(shared.rows(pair.words)[index]).array()
     first, second = unit_rows(words + unit_rows(np.array(topics)))
     return float(first @ second)
 
@@ -132,9 +133,7 @@ def _topic(model: Model, rows: Ints) -> Floats:
 
     By Zipf's law that is close to idf, and it needs no counts, which other tools' files lack.
     """
-    weights = np.log1p(rows, dtype=np.float32) * model.inverse_norms[rows]
-    topic: Floats = weights @ model.vectors[rows]
-    return topic
+    return model.unit(rows).weighted_sums(np.log1p(rows, dtype=np.float32))
 
 
 def _score_analogies(
@@ -175,13 +174,8 @@ def _score_synonyms(shared: SharedWords, questions: list[Question]) -> Iterator[
 
 def _picks_first(model: Model, rows: Ints) -> bool:
     """A tie is wrong: a sparse model that knows nothing gives every choice a cosine of 0."""
-    cosines = _row_products(model.unit(rows[:1]), model.unit(rows[1:]))
+    cosines = model.unit(rows[1:]).row_products(model.unit(rows[:1]))
     return bool(cosines[0] > cosines[1:].max())
-
-
-def _row_products(first: Matrix, second: Matrix) -> Floats:
-    products: Floats = (first * second).sum(axis=1)
-    return products
 
 
 def _accuracy(section: str, right: Array, total: int) -> _Result:

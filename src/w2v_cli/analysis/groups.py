@@ -12,7 +12,7 @@ import numpy as np
 
 from w2v_cli.analysis.statistics import RESAMPLES, middle_95
 from w2v_cli.arrays import Floats
-from w2v_cli.model.model import Model, dense, unit_rows
+from w2v_cli.model.model import Model
 
 
 class Estimate(NamedTuple):
@@ -48,10 +48,9 @@ class Group:
     def dot_words(self, rows: Sequence[int]) -> Floats:
         """words × columns: each word's mean cosine with the group's words."""
         words, members = (
-            unit_rows(self.model.vectors[list(some)].astype(np.float64))
-            for some in (rows, self.rows)
+            self.model.storage.take(some).in_float64().unit() for some in (rows, self.rows)
         )
-        return dense(words @ members.T) @ self.weights
+        return members.products(words) @ self.weights
 
     def dot(self, other: "Group") -> Floats:
         products: Floats = (self.dot_words(other.rows) * other.weights).sum(axis=0)

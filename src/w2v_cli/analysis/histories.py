@@ -13,6 +13,7 @@ from w2v_cli.analysis.word_lists import NamedModel, known_to_all
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError
 from w2v_cli.model.ranking import best
+from w2v_cli.model.storage import Dense
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +119,7 @@ def map_word(periods: Periods, stages: Sequence[Stage]) -> WordMap:
     points = np.vstack([periods.coordinates(p, [row]) for p, row in [*path.items(), *others]])
     if min(points.shape) < 2:
         raise DataError(f"{word!r} has too few periods, neighbours or dimensions to draw a path.")
-    flat, _ = principal_components(points, 2)
+    flat, _ = principal_components(Dense(points), 2)
     flat[:, 0] *= -1 if flat[0, 0] > 0 else 1  # time runs from left to right
     placed = zip(latest.values(), flat[len(path) :], strict=True)
     return WordMap(

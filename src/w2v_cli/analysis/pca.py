@@ -6,13 +6,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Matrix
+from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.model.model import Model, dense, inverse_norms, unit_rows
+from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Query, rank
+from w2v_cli.model.storage import Storage
 from w2v_cli.options import Option, Options
-
-MAX_SPARSE_WORDS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,33 +48,24 @@ def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Pr
     groups = position | _neighbours(model, position, options.neighbors)
     rows = list(groups)
     _check_size(model, len(rows), options.components)
-    vectors = unit_rows(model.vectors[rows]) if options.unit else model.vectors[rows]
+    vectors = model.unit(rows) if options.unit else model.storage.take(rows)
     points, explained = principal_components(vectors, options.components)
     ends = [position[row] for row in named] if options.pairs else []
     arrows = list(zip(ends[::2], ends[1::2], strict=True))
     return Projection([model.words[r] for r in rows], points, explained, arrows, [*groups.values()])
 
 
-def principal_components(vectors: Matrix, components: int) -> tuple[Floats, Floats]:
+def principal_components(vectors: Storage, components: int) -> tuple[Floats, Floats]:
     """Centre, decompose as U S Vᵀ and keep U S. Returns the points and the shares of variance.
 
     An axis has no sign of its own, so the point farthest along each is made positive.
     """
-    inverse_norms(vectors)  # refuses NaN
-    table = vectors.astype(np.float64)
-    if not isinstance(table, np.ndarray):
-        table = _with_same_products(table)
+    _ = vectors.inverse_norms  # which refuses NaN
+    table = vectors.compact()
     left, values, _ = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
     points = left[:, :components] * values[:components]
     points *= np.sign(points[np.abs(points).argmax(axis=0), range(components)])
     return points, values[:components] ** 2 / (np.sum(values**2) or 1)
-
-
-def _with_same_products(sparse: Matrix) -> Floats:
-    """n × n rows with the dot products of n long sparse ones, and so with the same components."""
-    values, basis = np.linalg.eigh(dense(sparse @ sparse.T))
-    short: Floats = basis * np.sqrt(np.maximum(values, 0))
-    return short
 
 
 def _neighbours(model: Model, position: dict[int, int], count: int) -> dict[int, int]:
@@ -97,8 +87,3 @@ def _check_size(model: Model, words: int, components: int) -> None:
         )
     if model.dim < components:
         raise DataError(f"These vectors have length {model.dim}: too short for {components} axes.")
-    if model.is_sparse and words > MAX_SPARSE_WORDS:
-        raise DataError(
-            f"A sparse model's pca takes at most {MAX_SPARSE_WORDS:,} words, not {words:,}. "
-            "Take fewer, or make the model with --svd."
-        )

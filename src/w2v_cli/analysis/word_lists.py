@@ -20,7 +20,7 @@ class NamedModel:
     def find(self, word: str) -> int | None:
         """Like `Model.find`, but a zero vector points nowhere, so its word counts as missing."""
         row = self.model.find(word)
-        return row if row is not None and self.model.inverse_norms[row] else None
+        return row if row is not None and self.model.has_vector(row) else None
 
     def find_all(self, key: str, words: Sequence[str], least: int = 1) -> dict[str, int]:
         """The row of each word that the model knows, once."""

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from w2v_cli.arrays import Floats, Matrix
 from w2v_cli.errors import OptionError
 from w2v_cli.formats.models import load_model, save_model
-from w2v_cli.model.model import Model, dense
+from w2v_cli.model.model import Model
 from w2v_cli.model.queries import SCORERS, Method, Query, by_context, by_cosine, rank
 from w2v_cli.model.summary import describe
 
@@ -32,11 +32,7 @@ class WordVectors:
     @property
     def vectors(self) -> Matrix:
         """float32, words × dim: a read-only NumPy array, or a SciPy CSR array."""
-        if self._model.is_sparse:
-            return self._model.vectors
-        view = self._model.vectors.view()
-        view.flags.writeable = False
-        return view
+        return self._model.storage.exposed()
 
     def __len__(self) -> int:
         return len(self._model.words)
@@ -48,11 +44,11 @@ class WordVectors:
         return isinstance(word, str) and self._model.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
-        vector: Floats = dense(self._model.vectors[[self._row(word)]])[0]
+        vector: Floats = self._model.storage.take([self._row(word)]).array()[0]
         return vector
 
     def __repr__(self) -> str:
-        return f"<WordVectors: {self._model.kind}, {len(self):,} words × {self._model.dim:,}>"
+        return f"<WordVectors: {self._model.facts.kind}, {len(self):,} words × {self._model.dim:,}>"
 
     def similar(
         self,

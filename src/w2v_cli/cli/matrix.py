@@ -56,7 +56,9 @@ def labelled_matrix(
             f"The matrix is {len(rows):,} × {len(columns):,}, and --matrix prints at most "
             f"{MAX_CELLS:,} cells. {remedy}."
         )
-    matrix = counts.matrix if model.options.get("scheme") == "counts" else model.vectors
+    matrix = (
+        counts.matrix if model.facts.options.get("scheme") == "counts" else model.storage.matrix
+    )
     values = matrix[list(rows)][:, list(columns)].toarray().tolist()
     header = [counts.columns[column] for column in columns]
     corner = "word"
@@ -77,6 +79,6 @@ def save_and_print(
     with console.show_progress() as progress:
         model = reduce_if_asked(model, options, progress)
     save_npz(model, output)
-    cells = f", with {model.vectors.nnz:,} cells above 0" if model.is_sparse else ""
+    cells = f", with {model.storage.matrix.nnz:,} cells above 0" if not options.svd else ""
     console.note(f"Wrote {output}: {len(model.words):,} words × {model.dim:,}{cells}.")
     emit(*listing, format, tsv_header=view.matrix)

@@ -1,7 +1,7 @@
 """Sparse counts of words in documents, and of words near words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,9 @@ import numpy as np
 from w2v_cli.arrays import Floats, Ints, Matrix
 from w2v_cli.corpus.reading import Corpus
 from w2v_cli.corpus.vocabulary import Vocabulary
+from w2v_cli.model.facts import Facts
+from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Sparse
 from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress
 from w2v_cli.text.options import TextOptions
@@ -30,9 +33,19 @@ class Counts:
     """The documents' names, or the context words."""
     options: Mapping[str, Any]
     """Those that shaped the counts, as a model keeps them."""
-    facts: Mapping[str, Any] = field(default_factory=dict)
+    tokens: int | None = None
+    digest: str | None = None
     table_order: Sequence[int] | None = None
     """The rows as the user's table had them, if the counts came from one."""
+
+    def model(self, kind: str, weights: Matrix, options: Mapping[str, Any]) -> Model:
+        """The model of these counts, once they have been turned into `weights`."""
+        facts = Facts(
+            kind=kind, options={**self.options, **options}, tokens=self.tokens, digest=self.digest
+        )
+        return Model(
+            vocabulary=self.vocabulary, storage=Sparse(weights), facts=facts, rules=self.rules
+        )
 
 
 def count_in_documents(corpus: Corpus, options: TextOptions, progress: OnProgress) -> Counts:
@@ -125,7 +138,8 @@ def _counts_of(
         matrix=matrix,
         columns=columns,
         options={"min_count": corpus.min_count, "max_vocab": options.max_vocab, **more},
-        facts={"digest": corpus.digest, "tokens": corpus.tokens_read},
+        tokens=corpus.tokens_read,
+        digest=corpus.digest,
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from w2v_cli.options import Option, Options
 
@@ -11,6 +11,8 @@ Scheme: TypeAlias = Literal["textbook", "sklearn", "bm25", "counts"]
 
 @dataclass(frozen=True, kw_only=True)
 class CountingOptions(Options):
+    AUTO_SVD_POWER: ClassVar[float]
+
     counts: Annotated[
         Path | None,
         Option("Start from this table of counts, not from a corpus.", metavar="TABLE.csv"),
@@ -33,6 +35,8 @@ class CountingOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class TfidfOptions(CountingOptions):
+    AUTO_SVD_POWER = 1.0
+
     scheme: Annotated[Scheme, Option("How a count becomes a weight.")] = "textbook"
     stem: Annotated[
         str | None,
@@ -44,6 +48,8 @@ class TfidfOptions(CountingOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class PpmiOptions(CountingOptions):
+    AUTO_SVD_POWER = 0.5
+
     window: Annotated[int, Option("Context words on each side.", low=1, high=1000)] = 4
     alpha: Annotated[float, Option("Raise the contexts' counts to this power.", low=0, high=1)] = (
         0.75

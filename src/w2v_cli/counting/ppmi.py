@@ -39,13 +39,8 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
     weights = reweigh(matrix, shifted_pmi)
     if not weights.nnz:
         log.warning("No pair is more frequent than chance and --shift ask, so every PPMI is 0.")
-    return Model(
-        vocabulary=counts.vocabulary,
-        vectors=weights,
-        kind="ppmi",
-        rules=counts.rules,
-        options={**counts.options, "alpha": options.alpha, "add_k": k, "shift": options.shift},
-        facts=counts.facts,
+    return counts.model(
+        "ppmi", weights, {"alpha": options.alpha, "add_k": k, "shift": options.shift}
     )
 
 
@@ -63,7 +58,7 @@ def top_pairs(
     if top == 0:
         return
     words = [model.words[row] for row in sorted(rows)] or model.words
-    weights, seen = (m[sorted(rows)] if rows else m for m in (model.vectors, counts.matrix))
+    weights, seen = (m[sorted(rows)] if rows else m for m in (model.storage.matrix, counts.matrix))
     listed = weights.multiply(seen >= min_pair_count).tocoo()
     if counts.table_order is None:  # a word beside itself is no collocation, and counts twice
         listed.data[(np.sort(rows)[listed.row] if rows else listed.row) == listed.col] = 0

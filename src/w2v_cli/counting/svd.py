@@ -12,12 +12,12 @@ import numpy as np
 from w2v_cli.arrays import Floats, Matrix
 from w2v_cli.counting.options import CountingOptions
 from w2v_cli.errors import DataError
-from w2v_cli.model.model import Model, inverse_norms
+from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense, Sparse
 from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 
 log = logging.getLogger(__name__)
-_DEFAULT_POWER = {"tfidf": 1.0, "ppmi": 0.5}
 _EXTRA_COLUMNS = 20
 _ROWS_PER_TASK = 2048
 _NOISE = 1e-5  # what float32 leaves of a value that should be 0, as a share of the largest
@@ -27,21 +27,22 @@ def reduce_if_asked(model: Model, options: CountingOptions, progress: OnProgress
     """With A ≈ U S Vᵀ, words become U S^power. A tf-idf model's documents become Aᵀ U."""
     if options.svd is None:
         return model
-    if not model.vectors.nnz:
+    if not model.storage.matrix.nnz:
         raise DataError("Every weight is 0, so --svd has nothing to reduce.")
-    power = _DEFAULT_POWER[model.kind] if options.svd_power is None else options.svd_power
-    rows, columns = model.vectors, model.vectors.T.tocsr()
+    power = options.AUTO_SVD_POWER if options.svd_power is None else options.svd_power
+    rows, columns = model.storage.matrix, model.storage.matrix.T.tocsr()
     values, right = truncated_svd(rows, columns, options.svd, options.seed, progress)
     if len(values) < options.svd:
         log.info(f"The matrix has only {len(values)} dimensions, so the vectors have that many.")
     vectors = _project(rows, right)
     vectors /= values
-    arrays = {**model.arrays, "singular_values": values}
-    if model.kind == "tfidf":
-        arrays["document_vectors"] = _project(columns, vectors)
+    documents = model.documents and model.documents._replace(vectors=_project(columns, vectors))
     vectors *= values**power
     chosen = {"svd": len(values), "svd_power": power, "seed": options.seed}
-    return replace(model, vectors=vectors, options={**model.options, **chosen}, arrays=arrays)
+    facts = replace(model.facts, options={**model.facts.options, **chosen})
+    return replace(
+        model, storage=Dense(vectors), facts=facts, documents=documents, singular_values=values
+    )
 
 
 def truncated_svd(
@@ -81,5 +82,5 @@ def _multiply(matrix: Matrix, dense: Floats) -> Floats:
 def _project(matrix: Matrix, basis: Floats) -> Floats:
     """A row that lies outside the basis becomes 0, since a cosine would magnify its noise."""
     projected = _multiply(matrix, basis)
-    projected[inverse_norms(matrix) < _NOISE * inverse_norms(projected)] = 0
+    projected[Sparse(matrix).inverse_norms < _NOISE * Dense(projected).inverse_norms] = 0
     return projected

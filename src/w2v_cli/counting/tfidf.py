@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints, Matrix
 from w2v_cli.counting.counts import Counts, reweigh
 from w2v_cli.counting.options import Scheme, TfidfOptions
-from w2v_cli.formats.npz import pack_json
+from w2v_cli.model.facts import Documents
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
 
@@ -40,15 +41,9 @@ def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
     weights = _weights(counts.matrix, df, options)
     _warn_of_surprises(counts, weights)
     bm25 = {"k1": options.k1, "b": options.b} if options.scheme == "bm25" else {}
-    return Model(
-        vocabulary=counts.vocabulary,
-        vectors=weights,
-        kind="tfidf",
-        rules=counts.rules,
-        options={**counts.options, "scheme": options.scheme, **bm25},
-        facts={**counts.facts, "documents": len(counts.columns)},
-        arrays={"document_names": pack_json(counts.columns), "document_frequencies": df},
-    )
+    model = counts.model("tfidf", weights, {"scheme": options.scheme, **bm25})
+    facts = replace(model.facts, documents=len(counts.columns))
+    return replace(model, facts=facts, documents=Documents(counts.columns, df))
 
 
 def _weights(matrix: Matrix, df: Ints, options: TfidfOptions) -> Matrix:
@@ -79,7 +74,7 @@ def top_terms(
     if top == 0:
         return
     words = [model.words[row] for row in sorted(rows)] or model.words
-    columns = (model.vectors[sorted(rows)] if rows else model.vectors).tocsc()
+    columns = (model.storage.matrix[sorted(rows)] if rows else model.storage.matrix).tocsc()
     for name, start, stop in zip(names, columns.indptr, columns.indptr[1:], strict=False):
         cells = start + best(columns.data[start:stop], top)
         terms, weights = columns.indices[cells].tolist(), columns.data[cells].tolist()
@@ -90,7 +85,8 @@ def top_idf(
     model: Model, top: int | None, rows: Sequence[int] = ()
 ) -> Iterator[tuple[str, int, float]]:
     """Word, df and idf: of all the `rows`, or else of the rarest words; equals by frequency."""
-    df = model.arrays["document_frequencies"]
-    idf = inverse_document_frequency(df, model.facts["documents"], model.options["scheme"])
+    assert model.documents
+    names, df, _ = model.documents
+    idf = inverse_document_frequency(df, len(names), model.facts.options["scheme"])
     for row in rows if rows and top != 0 else best(idf, top):
         yield model.words[row], int(df[row]), float(idf[row])

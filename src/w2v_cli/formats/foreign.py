@@ -11,7 +11,9 @@ from w2v_cli.arrays import Floats
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source
+from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense
 
 log = logging.getLogger(__name__)
 MAX_DIM = 100_000
@@ -32,7 +34,9 @@ def imported_model(words: list[str], vectors: Floats, source: Source, encoding: 
     if len(set(words)) < len(words):
         words, vectors = _drop_repeats(words, vectors, source.path)
     vocabulary = Vocabulary(words, np.zeros(len(words), np.int64))
-    return Model(vocabulary=vocabulary, vectors=vectors, kind="imported")
+    return Model(
+        vocabulary=vocabulary, storage=Dense(vectors), facts=Facts(kind="imported"), foreign=True
+    )
 
 
 def check_finite(words: list[str], vectors: Floats, where: str) -> None:
@@ -63,9 +67,9 @@ def bom_for(words: list[str]) -> bytes:
 
 def blocks_of(model: Model) -> Iterator[tuple[list[str], Floats]]:
     """The words and their vectors, a few at a time."""
-    step = max(1, _BLOCK // model.dim)
+    vectors, step = model.storage.whole("A vector file"), max(1, _BLOCK // model.dim)
     for start in range(0, len(model.words), step):
-        yield model.words[start : start + step], model.vectors[start : start + step]
+        yield model.words[start : start + step], vectors[start : start + step]
 
 
 def spell(vector: Floats, separator: str) -> str:

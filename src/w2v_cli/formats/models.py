@@ -18,7 +18,9 @@ from w2v_cli.formats.foreign import check_finite
 from w2v_cli.formats.npz import load_npz, save_npz
 from w2v_cli.formats.projector import load_projector, metadata_path, save_projector
 from w2v_cli.formats.word2vec import load_word2vec, write_word2vec
+from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense
 
 NPZ, BINARY, TEXT, PROJECTOR = ".npz", "word2vec binary", "word2vec text", "Embedding Projector TSV"
 _FORMATS = {".bin": BINARY, ".vec": TEXT, ".txt": TEXT, ".tsv": PROJECTOR}
@@ -75,12 +77,7 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     if format == NPZ:
         save_npz(model, path)
         return
-    if model.is_sparse:
-        raise DataError(
-            f"A sparse {model.kind} model cannot be saved as {format}. Save it as .npz, "
-            "or make dense vectors with --svd."
-        )
-    check_finite(model.words, model.vectors, "the model")
+    check_finite(model.words, model.storage.whole(f"Saving as {format}"), "the model")
     if format == PROJECTOR:
         save_projector(model, path)
     else:
@@ -100,13 +97,16 @@ def _first_words(model: Model, limit: int | None) -> Model:
     """Only what still holds of the shorter model is kept, so it cannot be resumed."""
     if limit is None or limit >= len(model.words):
         return model
-    if model.is_sparse or model.kind == "tfidf":
-        raise DataError(f"--limit cannot shorten this {model.kind} model. Use --max-vocab instead.")
-    rows = {"context_vectors": slice(limit), "mean": slice(None)}
+    if model.documents:
+        raise DataError("--limit would spoil this model's search. Use --max-vocab instead.")
+    contexts = model.contexts
     return replace(
         model,
         vocabulary=Vocabulary(model.words[:limit], model.vocabulary.counts[:limit]),
-        vectors=model.vectors[:limit],
-        facts={},
-        arrays={name: array[rows[name]] for name, array in model.arrays.items() if name in rows},
+        storage=Dense(model.storage.whole("--limit")[:limit]),
+        facts=Facts(
+            kind=model.facts.kind, options=model.facts.options, made_from=model.facts.made_from
+        ),
+        contexts=contexts and contexts._replace(vectors=contexts.vectors[:limit]),
+        singular_values=None,
     )

@@ -3,18 +3,21 @@
 import json
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Matrix
+from w2v_cli.arrays import Array
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, reason
 from w2v_cli.formats.archive import map_arrays, write_arrays
+from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.text.tokens import TextRules
 
+Record = TypeVar("Record", Facts, TextRules)
 FORMAT_VERSION = 1
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
@@ -24,18 +27,18 @@ _QUICK_TO_VERIFY = 1 << 22
 def save_npz(model: Model, path: Path) -> None:
     meta = {
         "format_version": FORMAT_VERSION,
-        "kind": model.kind,
-        "options": dict(model.options),
+        "kind": model.facts.kind,
+        "options": dict(model.facts.options),
         "text": asdict(model.rules),
-        **model.facts,
+        **model.facts.recorded(),
     }
     members = {
         "meta": pack_json(meta),
         "words": np.frombuffer("\n".join(model.words).encode(), np.uint8),
         "counts": model.vocabulary.counts,
         "rare_words": model.vocabulary.rare,
-        **_vector_members(model),
-        **dict(sorted(model.arrays.items())),
+        **_storage_members(model.storage),
+        **dict(sorted(_optional_members(model).items())),
     }
     write_arrays(path, members)
 
@@ -71,10 +74,21 @@ def _verify_small_members(path: Path) -> None:
                 archive.read(member)
 
 
-def _vector_members(model: Model) -> dict[str, Array]:
-    if model.is_sparse:
-        return {f"vectors_{part}": np.asarray(getattr(model.vectors, part)) for part in _CSR_PARTS}
-    return {"vectors": model.vectors}
+def _storage_members(storage: Storage) -> dict[str, Array]:
+    if isinstance(storage, Sparse):
+        return {f"vectors_{part}": np.asarray(getattr(storage.matrix, part)) for part in _CSR_PARTS}
+    return {"vectors": storage.matrix}
+
+
+def _optional_members(model: Model) -> dict[str, Array]:
+    members: dict[str, Array | None] = {"singular_values": model.singular_values}
+    if model.contexts:
+        members |= {"context_vectors": model.contexts.vectors, "mean": model.contexts.mean}
+    if documents := model.documents:
+        members["document_names"] = pack_json(documents.names)
+        members["document_frequencies"] = documents.frequencies
+        members["document_vectors"] = documents.vectors
+    return {name: array for name, array in members.items() if array is not None}
 
 
 def _model_from(members: dict[str, Array], path: Path) -> Model:
@@ -87,30 +101,64 @@ def _model_from(members: dict[str, Array], path: Path) -> Model:
     words = members.pop("words").tobytes().decode().split("\n")
     rare = members.pop("rare_words", np.empty(0, np.uint32))
     vocabulary = Vocabulary(words, members.pop("counts"), rare)
-    vectors = _vectors_from(members)
+    storage = _storage_from(members)
+    vectors = storage.matrix
     if vectors.dtype != np.float32 or vocabulary.counts.dtype != np.int64:
         raise ValueError("its arrays have the wrong types")
     if vectors.ndim != 2 or 0 in vectors.shape:
         raise ValueError("its vectors are not a matrix")
     if (len(words),) != vocabulary.counts.shape or len(words) != vectors.shape[0]:
         raise ValueError("its words, counts and vectors differ in number")
-    for name, shape in (("context_vectors", vectors.shape), ("mean", vectors.shape[1:])):
-        if name in members and (members[name].shape != shape or members[name].dtype != np.float32):
-            raise ValueError(f"its {name} do not fit its vectors")
+    facts = _from_json(Facts, {**meta, "options": dict(meta.get("options", {}))})
+    documents = _documents_from(members, facts, storage)
     return Model(
         vocabulary=vocabulary,
-        vectors=vectors,
-        kind=str(meta.pop("kind")),
-        rules=_rules_from(meta.pop("text", {})),
-        options=dict(meta.pop("options", {})),
-        facts=meta,
-        arrays=members,
+        storage=storage,
+        facts=facts,
+        rules=_rules_from(meta.get("text", {})),
+        foreign="imported" in (facts.kind, facts.made_from),
+        contexts=_contexts_from(members, storage),
+        documents=documents,
+        singular_values=_fitting(members, "singular_values", storage.dim),
     )
 
 
-def _vectors_from(members: dict[str, Array]) -> Matrix:
+def _contexts_from(members: dict[str, Array], storage: Storage) -> Contexts | None:
+    vectors = _fitting(members, "context_vectors", len(storage), storage.dim)
+    if vectors is None:
+        return None
+    mean = _fitting(members, "mean", storage.dim)
+    contexts = Contexts(vectors, np.zeros(storage.dim, np.float32) if mean is None else mean)
+    if any(array.dtype != np.float32 for array in contexts):
+        raise ValueError("its context_vectors or mean have the wrong type")
+    return contexts
+
+
+def _documents_from(members: dict[str, Array], facts: Facts, storage: Storage) -> Documents | None:
+    if "document_names" not in members:
+        return None
+    names = unpack_json(members["document_names"])
+    frequencies = _fitting(members, "document_frequencies", len(storage))
+    vectors = _fitting(members, "document_vectors", len(names), storage.dim)
+    if vectors is None:
+        whole = isinstance(storage, Sparse) and len(names) == storage.dim
+    else:
+        whole = "singular_values" in members and "svd_power" in facts.options
+    if frequencies is None or not whole or "scheme" not in facts.options:
+        raise ValueError("its documents do not fit its vectors")
+    return Documents(names, frequencies, vectors)
+
+
+def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:
+    """The member, if the file has it."""
+    if name in members and members[name].shape != shape:
+        raise ValueError(f"its {name} do not fit its vectors")
+    return members.get(name)
+
+
+def _storage_from(members: dict[str, Array]) -> Storage:
     if "vectors_data" not in members:
-        return members.pop("vectors")
+        return Dense(members["vectors"])
     from scipy.sparse import csr_array
 
     *parts, shape = (members.pop(f"vectors_{part}") for part in _CSR_PARTS)
@@ -119,15 +167,16 @@ def _vectors_from(members: dict[str, Array]) -> Matrix:
     if (np.diff(vectors.indptr) < 0).any():  # which that check misses if the last is 0
         raise ValueError("its rows are out of order")
     if not vectors.has_canonical_format:  # SciPy would sort it in place, and a map is read-only
-        return vectors.copy()
-    return vectors
+        return Sparse(vectors.copy())
+    return Sparse(vectors)
 
 
 def _rules_from(stored: dict[str, Any]) -> TextRules:
-    known = {field.name for field in fields(TextRules)}
-    values: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in stored.items()
-        if name in known
-    }
-    return TextRules(**values)
+    return _from_json(
+        TextRules, {n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()}
+    )
+
+
+def _from_json(record: type[Record], stored: dict[str, Any]) -> Record:
+    """Keys that this release does not know are passed over."""
+    return record(**{f.name: stored[f.name] for f in fields(record) if f.name in stored})

@@ -75,7 +75,7 @@ def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | 
 
 def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) -> None:
     check_words(model.words, r"[ \t\n\v\f\r\0]", "A word2vec or GloVe file")
-    stream.write(b"%d %d\n" % model.vectors.shape if header else bom_for(model.words))
+    stream.write(b"%d %d\n" % (len(model.words), model.dim) if header else bom_for(model.words))
     (write_binary_rows if binary else write_text_rows)(model, stream)
 
 

@@ -1,15 +1,12 @@
-"""`Model`: a vocabulary, a row of numbers for each word, and how they were made."""
+"""`Model`: a vocabulary, a storage with a row for each word, and facts about their making."""
 
-import functools
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
-import numpy as np
-
-from w2v_cli.arrays import Array, Floats, Ints, Matrix
+from w2v_cli.arrays import Floats
 from w2v_cli.corpus.vocabulary import Vocabulary
-from w2v_cli.errors import DataError, UnknownWordError, did_you_mean
+from w2v_cli.errors import UnknownWordError, did_you_mean
+from w2v_cli.model.facts import Contexts, Documents, Facts
+from w2v_cli.model.storage import Rows, Storage
 from w2v_cli.text.tokens import TextRules
 
 FOREIGN_RULES = TextRules(tokenizer="whitespace")
@@ -19,17 +16,14 @@ FOREIGN_RULES = TextRules(tokenizer="whitespace")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
     vocabulary: Vocabulary
-    vectors: Matrix
-    """float32, words × dim; dense or CSR."""
-    kind: str
-    """word2vec, tfidf, ppmi or imported."""
+    storage: Storage
+    facts: Facts
     rules: TextRules = FOREIGN_RULES
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """The resolved options that shaped the vectors, by their Python names."""
-    facts: Mapping[str, Any] = field(default_factory=dict)
-    """Other JSON values for the file's `meta`, such as `digest` and `loss`."""
-    arrays: Mapping[str, Array] = field(default_factory=dict)
-    """Other members of the file, such as `context_vectors` and `mean`."""
+    foreign: bool = False
+    """Another tool read the text, so `rules` is a guess and the words may have capitals."""
+    contexts: Contexts | None = None
+    documents: Documents | None = None
+    singular_values: Floats | None = None
 
     @property
     def words(self) -> list[str]:
@@ -37,11 +31,7 @@ class Model:
 
     @property
     def dim(self) -> int:
-        return int(self.vectors.shape[1])
-
-    @property
-    def is_sparse(self) -> bool:
-        return not isinstance(self.vectors, np.ndarray)
+        return self.storage.dim
 
     def find(self, word: str) -> int | None:
         """The word's row: as typed, or else as the corpus would have had it."""
@@ -57,24 +47,21 @@ class Model:
             raise UnknownWordError(self._explain_unknown(word))
         return row
 
-    @functools.cached_property
-    def inverse_norms(self) -> Floats:
-        """1 / |vector| for each word, and 0 for a zero vector, whose cosines are then all 0."""
-        return inverse_norms(self.vectors)
+    def has_vector(self, row: int) -> bool:
+        """A zero vector points nowhere, so its word has no neighbours and is nobody's."""
+        return bool(self.storage.inverse_norms[row])
 
-    def unit(self, rows: Sequence[int] | Ints) -> Matrix:
-        """The rows' vectors at length 1; sparse if the model is."""
-        return unit_rows(self.vectors[np.asarray(rows, np.intp)])
+    def unit(self, rows: Rows) -> Storage:
+        """The rows' vectors at length 1."""
+        return self.storage.take(rows).unit()
 
-    def cosines(self, queries: Matrix) -> Floats:
-        """queries × words, dense: the cosine of each query vector with each word."""
-        scale = self.inverse_norms
-        queries = unit_rows(queries)
-        scores: Floats = (
-            dense(self.vectors @ queries.T).T if self.is_sparse else queries @ self.vectors.T
-        )
-        scores *= scale
-        return np.clip(scores, -1, 1, out=scores)
+    def as_trained(self, rows: Rows) -> Floats:
+        """The rows' vectors with any centring undone. Zero vectors stay zero."""
+        vectors = self.storage.take(rows).array()
+        if self.contexts is None:
+            return vectors
+        uncentred: Floats = vectors + self.contexts.mean * vectors.any(axis=1, keepdims=True)
+        return uncentred
 
     def _forms(self, word: str) -> list[str]:
         terms = self.rules.terms(word)
@@ -86,9 +73,9 @@ class Model:
         if forms[0] in self.rules.stopwords:
             return f"{message} It is a stop word, which --stopwords dropped."
         if any(map(self.vocabulary.was_too_rare, forms)):
-            limits = f"--min-count {self.options.get('min_count')}"
-            if self.options.get("max_vocab"):
-                limits += f" or --max-vocab {self.options['max_vocab']}"
+            limits = f"--min-count {self.facts.options.get('min_count')}"
+            if self.facts.options.get("max_vocab"):
+                limits += f" or --max-vocab {self.facts.options['max_vocab']}"
             message += f" It is in the corpus, but {limits} dropped it."
         elif len(terms := self.rules.terms(word)) > 1:
             message += f" The corpus would have it as {len(terms)} words."
@@ -103,26 +90,3 @@ class Model:
             if abs(len(other) - len(word)) <= 2
             and (other[:2].lower() == start or other.endswith(end) or len(word) < 5)
         ]
-
-
-def dense(matrix: Matrix) -> Floats:
-    array: Floats = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-    return array
-
-
-def inverse_norms(matrix: Matrix) -> Floats:
-    with np.errstate(all="ignore"):
-        if isinstance(matrix, np.ndarray):
-            squares = np.einsum("ij,ij->i", matrix, matrix)
-        else:
-            squares = matrix.power(2).sum(axis=1)
-    if not np.isfinite(squares).all():
-        raise DataError("The model is damaged: it holds NaN or huge values. Make it again.")
-    inverse: Floats = np.divide(1, np.sqrt(squares), out=np.zeros_like(squares), where=squares > 0)
-    return inverse
-
-
-def unit_rows(matrix: Matrix) -> Matrix:
-    """A copy with each row at length 1. Zero rows stay zero."""
-    scaled = matrix * inverse_norms(matrix)[:, None]
-    return scaled if isinstance(matrix, np.ndarray) else scaled.tocsr()

@@ -30,10 +30,11 @@ def by_cosine(model: Model, queries: Sequence[Query]) -> Floats:
     plus, minus = _columns(queries)
     total = model.unit(plus[0])
     for rows in plus[1:]:
-        total = total + model.unit(rows)
+        total = total.plus(model.unit(rows))
     for rows in minus:
-        total = total - model.unit(rows)
-    return model.cosines(total)
+        total = total.plus(model.unit(rows), -1)
+    # Where the words cancel out, what is left is rounding error and not a direction.
+    return model.storage.cosines(total.scaled((total.inverse_norms < 1e6).astype(np.float32)))
 
 
 def by_product(model: Model, queries: Sequence[Query]) -> Floats:
@@ -42,7 +43,7 @@ def by_product(model: Model, queries: Sequence[Query]) -> Floats:
     def product(columns: list[tuple[int, ...]]) -> Floats:
         result = np.ones((len(queries), len(model.words)), np.float32)
         for rows in columns:
-            result *= (1 + model.cosines(model.unit(rows))) / 2
+            result *= (1 + model.storage.cosines(model.unit(rows))) / 2
         return result
 
     plus, minus = _columns(queries)
@@ -51,10 +52,10 @@ def by_product(model: Model, queries: Sequence[Query]) -> Floats:
 
 def by_context(model: Model, queries: Sequence[Query]) -> Floats:
     """σ(u·v): how likely each word is to be a true context of the query, rather than noise."""
-    if "context_vectors" not in model.arrays:
+    if model.contexts is None:
         raise DataError("--contexts needs output vectors, which only a model from `train` has.")
-    as_trained = model.vectors[[query.plus[0] for query in queries]] + model.arrays.get("mean", 0)
-    scores: Floats = np.exp(-np.logaddexp(0, -as_trained @ model.arrays["context_vectors"].T))
+    as_trained = model.as_trained([query.plus[0] for query in queries])
+    scores: Floats = np.exp(-np.logaddexp(0, -as_trained @ model.contexts.vectors.T))
     return scores
 
 

@@ -12,5 +12,6 @@ def describe(model: Model) -> dict[str, Any]:
         name: len(value) if isinstance(value, tuple) else value
         for name, value in asdict(model.rules).items()
     }
-    size = {"kind": model.kind, "words": len(model.words), "dim": model.dim}
-    return {**size, "sparse": model.is_sparse, **model.options, **rules, **model.facts, **size}
+    size = {"kind": model.facts.kind, "words": len(model.words), "dim": model.dim}
+    facts = model.facts
+    return {**size, **model.storage.summary(), **facts.options, **rules, **facts.recorded(), **size}

@@ -1,24 +1,24 @@
 """Ranking documents against a query, or against one of themselves."""
 
-import functools
 import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import filterfalse
+from typing import ClassVar
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.arrays import Floats, Ints
 from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for
 from w2v_cli.counting.counts import count_in_documents
 from w2v_cli.counting.options import Scheme
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
 from w2v_cli.errors import DataError, UnknownWordError, did_you_mean
-from w2v_cli.formats.npz import unpack_json
-from w2v_cli.model.model import Model, dense, inverse_norms, unit_rows
+from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Ranking
 from w2v_cli.model.ranking import best
+from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.progress import OnProgress
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
@@ -33,8 +33,10 @@ class Index:
     model: Model
     rules: TextRules
     names: list[str]
-    documents: Matrix
-    """documents × dim, dense or CSC."""
+    documents: Storage
+    """documents × dim."""
+    _ROUNDING_ERROR: ClassVar[float] = 1e-5
+    """A cosine nearer 0 than this is what float32 leaves of a true 0."""
 
     def search(self, text: str, top: int | None) -> Ranking:
         rows, counts = self._known_words(text)
@@ -43,25 +45,22 @@ class Index:
     def like(self, name: str, top: int | None) -> Ranking:
         """The other documents, by their cosine with this one."""
         number = self._number_of(name)
-        vector = self.documents[[number]]
-        if not dense(vector).any():
+        vector = self.documents.take([number])
+        if not vector.inverse_norms.any():
             raise DataError(f"The document {name[:80]!r} has no word that carries any weight.")
         return self._rank(self._cosines(vector), top, exclude=(number,))
 
     def _scores(self, rows: Ints, counts: Floats) -> Floats:
-        return self._cosines(counts[None] @ self.model.vectors[rows])
+        return self._cosines(self._sum_of(rows, counts))
 
-    def _cosines(self, vector: Matrix) -> Floats:
-        """With a 1 × dim vector. An empty document scores 0."""
-        products = dense(self.documents @ unit_rows(vector.astype(np.float32)).T).ravel()
-        cosines: Floats = np.clip(products * self._inverse_norms, -1, 1)
-        if isinstance(self.documents, np.ndarray):  # where a true 0 comes out as rounding noise
-            cosines[np.abs(cosines) < 1e-5] = 0
+    def _sum_of(self, rows: Ints, weights: Floats) -> Storage:
+        return Dense(self.model.storage.take(rows).weighted_sums(weights[None]).astype(np.float32))
+
+    def _cosines(self, vector: Storage) -> Floats:
+        """With one vector. An empty document scores 0."""
+        cosines: Floats = self.documents.cosines(vector)[0]
+        cosines[np.abs(cosines) < self._ROUNDING_ERROR] = 0
         return cosines
-
-    @functools.cached_property
-    def _inverse_norms(self) -> Floats:
-        return inverse_norms(self.documents)
 
     def _rank(self, scores: Floats, top: int | None, exclude: tuple[int, ...] = ()) -> Ranking:
         """A score of 0 is no match, so only the whole ranking includes it."""
@@ -126,27 +125,39 @@ class Index:
 
 @dataclass(frozen=True, eq=False)
 class _TfidfIndex(Index):
-    """A query is weighed as a short document, and folded into the latent space if there is one."""
+    """The documents are the model's columns, and a query is weighed as one more of them."""
 
     scheme: Scheme
     idf: Floats
-    scale: Floats | None
-    """What the SVD multiplied each dimension of the words' vectors by."""
+    _ROUNDING_ERROR = 0.0  # no weight is negative, so nothing cancels
 
     def _scores(self, rows: Ints, counts: Floats) -> Floats:
         from scipy.sparse import csr_array
 
-        model = self.model
-        if self.scheme == "bm25" and model.is_sparse:
-            scores: Floats = counts @ model.vectors[rows]
-            return scores
+        if self.scheme == "bm25":
+            return np.asarray(self._sum_of(rows, counts).array()[0])
+        weights = self._weights(rows, counts).astype(np.float32)
+        return self._cosines(Sparse(csr_array((weights, rows, [0, len(rows)]), (1, len(self.idf)))))
+
+    def _weights(self, rows: Ints, counts: Floats) -> Floats:
         weights = term_weight(counts, self.idf[rows], self.scheme)
         if not weights.any():
-            words = ", ".join(repr(model.words[row]) for row in rows[:5])
+            words = ", ".join(repr(self.model.words[row]) for row in rows[:5])
             log.warning(f"Every document has {words}, so the idf is 0 and nothing stands out.")
-        if model.is_sparse:
-            return self._cosines(csr_array((weights, rows, [0, len(rows)]), (1, len(model.words))))
-        return self._cosines(weights[None] @ model.vectors[rows] / self.scale)
+        return weights
+
+
+@dataclass(frozen=True, eq=False)
+class _LatentIndex(_TfidfIndex):
+    """After an SVD, the weighed query is folded into the documents' latent space."""
+
+    scale: Floats
+    """What the SVD multiplied each dimension of the words' vectors by."""
+    _ROUNDING_ERROR = Index._ROUNDING_ERROR
+
+    def _scores(self, rows: Ints, counts: Floats) -> Floats:
+        total = self._sum_of(rows, self._weights(rows, counts)).array()
+        return self._cosines(Dense((total / self.scale).astype(np.float32)))
 
 
 def open_index(model: Model, inputs: Inputs, text: TextOptions, progress: OnProgress) -> Index:
@@ -155,35 +166,27 @@ def open_index(model: Model, inputs: Inputs, text: TextOptions, progress: OnProg
 
 
 def _stored_index(model: Model) -> Index:
-    if "document_names" not in model.arrays:
+    if model.documents is None:
         raise DataError(
             "This model holds no documents. Name some with --in CORPUS, "
             "or make an index with `w2v tfidf`."
         )
-    arrays, options = model.arrays, model.options
-    try:  # each reshape is a check of the size
-        names = unpack_json(arrays["document_names"])
-        df = arrays["document_frequencies"].reshape(len(model.words))
-        idf = inverse_document_frequency(df, len(names), options["scheme"])
-        if model.is_sparse:
-            documents, scale = model.vectors.T.reshape(len(names), len(df)), None
-        else:
-            documents = arrays["document_vectors"].reshape(len(names), model.dim)
-            scale = arrays["singular_values"].reshape(model.dim) ** options["svd_power"]
-        return _TfidfIndex(model, model.rules, names, documents, options["scheme"], idf, scale)
-    except (KeyError, TypeError, ValueError):
-        raise DataError("The model is damaged: its documents do not fit. Make it again.") from None
+    (names, frequencies, latent), scheme = model.documents, model.facts.options["scheme"]
+    idf = inverse_document_frequency(frequencies, len(names), scheme)
+    if latent is None:
+        return _TfidfIndex(model, model.rules, names, Sparse(model.storage.matrix.T), scheme, idf)
+    scale = model.singular_values ** model.facts.options["svd_power"]
+    return _LatentIndex(model, model.rules, names, Dense(latent), scheme, idf, scale)
 
 
 def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: OnProgress) -> Index:
-    if model.is_sparse:
-        raise DataError("--in needs dense word vectors: from `w2v train`, or made with --svd.")
+    vectors = model.storage.whole("--in")
     rules = model.rules
-    if model.kind == "imported":  # its tokenizer is unknown, and its words may have capitals
+    if model.foreign:  # its tokenizer is unknown, and its words may have capitals
         rules = TextRules(tokenizer=text.tokenizer, keep_case=True)
     if text.stopwords:
         stopwords = rules_for(replace(text, keep_case=rules.keep_case)).stopwords
-        capitals = [word.capitalize() for word in stopwords if model.kind == "imported"]
+        capitals = [word.capitalize() for word in stopwords if model.foreign]
         rules = replace(rules, stopwords=(*rules.stopwords, *stopwords, *capitals))
     with read_corpus(inputs, text, rules=rules, by_document=True, progress=progress) as corpus:
         counts = count_in_documents(corpus, text, progress)
@@ -193,10 +196,11 @@ def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: O
         raise DataError("The model knows no word of these documents. Is it the right model?")
     share = counts.vocabulary.counts[known].sum() / counts.vocabulary.counts.sum()
     log.info(f"The model knows {share:.0%} of these tokens.")
-    vectors = model.vectors[[rows[number] for number in known]]
-    return Index(model, rules, counts.columns, counts.matrix[known].T.astype(np.float32) @ vectors)
+    occurrences = counts.matrix[known].T.astype(np.float32)
+    centroids = occurrences @ vectors[[row for row in rows if row is not None]]
+    return Index(model, rules, counts.columns, Dense(centroids))
 
 
 def _rows_of(model: Model, terms: Iterable[str]) -> list[int | None]:
     """Our own models' terms are final: a stem must not be stemmed again."""
-    return list(map(model.find if model.kind == "imported" else model.vocabulary.index.get, terms))
+    return list(map(model.find if model.foreign else model.vocabulary.index.get, terms))

@@ -1,10 +1,10 @@
 """Refusing, before it starts, a run that could not end."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from w2v_cli.errors import DataError
+from w2v_cli.memory import free_memory, size_of
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.weights import padded
 
@@ -32,23 +32,3 @@ def check_disk(words: int, dim: int, output: Path) -> None:
             f"The model needs {size_of(needed)} of disk space, and {size_of(free)} is free for "
             f"{output}. Free some, or choose another path. {_SHRINK}"
         )
-
-
-def free_memory() -> int:
-    """What the system has to spare, within any limit on this container or process."""
-    import psutil
-
-    process = psutil.Process()
-    limits = [psutil.virtual_memory().available]
-    with suppress(OSError, ValueError):  # no container, or "max"
-        limits.append(
-            int(Path("/sys/fs/cgroup/memory.max").read_text()) - process.memory_info().rss
-        )
-    if hasattr(process, "rlimit") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        limits.append(limit - process.memory_info().vms)
-    return max(0, min(limits))
-
-
-def size_of(size: int) -> str:
-    scale, unit = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e6 else (1e3, "kB")
-    return f"{size / scale:,.1f} {unit}"

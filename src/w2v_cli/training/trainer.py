@@ -16,7 +16,9 @@ from w2v_cli.corpus.reading import Corpus, Inputs, read_corpus, rules_for
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.models import check_model_output
+from w2v_cli.model.facts import Contexts, Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.storage import Dense
 from w2v_cli.parallel import usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 from w2v_cli.text.options import TextOptions
@@ -85,12 +87,17 @@ def train_model(
         vocabulary, v, u = start.merge(vocabulary, v, u)
     model = Model(
         vocabulary=vocabulary,
-        vectors=v,
-        kind="word2vec",
+        storage=Dense(v),
+        facts=Facts(
+            kind="word2vec",
+            options=stored,
+            tokens=corpus.tokens_read,
+            digest=corpus.digest,
+            loss=history.losses(),
+            init=origin.get("init"),
+        ),
         rules=corpus.rules,
-        options=stored,
-        facts={**origin, "tokens": corpus.tokens_read, "loss": history.losses()},
-        arrays={"context_vectors": u, "mean": _center(v, recipe)},
+        contexts=Contexts(u, _center(v, recipe)),
     )
     if checkpoint:
         checkpoint.finish(model)

@@ -9,7 +9,7 @@ import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.corpus.vocabulary import Vocabulary
-from w2v_cli.errors import DataError, OptionError
+from w2v_cli.errors import OptionError
 from w2v_cli.formats.models import load_model
 from w2v_cli.text.tokens import TextRules
 from w2v_cli.training.options import TrainOptions
@@ -21,15 +21,12 @@ log = logging.getLogger(__name__)
 class WarmStart:
     def __init__(self, path: Path) -> None:
         self._path, self._model = path, load_model(path)
-        if self._model.is_sparse:
-            raise DataError(
-                f"--init needs dense vectors, and {path} is sparse. Make it with --svd."
-            )
+        self._model.storage.whole(f"--init {path}")
         self.index = self._model.vocabulary.index
 
     def suited(self, options: TrainOptions) -> TrainOptions:
         """The options, with the earlier model's dimension."""
-        if (arch := self._model.options.get("arch", options.arch)) != options.arch:
+        if (arch := self._model.facts.options.get("arch", options.arch)) != options.arch:
             log.warning(f"{self._path} had --arch {arch}, and this run has {options.arch}.")
         if options.dim not in (None, self._model.dim):
             raise OptionError(
@@ -39,7 +36,7 @@ class WarmStart:
 
     def rules(self, asked: TextRules) -> TextRules:
         """The earlier model's, but for each one that the user has set."""
-        if self._model.kind == "imported":
+        if self._model.foreign:
             return asked
         old, unset = asdict(self._model.rules), asdict(TextRules())
         given = {name: value for name, value in asdict(asked).items() if value != unset[name]}
@@ -59,7 +56,7 @@ class WarmStart:
     def fill(self, weights: Weights, vocabulary: Vocabulary, rules: TextRules) -> None:
         """Give the words that the earlier model knows its vectors: `paris` those of `Paris`."""
         index = self.index
-        if self._model.kind == "imported":  # reversed, so that the most frequent form wins
+        if self._model.foreign:  # reversed, so that the most frequent form wins
             index = {rules.normalise(word): row for word, row in reversed(index.items())} | index
         rows = np.array([index.get(word, -1) for word in vocabulary.words])
         known = np.flatnonzero(rows >= 0)
@@ -89,10 +86,8 @@ class WarmStart:
 
     def _as_trained(self, rows: Ints) -> tuple[Floats, Floats]:
         """v with its centring undone, and u, which is zero for another tool's vectors."""
-        arrays = self._model.arrays
-        v = self._model.vectors[rows] + arrays.get("mean", 0)
-        u = arrays["context_vectors"][rows] if "context_vectors" in arrays else np.zeros_like(v)
-        return v, u
+        v, contexts = self._model.as_trained(rows), self._model.contexts
+        return v, contexts.vectors[rows] if contexts else np.zeros_like(v)
 
 
 def _flags(names: list[str]) -> str:

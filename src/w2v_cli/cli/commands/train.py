@@ -5,12 +5,12 @@ from typing import Annotated
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit, resolve_format
 from w2v_cli.cli.shared import CorpusPaths, Output, OutputFormat
+from w2v_cli.memory import size_of
 from w2v_cli.options import Option
 from w2v_cli.plots.figure import check_plot_path
 from w2v_cli.plots.loss import plot_loss
 from w2v_cli.text.options import TextOptions
 from w2v_cli.training.options import RunOptions, TrainOptions
-from w2v_cli.training.resources import size_of
 from w2v_cli.training.trainer import train_model
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -41,7 +41,7 @@ def run(
         check_plot_path(plot)
     with console.show_progress() as progress:
         model = train_model(corpus, text, options, running, output, progress)
-    losses = model.facts["loss"]
+    losses = model.facts.loss or ()
     if plot:
         plot_loss(losses, plot)
     on_screen = format is None and resolve_format(format) == "table"
