@@ -9,8 +9,7 @@ import pytest
 from support import FIXTURES
 
 from w2v_cli.api.counting import ppmi, search, tfidf
-from w2v_cli.api.vectors import load
-from w2v_cli.model.model import dense
+from w2v_cli.api.vectors import load, model_of
 
 LINES = "the cat chased the mice\nthe dog chased cats\nmice like cheese\ncafé crème and cheese\n"
 MADE = {
@@ -28,7 +27,7 @@ def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path)
     old, new = load(path), make(tmp_path / "lines.txt", **options)
     assert old.words == new.words
     assert old.info().items() <= new.info().items()
-    rows, new_rows = dense(old.vectors), dense(new.vectors)
+    rows, new_rows = (model_of(model).storage.array() for model in (old, new))
     np.testing.assert_allclose(rows @ rows.T, new_rows @ new_rows.T, atol=1e-4)
     if make is tfidf:
         expected = dict(search(new, "Chasing cats", None))

@@ -38,7 +38,7 @@ def test_numpy_opens_it_without_pickle(path):
 
 def test_one_that_numpy_wrote_with_only_the_promised_members_is_opened(path):
     rewrite(path, rare_words=None, notes=np.arange(3))
-    assert load_model(path).vectors.tolist() == [[1, 2], [3, 4]]
+    assert load_model(path).storage.matrix.tolist() == [[1, 2], [3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_one_that_numpy_wrote_with_only_the_promised_members_is_opened(path):
         ({"vectors": np.ones((3, 2), "f4")}, "differ in number"),
         ({"vectors": np.ones((2, 2))}, "wrong types"),
         ({"vectors": np.ones((2, 0), "f4")}, "not a matrix"),
-        ({"mean": np.ones(3, "f4")}, "do not fit"),
+        ({"context_vectors": np.ones((2, 2), "f4"), "mean": np.ones(3, "f4")}, "do not fit"),
         ({"words": np.array([{}, {}])}, "pickled"),
     ],
 )
@@ -85,7 +85,7 @@ def test_a_path_that_is_no_file_is_named(tmp_path, name, message):
 def test_info_and_a_limit_do_not_read_the_vectors(path):
     save_model(make_model({f"w{row}": np.ones(10_000) for row in range(200)}), path)
     tracemalloc.start()
-    sizes = describe(load_model(path))["words"], load_model(path, limit=3).vectors.sum()
+    sizes = describe(load_model(path))["words"], load_model(path, limit=3).storage.matrix.sum()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert sizes == (200, 30_000) and peak < path.stat().st_size / 10

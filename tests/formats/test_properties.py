@@ -8,12 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.sparse import csr_array
 from support import make_model
 
 from w2v_cli.errors import DataError
 from w2v_cli.formats.models import load_model, save_model
-from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Query, rank
 from w2v_cli.model.summary import describe
 
@@ -49,11 +47,8 @@ def test_any_vocabulary_comes_back_or_is_refused_for_its_spaces(tmp_path_factory
 @pytest.mark.filterwarnings("ignore:invalid escape")  # from NumPy, parsing a damaged header
 @pytest.mark.parametrize("name", [*NAMES, "sparse.npz"])
 def test_a_file_cut_or_corrupted_at_any_byte_loads_or_raises_our_error(tmp_path, name):
-    model = make_model({"cat": [1, -0.5, 0], "été": [0.25, 2, 1e-8], "1990": [0, 0, 3]}, [3, 2, 1])
-    if "sparse" in name:
-        model = Model(
-            vocabulary=model.vocabulary, vectors=csr_array(model.storage.matrix), kind="ppmi"
-        )
+    vectors = {"cat": [1, -0.5, 0], "été": [0.25, 2, 1e-8], "1990": [0, 0, 3]}
+    model = make_model(vectors, [3, 2, 1], sparse="sparse" in name)
     save_model(model, path := tmp_path / name, header="glove" not in name)
     whole, chance, loaded = path.read_bytes(), random.Random(0), 0
     for at in range(len(whole)):

@@ -8,13 +8,12 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from gensim.scripts.word2vec2tensor import word2vec2tensor
-from scipy.sparse import csr_array
 from support import make_model
 
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats import word2vec, word2vec_binary, word2vec_text
-from w2v_cli.formats.models import load_model, save_model
-from w2v_cli.model.model import Model
+from w2v_cli.formats.models import check_model_output, load_model, save_model
+from w2v_cli.model.facts import Contexts
 
 PLAIN = {"cat": [1, -0.5], "été": [0.25, 2]}
 ODD_WORDS = ["1990", "nan", "null", "#", '"', "a\xa0b", "\xa0", "\x85", "\u2028", "", "-0.5"]
@@ -169,7 +168,7 @@ def test_real_files_read_as_in_gensim(data, name, options):
     ours = load_model(data / "vectors" / name, options.get("encoding", "utf-8"))
     theirs = KeyedVectors.load_word2vec_format(data / "vectors" / name, **options)
     assert ours.words == theirs.index_to_key
-    assert np.array_equal(ours.storage.matrix, theirs.storage.matrix)
+    assert np.array_equal(ours.storage.matrix, theirs.vectors)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +191,7 @@ def test_we_and_gensim_read_each_other_exactly(tmp_path, name):
     save_model(model, path, header=header)
     theirs = KeyedVectors.load_word2vec_format(path, binary=is_binary, no_header=not header)
     assert theirs.index_to_key == model.words and np.array_equal(
-        theirs.storage.matrix, model.storage.matrix
+        theirs.vectors, model.storage.matrix
     )
     theirs.save_word2vec_format(str(path), binary=is_binary, write_header=header)
     assert as_dict(load_model(path)) == as_dict(model)
@@ -219,8 +218,7 @@ def test_gensims_projector_pair(load):
 @pytest.mark.parametrize("name", ["a.bin", "a.vec.gz", "a.tsv"])
 def test_what_a_format_cannot_hold_leaves_the_old_file(tmp_path, name):
     (path := tmp_path / name).write_text("old")
-    words = make_model(PLAIN).vocabulary
-    sparse = Model(vocabulary=words, vectors=csr_array(np.eye(2, dtype="f4")), kind="ppmi")
+    sparse = make_model(PLAIN, kind="ppmi", sparse=True)
     for model, message in [
         (make_model({"new \tyork": [1]}), "cannot hold the word 'new"),
         (make_model({"a": [np.nan]}), "NaN"),
@@ -240,12 +238,12 @@ def test_an_unknown_extension_means_npz(tmp_path):
 
 
 def test_a_limit_shortens_all_of_a_trained_model(tmp_path):
-    arrays = {"context_vectors": np.eye(2, dtype="f4"), "mean": np.ones(2, "f4")}
-    save_model(make_model(PLAIN, [9, 5], kind="word2vec", arrays=arrays), tmp_path / "a.npz")
+    contexts = Contexts(np.eye(2, dtype="f4"), np.ones(2, "f4"))
+    save_model(make_model(PLAIN, [9, 5], kind="word2vec", contexts=contexts), tmp_path / "a.npz")
     save_model(load_model(tmp_path / "a.npz", limit=1), tmp_path / "b.npz")
     short = load_model(tmp_path / "b.npz")
     assert (short.words, short.vocabulary.counts.tolist()) == (["cat"], [9])
-    assert short.arrays["context_vectors"].tolist() == [[1, 0]]
+    assert short.contexts.vectors.tolist() == [[1, 0]]
 
 
 def test_convert_and_query(w2v):
@@ -265,3 +263,18 @@ def test_convert_and_query(w2v):
 def test_two_rows_on_one_line_are_not_one_long_word(load, joint):
     with pytest.raises(DataError, match="line 3 holds more than one row"):
         load(f"a 1 2 3\nb 1 2 3\nc 1 2 3{joint}d 4 5 6\ne 1 2 3\n")
+
+
+@pytest.mark.parametrize("name", ["a.bin", "a.vec.gz", "a.txt", "a.tsv"])
+def test_a_sparse_result_is_refused_a_vector_files_name(tmp_path, name):
+    check_model_output(tmp_path / name, [])
+    check_model_output(tmp_path / "a.model", [], dense=False)
+    with pytest.raises(OptionError, match="--svd"):
+        check_model_output(tmp_path / name, [], dense=False)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.JSON"])
+def test_a_misleading_name_gets_an_npz_and_a_warning(tmp_path, caplog, name):
+    save_model(make_model(PLAIN), tmp_path / name)
+    assert np.load(tmp_path / name)["vectors"].tolist() == list(PLAIN.values())
+    assert "is an .npz model" in caplog.text

@@ -1,12 +1,13 @@
-from dataclasses import replace
+import json
 
 import numpy as np
 import pytest
 from support import make_model
 
 from w2v_cli.api.counting import ppmi, search, tfidf
-from w2v_cli.api.vectors import WordVectors, model_of
+from w2v_cli.api.vectors import WordVectors
 from w2v_cli.errors import DataError, OptionError, UnknownWordError
+from w2v_cli.formats.npz import pack_json
 
 TEXTS = {
     "cats.txt": "the cat chased the other cat and a mouse",
@@ -108,7 +109,7 @@ def test_like_needs_one_document_with_words(folder, name, message):
 def test_the_wrong_kind_of_model_is_explained(folder):
     with pytest.raises(DataError, match="holds no documents"):
         search(ppmi(folder), "cat")
-    with pytest.raises(DataError, match="dense word vectors"):
+    with pytest.raises(DataError, match="needs dense vectors"):
         search(ppmi(folder), "cat", corpus=folder)
     with pytest.raises(OptionError, match="either query or like"):
         search(tfidf(folder), "cat", like="cats")
@@ -116,11 +117,15 @@ def test_the_wrong_kind_of_model_is_explained(folder):
 
 @pytest.mark.parametrize("svd", [None, 2])
 def test_a_damaged_index_is_an_error_of_ours(folder, svd):
-    model = model_of(tfidf(folder, svd=svd))
-    cut = [replace(model, arrays={**model.arrays, k: v[:-1]}) for k, v in model.arrays.items()]
-    for damaged in [*cut, replace(model, options={})]:
+    tfidf(folder, svd=svd).save(folder / "whole.npz")
+    with np.load(folder / "whole.npz") as file:
+        members = dict(file)
+    changes = {n: a[:-1] for n, a in members.items() if n.startswith(("document", "singular"))}
+    changes["meta"] = pack_json({**json.loads(members["meta"].tobytes()), "options": {}})
+    for name, array in changes.items():
+        np.savez(folder / f"{name}.npz", **{**members, name: array})
         with pytest.raises(DataError, match="damaged"):
-            search(WordVectors(damaged), "cat")
+            search(folder / f"{name}.npz", "cat")
 
 
 def test_rounding_noise_of_a_full_svd_is_no_match(folder):

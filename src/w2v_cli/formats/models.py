@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import logging
 import lzma
 import os
 from collections.abc import Callable, Sequence
@@ -22,8 +23,10 @@ from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense
 
+log = logging.getLogger(__name__)
 NPZ, BINARY, TEXT, PROJECTOR = ".npz", "word2vec binary", "word2vec text", "Embedding Projector TSV"
 _FORMATS = {".bin": BINARY, ".vec": TEXT, ".txt": TEXT, ".tsv": PROJECTOR}
+_MISLEADING = (".csv", ".json", ".jsonl")
 _COMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),  # the same bytes every time
     ".bz2": lambda file: bz2.open(file, "wb"),  # noqa: SIM115
@@ -52,7 +55,10 @@ def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None)
 
 
 def format_of(path: Path, header: bool = True) -> str:
-    """The format that a name asks for. Raises if there is none such, so call it before any work."""
+    """The format that an output's name asks for. Any extension that we do not know means .npz.
+
+    It raises for a name that cannot be honoured, so call it before any work.
+    """
     format = _FORMATS.get(Source.of(path).suffix, NPZ)
     suffix = path.suffix.lower()
     if suffix == ".zip" or (suffix in _COMPRESSORS and format not in (BINARY, TEXT)):
@@ -64,10 +70,16 @@ def format_of(path: Path, header: bool = True) -> str:
     return format
 
 
-def check_model_output(path: Path, inputs: Sequence[Path]) -> None:
-    """`check_output` for each file that saving a model to `path` would write."""
+def check_model_output(path: Path, inputs: Sequence[Path], *, dense: bool = True) -> None:
+    """Refuse, before any work, an output that could not be written or could not hold the model."""
+    format = format_of(path)
+    if not dense and format != NPZ:
+        raise OptionError(
+            f"{path} would be {format}, which cannot hold sparse vectors. "
+            "Name an .npz file, or add --svd."
+        )
     check_output(path, inputs)
-    if format_of(path) == PROJECTOR:
+    if format == PROJECTOR:
         check_output(metadata_path(path), inputs)
 
 
@@ -76,6 +88,8 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     format = format_of(path, header)
     if format == NPZ:
         save_npz(model, path)
+        if path.suffix.lower() in _MISLEADING:
+            log.warning(f"Despite its name, {path} is an .npz model. For text, name it .txt.")
         return
     check_finite(model.words, model.storage.whole(f"Saving as {format}"), "the model")
     if format == PROJECTOR:
