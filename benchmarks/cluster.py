@@ -16,7 +16,7 @@ from peer import STANDARD
 from w2v_cli import DataError, train
 
 ROUND = 2**20
-SCALES = [(32, 1), (32, 4), (32, 16), (64, 4), (128, 1), (128, 32), (192, 1), (256, 1)]
+SCALES = [(32, 1), (32, 4), (32, 16), (64, 4), (128, 1), (128, 32), (192, 1)]
 """Shards, and the round size in `ROUND`s."""
 
 
@@ -50,12 +50,12 @@ def traffic(corpus):
 def bytes_moved(client, corpus, workers):
     """From the workers' own logs, over one epoch."""
     train(corpus, cluster=client, shards=32, round_size=ROUND, **STANDARD | {"epochs": 1})
-    moved, tiles = Counter(), 0
+    moved, handed_on = Counter(), 0
     for log in client.run(lambda dask_worker: list(dask_worker.transfer_incoming_log)).values():
         for key, size in (item for transfer in log for item in transfer["keys"].items()):
             moved[key.split("-")[0]] += size / 1e6
-            tiles += key.startswith("hand_on")
-    rounds = tiles / workers**2
+            handed_on += key.startswith("hand_on")
+    rounds = handed_on / workers**2
     for name, key in (("output vectors", "hand_on"), ("sampled text", "draw")):
         report(f"{workers} workers: MB of {name} a round, each", moved[key] / rounds / workers)
 

@@ -15,11 +15,11 @@ from w2v_cli.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.engines.compiled import skipgram
 from w2v_cli.training.noise import sharded_noise
+from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.schedule import partners
-from w2v_cli.training.weights import Weights
 
 CLOCKED = """
 import json, time
@@ -59,8 +59,8 @@ def one_epoch(size):
         counts = corpus.vocabulary.counts
         recipe = resolve(TrainOptions.pick(STANDARD), counts)
         plan, sampler = Plan(corpus.ids, recipe), Sampler.of(counts, recipe)
-        weights = Weights.initial(len(counts), recipe)
-        stage = skipgram.Skipgram(sampler, sharded_noise(counts, recipe), recipe)
+        weights = objective_of(recipe.arch).initial_weights(len(counts), recipe)
+        stage = skipgram.SkipgramStage(sampler, sharded_noise(counts, recipe), recipe)
         rounds = []
         for round in map(plan.round, range(plan.rounds_per_epoch)):
             seconds = clock(stage.prepare(round)), clock(stage.train(weights, threads=1))

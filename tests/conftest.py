@@ -1,4 +1,3 @@
-import hashlib
 import os
 from pathlib import Path
 
@@ -11,11 +10,6 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    """Numba's cache misses an edit to a helper in another file, so key it by all compiled code."""
-    sources = (path.read_bytes() for path in sorted((ROOT / "src").rglob("*.py")))
-    compiled = b"".join(text for text in sources if b"@kernel" in text or b"import numba" in text)
-    key = hashlib.sha256(compiled).hexdigest()[:12]
-    os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".numba_cache" / key)
     os.environ.pop("W2V_MODEL", None)
 
 

@@ -1,12 +1,17 @@
 """Numba, for the modules that compile. Importing this module does not import Numba."""
 
 import functools
+import hashlib
 import logging
+import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 log = logging.getLogger(__name__)
 Function = TypeVar("Function", bound=Callable[..., Any])
+_PACKAGES = Path(__file__).parent.parent
+_OWN_IMPORT = re.compile(r"^from (w2v_cli[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 @functools.cache
@@ -36,9 +41,30 @@ def _announce_compiling() -> None:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls: without the GIL, and cached on disk."""
     try:
+        # Numba checks only the kernel's own file for changes, but the cached code also holds
+        # helpers and constants from other files. It files that code under the function's name,
+        # so the name gets a digest of them all.
+        function.__qualname__ += f"_{_digest_with_imports(Path(function.__code__.co_filename))}"
         return _compile(function, nogil=True, cache=True)
-    except RuntimeError:  # neither the install folder nor the user's cache folder is writable
+    except (OSError, RuntimeError):  # there is no source to check, or no folder can be written
         return _compile(function, nogil=True)
+
+
+@functools.cache
+def _digest_with_imports(source: Path) -> str:
+    """A digest of the file and of our modules that it imports, directly or through others."""
+    digest, files = hashlib.sha256(), [source]
+    for file in files:  # the list grows as imports are found
+        text = file.read_text(encoding="utf-8")
+        digest.update(text.encode())
+        for module, names in _OWN_IMPORT.findall(text):
+            stem = _PACKAGES.joinpath(*module.split("."))
+            stems = [stem / name for name in re.findall(r"\w+", names)] if stem.is_dir() else []
+            for each in (stem, *stems):
+                found = each / "__init__.py" if each.is_dir() else each.with_suffix(".py")
+                if found not in files and found.is_file():
+                    files.append(found)
+    return digest.hexdigest()[:12]
 
 
 def helper(function: Function) -> Function:

@@ -101,6 +101,7 @@ def test_a_model_too_large_for_memory_is_refused_with_its_size(w2v):
     message = w2v(*arguments, status=1, preexec_fn=limit_memory).err
     assert "needs 16.0 GB" in message
     assert "--max-vocab" in message
+    assert "--no-memory-check" in message
 
 
 def test_a_flag_turns_off_what_a_config_turned_on(w2v):

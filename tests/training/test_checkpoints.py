@@ -1,13 +1,18 @@
+import logging
+import os
+import pty
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from support import DEMO, PROGRAM
 
 import w2v_cli
-from w2v_cli.training import loop
+from w2v_cli.training import checkpoint, loop
 
 OUTPUT, CHECKPOINT = Path("model.npz"), Path("model.npz.checkpoint")
 OPTIONS = {"epochs": 2, "dim": 8, "round_size": 2048, "shards": 4}
@@ -83,6 +88,106 @@ def test_a_signal_leaves_a_checkpoint_and_the_earlier_model(number):
     assert "Add --resume" in message
     assert "Traceback" not in message
     assert OUTPUT.read_bytes() == b"earlier"
+
+
+def test_a_terminal_that_closes_leaves_a_checkpoint():
+    terminal, child_end = pty.openpty()
+    take_terminal = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+    arguments = [*PROGRAM, "train", DEMO, "--epochs", "100000"]
+    process = subprocess.Popen([sys.executable, "-c", take_terminal, *arguments], stdin=child_end)
+    os.close(child_end)
+    try:
+        shown = b""
+        while b"loss" not in shown:
+            shown += os.read(terminal, 4096)
+        os.close(terminal)
+        process.send_signal(signal.SIGHUP)  # a shell passes on its own hang-up too
+        process.wait(60)
+    finally:
+        process.kill()
+    assert list(Path().iterdir()) == [CHECKPOINT]
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_script_without_handlers_saves_a_checkpoint_and_dies_of_the_signal(name):
+    stop = f"lambda p: p.detail.startswith('epoch') and signal.raise_signal(signal.{name})"
+    call = f"w2v_cli.train({str(DEMO)!r}, output='model.npz', engine='numpy', progress={stop})"
+    done = subprocess.run([sys.executable, "-c", f"import signal, w2v_cli; {call}"])
+    assert done.returncode == -getattr(signal, name)
+    assert list(Path().iterdir()) == [CHECKPOINT]
+
+
+def test_signals_during_the_final_save_wait_for_the_model(monkeypatch):
+    def save_model(*arguments, save=checkpoint.save_model):
+        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
+        save(*arguments)
+
+    monkeypatch.setattr("w2v_cli.training.interrupts._ECHO_SECONDS", -1)
+    monkeypatch.setattr(checkpoint, "save_model", save_model)
+    with pytest.raises(KeyboardInterrupt):
+        w2v_cli.train(DEMO, output=OUTPUT, **OPTIONS)
+    assert list(Path().iterdir()) == [OUTPUT]
+
+
+@pytest.mark.parametrize("phase", ["Training", "Saving"])
+@pytest.mark.parametrize("stop", [lambda: 1 / 0, lambda: signal.raise_signal(signal.SIGINT)])
+def test_a_callback_that_stops_the_run_leaves_a_checkpoint(phase, stop):
+    with pytest.raises((ZeroDivisionError, KeyboardInterrupt)):
+        w2v_cli.train(
+            DEMO, output=OUTPUT, progress=lambda p: p.phase == phase and stop(), **OPTIONS
+        )
+    assert list(Path().iterdir()) == [CHECKPOINT]
+    w2v_cli.train(DEMO, output=OUTPUT, resume=True, **OPTIONS)
+    w2v_cli.train(DEMO, output="unbroken.npz", **OPTIONS)
+    assert OUTPUT.read_bytes() == Path("unbroken.npz").read_bytes()
+
+
+def test_a_log_handler_that_fails_leaves_a_checkpoint(monkeypatch):
+    handler = logging.Handler(logging.WARNING)
+    handler.emit = lambda record: 1 / 0
+    monkeypatch.setattr(logging.getLogger("w2v_cli"), "handlers", [handler])
+    with pytest.raises(ZeroDivisionError):
+        w2v_cli.train([["a", "b"], ["alone"]], output=OUTPUT)
+    assert CHECKPOINT.exists()
+
+
+def test_a_second_run_on_one_output_is_refused(w2v):
+    process = start(*LONG, "--epochs", 100_000)
+    try:
+        for _ in range(2):
+            with pytest.raises(w2v_cli.DataError, match="Another run is training"):
+                w2v_cli.train(DEMO, output=OUTPUT.resolve(), **OPTIONS)
+    finally:
+        process.kill()
+        process.communicate()
+    w2v_cli.train(DEMO, output=OUTPUT, **OPTIONS)
+    assert list(Path().iterdir()) == [OUTPUT]
+
+
+def test_no_file_is_mapped_when_the_model_is_saved(monkeypatch):
+    """Windows cannot replace or delete a mapped file."""
+
+    def save_model(*arguments, save=checkpoint.save_model):
+        maps = psutil.Process().memory_maps()
+        assert [each.path for each in maps if Path(each.path).parent == Path.cwd()] == []
+        save(*arguments)
+
+    w2v_cli.train(DEMO, output="old.npz", **OPTIONS)
+    train_until(0.5, init="old.npz")
+    monkeypatch.setattr(checkpoint, "save_model", save_model)
+    w2v_cli.train(DEMO, output=OUTPUT, resume=True, init="old.npz", **OPTIONS)
+
+
+@pytest.mark.parametrize("sample", [None, 0])
+def test_too_many_shards_train_with_fewer_and_resume(sample, caplog):
+    options = {"shards": 256, "sample": sample, "dim": 100, "epochs": 5}
+    model = w2v_cli.train(DEMO, output="unbroken.npz", **OPTIONS | options)
+    assert f"Starting again with --shards {model.info()['shards']}." in caplog.text
+    assert model.info()["loss"][-1] < 2
+    train_until(0.7, **options)
+    w2v_cli.train(DEMO, output=OUTPUT, resume=True, **OPTIONS | options)
+    assert OUTPUT.read_bytes() == Path("unbroken.npz").read_bytes()
 
 
 def test_resuming_another_run_names_what_differs():

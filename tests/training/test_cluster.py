@@ -139,7 +139,7 @@ def test_rounds_of_many_pieces_on_workers_that_do_not_divide_the_shards(cluster,
 
 
 def test_a_worker_killed_mid_round_changes_nothing(cluster, caplog):
-    def die_after_some_tiles(dask_worker, victim):
+    def die_after_some_tasks(dask_worker, victim):
         from w2v_cli.training.cluster import tasks
 
         block_jobs, lives = tasks.block_jobs, iter(range(13))
@@ -156,7 +156,7 @@ def test_a_worker_killed_mid_round_changes_nothing(cluster, caplog):
 
     scale(cluster, 3)
     victim = [*cluster.workers][-1]
-    cluster.client.run(die_after_some_tiles, victim=victim)
+    cluster.client.run(die_after_some_tasks, victim=victim)
     assert trained(cluster=cluster.client) == trained()
     assert cluster.workers.pop(victim).wait(5) == -signal.SIGKILL
     assert "a worker was lost" in caplog.text
@@ -198,13 +198,13 @@ def test_a_task_that_keeps_failing_ends_the_run_with_its_reason(cluster):
         from w2v_cli.training.cluster import tasks
 
         def fail(_):
-            raise MemoryError("no room for a tile")
+            raise MemoryError("no room for a copy")
 
         tasks.aligned_copy = fail if broken else weights.aligned_copy
 
     scale(cluster, 2)
     cluster.client.run(set_allocator, True)
-    with pytest.raises(DataError, match="keeps failing: no room for a tile"):
+    with pytest.raises(DataError, match="keeps failing: no room for a copy"):
         trained(cluster=cluster.client)
     cluster.client.run(set_allocator, False)
 

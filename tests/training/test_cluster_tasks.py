@@ -18,7 +18,7 @@ from w2v_cli.training.engines.compiled.skipgram import Blocks
 
 
 @pytest.mark.parametrize("shards", [1, 2, 7, 12, 30, 32, 45, 256])
-def test_the_tiles_of_any_grouping_are_the_schedule_itself(shards):
+def test_the_pairings_of_any_grouping_are_the_schedule_itself(shards):
     for groups in {group_count(shards, workers, 2**24) for workers in range(1, 300)}:
         size = shards // groups
         for step, row in enumerate(partners(shards)):
@@ -41,8 +41,8 @@ def test_a_task_that_runs_twice_updates_once():
     drawn = tasks.draw(tables, [Piece(text, 1, (0,))])
     blocks = Blocks(np.ones((2, 4), np.uint64), np.full((2, 4), 0.025))
     pairs = tasks.bucket(tables, [drawn], blocks, slice(0, 2))
-    weights = Weights.initial(40, recipe)
-    last = tasks.Tile(weights.inputs[:2], weights.outputs[:2], np.zeros((2, 4)))
+    weights = Weights.initial(40, recipe, spread=1)
+    last = tasks.Pairing(weights.inputs[:2], weights.outputs[:2], np.zeros((2, 4)))
     arguments = (tables, pairs, last, weights.outputs[2:], slice(2, 4), 1)
 
     before = pickle.dumps(arguments)

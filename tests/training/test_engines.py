@@ -9,13 +9,10 @@ from support import DEMO, ROOT
 import w2v_cli
 from w2v_cli.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.engines.compiled.engine import NumbaEngine
-from w2v_cli.training.engines.reference import ReferenceEngine, examples
-from w2v_cli.training.engines.vectorised import NumpyEngine
+from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
-from w2v_cli.training.weights import Weights
 
 every_engine = pytest.mark.parametrize("engine", ["reference", "numpy", "numba"])
 every_arch = pytest.mark.parametrize("arch", ["skipgram", "cbow"])
@@ -34,12 +31,11 @@ class Run:
         ids = Spill()
         ids.write(text.ravel(), at=0)
         self.plan = Plan(ids, self.recipe)
-        self.weights = Weights.initial(words, self.recipe)
+        self.objective = objective_of(self.recipe.arch)
+        self.weights = self.objective.initial_weights(words, self.recipe)
 
     def train(self):
-        arguments = (self.weights, self.counts, self.recipe)
-        plain = {"reference": ReferenceEngine, "numpy": NumpyEngine}.get(self.recipe.engine)
-        engine = plain(*arguments) if plain else NumbaEngine(*arguments, threads=2)
+        engine = self.objective.engine(self.weights, self.counts, self.recipe, threads=2)
         tallies = [tally for some in engine.train(self.plan.rounds_from(0)) for tally in some]
         return np.sum(tallies, axis=0)
 
@@ -47,7 +43,7 @@ class Run:
         sampler = Sampler.of(self.counts, self.recipe)
         for round in self.plan.rounds_from(0):
             for index in range(round.piece_count):
-                yield from examples(sampler.draw(round.piece(index)), self.recipe.arch)
+                yield from self.objective.examples(sampler.draw(round.piece(index)))
 
 
 @every_engine
@@ -87,6 +83,30 @@ def test_a_tiny_rate_moves_v_by_the_summed_gradient(engine, arch):
         np.add.at(expected, inputs, target)
     assert run.weights.into_rank_order()[0][:, 1] / rate == pytest.approx(expected, rel=0.01)
     assert loss / trained == pytest.approx(30, rel=0.01)
+
+
+@every_engine
+def test_each_context_word_of_cbow_takes_the_whole_error_in_every_column(engine):
+    """The expected steps come from the sampled text alone, and not from the reference engine."""
+    rate, dim = 1e-7, 37
+    options = {"dim": dim, "neg": 3, "lr": rate, "min_lr": rate, "shards": 3, "sample": 0}
+    run = Run(2000, engine=engine, arch="cbow", window=3, **options)
+    outputs = np.random.default_rng(1).uniform(1, 2, (24, dim))
+    outputs[:, 0] = -30
+    run.weights.inputs[..., :dim] = np.eye(dim)[0]
+    run.weights.outputs[run.weights.at(np.arange(24))] = outputs
+    run.train()
+    expected, sampler = np.zeros((24, dim)), Sampler.of(run.counts, run.recipe)
+    for round in run.plan.rounds_from(0):
+        for words, reach in map(sampler.draw, round.pieces()):
+            line = np.cumsum(words < 0)
+            for centre in np.flatnonzero(reach):
+                near = abs(np.arange(len(words)) - centre) <= reach[centre]
+                near[centre] = False
+                context = words[near & (line == line[centre]) & (words >= 0)]
+                np.add.at(expected, context, outputs[words[centre]])
+    moved = run.weights.into_rank_order()[0] / rate
+    np.testing.assert_allclose(moved[:, 1:], expected[:, 1:], rtol=0.002)
 
 
 @every_engine

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from w2v_cli.training.engines.reference import descend, examples, log_sigmoid, loss_and_gradients
+from w2v_cli.training.engines.reference import descend, log_sigmoid, loss_and_gradients
+from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.sampling import Sample
 
 
@@ -40,14 +41,14 @@ def test_sigmoid_is_stable_for_any_argument():
 def test_a_negative_equal_to_the_context_counts_for_nothing():
     start = np.random.default_rng(0).normal(size=(2, 4, 3))
     first, second = start.copy(), start.copy()
-    loss = descend(*first, [0], 1, np.array([1, 2, 1]), 0.1)
-    assert loss == descend(*second, [0], 1, np.array([2]), 0.1)
+    loss = descend(*first, ([0], 1), np.array([1, 2, 1]), 0.1)
+    assert loss == descend(*second, ([0], 1), np.array([2]), 0.1)
     assert (first == second).all()
     assert (first != start).any()
 
 
 def test_windows_stop_at_a_break():
     sample = Sample(np.array([-1, 0, 1, 2, -1, 3, -1]), np.array([0, 1, 2, 2, 0, 2, 0]))
-    assert list(examples(sample, "cbow")) == [([1], 0), ([0, 2], 1), ([1, 0], 2)]
-    pairs = [(word, context) for (word,), context in examples(sample, "skipgram")]
+    assert list(objective_of("cbow").examples(sample)) == [([1], 0), ([0, 2], 1), ([1, 0], 2)]
+    pairs = [(word, context) for (word,), context in objective_of("skipgram").examples(sample)]
     assert pairs == [(0, 1), (1, 0), (1, 2), (2, 1), (2, 0)]

@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 
 from w2v_cli.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.engines.reference import examples
 from w2v_cli.training.noise import alias_table
+from w2v_cli.training.objectives.skipgram import OBJECTIVE as SKIPGRAM
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler, keep_probabilities
 from w2v_cli.training.schedule import partners
-from w2v_cli.training.weights import Weights
 
 COUNTS = np.array([50_000, 9000, 700, 80, 5])
 
@@ -58,10 +57,34 @@ def test_an_epoch_has_each_pair_once_however_it_is_cut(lengths, window, round_si
     lines = np.split(np.arange(sum(lengths)), np.cumsum(lengths)[:-1])
     text = np.concatenate([[*line, -1] for line in lines])
     drawn = samples(text, sample=0, window=window, fixed_window=True, round_size=round_size)
-    found = Counter((w, c) for sample in drawn for (w,), c in examples(sample, "skipgram"))
+    found = Counter((w, c) for sample in drawn for (w,), c in SKIPGRAM.examples(sample))
     assert found == Counter(
         (w, c) for line in lines for w in line for c in line if 0 < abs(w - c) <= window
     )
+
+
+def test_each_epoch_has_every_passage_in_an_order_of_its_own():
+    def orders(seed):
+        ids = Spill()
+        ids.write(np.zeros(4096), at=0)
+        plan = Plan(ids, resolve(TrainOptions(epochs=3, round_size=256, seed=seed), COUNTS))
+        return np.concatenate([round.passages for round in plan.rounds_from(0)]).reshape(3, -1)
+
+    epochs = np.concatenate([orders(1), orders(2)])
+    assert (np.sort(epochs) == np.arange(0, 4096, 16)).all()
+    assert abs(np.corrcoef(epochs) - np.eye(6)).max() < 0.3
+
+
+def test_subsampling_leaves_whole_windows_at_the_edge_of_a_passage():
+    """Half the words are dropped. The margins must be thinned alike, and still fill a window."""
+    text = np.random.default_rng(0).integers(2, size=20_000)
+    options = {"sample": 0.125, "sample_rule": "paper", "window": 5, "fixed_window": True}
+    drawn = samples(text, round_size=256, **options)
+    centres = sum(np.count_nonzero(sample.reach) for sample in drawn)
+    pairs = sum(1 for sample in drawn for _ in SKIPGRAM.examples(sample))
+    assert pairs == 10 * centres - 2 * (5 + 4 + 3 + 2 + 1)  # only the text's two ends lack any
+    in_margins = sum(np.count_nonzero(sample.words >= 0) for sample in drawn) - centres
+    assert in_margins == pytest.approx(len(text) / 16 * 2 * 50 / 2, rel=0.02)
 
 
 def test_the_rate_falls_linearly_to_the_minimum():
@@ -96,7 +119,7 @@ def test_no_step_has_a_shard_twice_and_every_block_has_a_step(shards):
 
 def test_weights_start_the_same_at_any_number_of_shards():
     (v, u), (sharded_v, _) = (
-        Weights.initial(
+        SKIPGRAM.initial_weights(
             999, resolve(TrainOptions(dim=20, shards=shards), np.ones(999))
         ).into_rank_order()
         for shards in (1, 7)

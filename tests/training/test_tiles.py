@@ -75,7 +75,7 @@ def test_kernel_agrees_with_its_twin(dim, neg, count):
 def test_one_pair_is_a_step_of_the_reference_engine_at_any_score(scale):
     start = np.random.default_rng(0).normal(size=(2, WORDS, 20)) * scale
     loss, matrices, negatives = compiled(start, np.array([[3, 4]]), GROUP, 1.0, 0.05)
-    assert loss == pytest.approx(descend(*start, [3], 4, negatives[:GROUP], 0.05), 1e-4)
+    assert loss == pytest.approx(descend(*start, ([3], 4), negatives[:GROUP], 0.05), 1e-4)
     np.testing.assert_allclose(matrices, start, atol=1e-5 * scale)
 
 

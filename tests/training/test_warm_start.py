@@ -62,3 +62,9 @@ def test_text_rules_are_inherited_one_by_one(tmp_path, caplog):
     info = w2v_cli.train(DEMO, init=tmp_path / "old.npz", stopwords="english", epochs=1).info()
     assert info["keep_case"] and info["stopwords"]
     assert "other --stopwords" in caplog.text and "had --arch cbow" in caplog.text
+
+
+def test_the_encoding_serves_the_init_file_too(tmp_path):
+    (path := tmp_path / "glove.txt").write_text("café 1 2\n", encoding="cp1252")
+    model = w2v_cli.train(DEMO, init=path, encoding="cp1252", epochs=1, center=False)
+    assert model["café"].tolist() == [1, 2]

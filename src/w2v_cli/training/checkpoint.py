@@ -8,9 +8,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.files.atomic import remove_partial_files
-from w2v_cli.formats.archive import map_arrays, read_into, write_arrays
+from w2v_cli.formats.archive import read_into, write_arrays
 from w2v_cli.formats.models import save_model
 from w2v_cli.formats.npz import pack_json, unpack_json
 from w2v_cli.model.model import Model
@@ -46,19 +48,25 @@ class History:
 class Checkpoint:
     """The file beside `output`, for the run that `identity` describes."""
 
-    def __init__(
-        self, output: Path, identity: Mapping[str, Any], weights: Weights, every: float | None
-    ) -> None:
+    def __init__(self, output: Path, identity: Mapping[str, Any], every: float | None) -> None:
         self.path = output.with_name(output.name + ".checkpoint")
         self._aside = output.with_name(output.name + ".old.checkpoint")
-        self._output, self._weights, self._every = output, weights, every
+        self._output, self._every = output, every
         self._identity = unpack_json(pack_json(identity))  # as it will read back
         self._due = time.monotonic() + (60 if every is None else every)
         self._saved_rounds = 0
         """How far the file has come; 0 if there is none, or it is another run's."""
 
-    def start(self, resume: bool) -> History:
+    def shards(self) -> int | None:
+        """How many this run had when it saved the file, which may be fewer than it asked for."""
+        with suppress(*_DAMAGE):
+            shards: int | None = self._read_state().get("shards")
+            return shards
+        return None
+
+    def start(self, weights: Weights, resume: bool) -> History:
         """The history to go on from. If there is one, the weights are loaded too."""
+        self._weights = weights
         if not self.path.exists():
             if resume:
                 log.warning(
@@ -68,11 +76,11 @@ class Checkpoint:
         if not resume:
             log.warning(f"Starting afresh. To go on from {self.path}, stop now and add --resume.")
             with suppress(*_DAMAGE):
-                self._saved_rounds = self._read_history().rounds
+                self._saved_rounds = History(**self._read_state()["history"]).rounds
             return History()
         try:
-            history = self._read_history()
-            read_into(self.path, {"v": self._weights.inputs, "u": self._weights.outputs})
+            history = History(**self._read_state()["history"])
+            read_into(self.path, weights.arrays())
             self._saved_rounds = history.rounds
             return history
         except OptionError:
@@ -96,6 +104,7 @@ class Checkpoint:
         """Remove the file if it is of this run, which could only fail again."""
         if self._saved_rounds:
             self.path.unlink(missing_ok=True)
+            self._saved_rounds = 0
 
     def finish(self, model: Model) -> None:
         """Save the model, and only then remove what could have made it again."""
@@ -114,23 +123,27 @@ class Checkpoint:
         """Progress is never written over: neither this run's from before, nor another's."""
         if history.rounds <= self._saved_rounds:
             return True
-        state = pack_json({"identity": self._identity, "history": asdict(history)})
+        shards = len(self._weights.inputs)
+        state = {"identity": self._identity, "shards": shards, "history": asdict(history)}
         try:
-            if not self._saved_rounds and self.path.exists():
+            if is_another_runs := not self._saved_rounds and self.path.exists():
                 self.path.replace(self._aside)
-                log.warning(f"Moved the checkpoint of another run to {self._aside}.")
-            write_arrays(
-                self.path, {"state": state, "v": self._weights.inputs, "u": self._weights.outputs}
-            )
+            write_arrays(self.path, {"state": pack_json(state), **self._weights.arrays()})
         except (DataError, OSError) as error:  # no reason to lose the run as well
             log.warning(str(error))
             return False
         self._saved_rounds = history.rounds
+        if is_another_runs:
+            log.warning(f"Moved the checkpoint of another run to {self._aside}.")
         return True
 
-    def _read_history(self) -> History:
+    def _read_state(self) -> Any:
         """Raises an `OptionError` if the file is another run's."""
-        state = unpack_json(map_arrays(self.path)["state"])
+        try:  # read, not mapped: Windows cannot replace or delete a file that is mapped
+            with self.path.open("rb") as file, np.load(file) as archive:
+                state = unpack_json(archive["state"])
+        except Exception as error:  # zipfile and NumPy raise many kinds for a damaged file
+            raise ValueError(str(error)) from error
         then, now = state["identity"], self._identity
         names = [name for name in now if then.get(name) != now[name]]
         if {"min_count", "max_vocab", "context"} & set(names):  # these change the digest too
@@ -145,4 +158,4 @@ class Checkpoint:
                 f"{self.path} is of a run that differs in {differences}. "
                 "Resume with the same text and options, or start afresh with --no-resume."
             )
-        return History(**state["history"])
+        return state

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 from w2v_cli.arrays import Ints
 from w2v_cli.errors import OptionError
 from w2v_cli.jit import numba_works
-from w2v_cli.training.options import DEFAULT_DIM, Architecture, EngineName, Recipe, TrainOptions
+from w2v_cli.training.objectives import objective_of
+from w2v_cli.training.options import DEFAULT_DIM, EngineName, Recipe, TrainOptions
 from w2v_cli.training.sampling import kept_shares
 
 log = logging.getLogger(__name__)
 
 # About a tenth of a second of work at the usual settings, so that Ctrl-C is answered soon.
 _LONGEST_ROUND: dict[EngineName, int] = {"numba": 2**20, "numpy": 2**17, "reference": 2**10}
-# CBOW takes one step for each word, where skip-gram takes one for each pair.
-_EPOCH_FACTOR: dict[Architecture, int] = {"skipgram": 1, "cbow": 2}
+_MOST_CROWDING = 0.5
+"""The commonest word's share of the text, as a multiple of an average shard's share."""
 
 
 class _Size(NamedTuple):
@@ -69,7 +70,7 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     chosen: dict[str, Any] = {
         "engine": engine,
         "dim": dim,
-        "epochs": options.epochs or _size(tokens).epochs * _EPOCH_FACTOR[options.arch],
+        "epochs": options.epochs or _size(tokens).epochs * objective_of(options.arch).epoch_factor,
         "lr": lr,
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,
         "sample": sample,
@@ -96,9 +97,20 @@ def _round_size(tokens: int, dim: int, engine: EngineName, options: TrainOptions
 
 def _shards(words: int, top_share: float, round_size: int, options: TrainOptions) -> int:
     """As many as leave each shard a fair sample of the vocabulary, and each block enough pairs."""
-    most = 16 if options.arch == "cbow" else 64
+    most = objective_of(options.arch).most_shards
     pairs = round_size * options.window / 2
-    return _power_of_two(max(1, min(most, words / 256, 0.5 / top_share, math.sqrt(pairs / 1000))))
+    limits = (most, words / 256, _MOST_CROWDING / top_share, math.sqrt(pairs / 1000))
+    return _power_of_two(max(1, min(limits)))
+
+
+def uncrowded_shards(counts: Ints, recipe: Recipe) -> int:
+    """The recipe's shards, or fewer if the commonest word would fill much of its own.
+
+    Such a word is the context or a negative of most pairs that meet its shard. Their steps are
+    added to its vector many at a time, and may overshoot.
+    """
+    most = _MOST_CROWDING / kept_shares(counts, recipe.sample, recipe.sample_rule).max()
+    return recipe.shards if recipe.shards <= most else _power_of_two(max(1, most))
 
 
 def _power_of_two(number: float) -> int:

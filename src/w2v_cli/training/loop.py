@@ -1,22 +1,19 @@
 """The one epoch loop: progress, the loss, divergence, checkpoints and interruption."""
 
-import logging
-import math
-import signal
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 
-from w2v_cli.errors import STOP_SIGNALS, DataError
+from w2v_cli.errors import DataError
 from w2v_cli.progress import OnProgress, Progress
 from w2v_cli.training.checkpoint import Checkpoint, History
-from w2v_cli.training.engines.base import Engine, EngineLostError, Tally
+from w2v_cli.training.engines.base import Engine, Tally
+from w2v_cli.training.interrupts import AtStake, Interrupts
+from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Plan
-
-log = logging.getLogger(__name__)
 
 
 class DivergedError(DataError):
@@ -29,46 +26,67 @@ class DivergedError(DataError):
         )
 
 
-def run_epochs(
-    engine: Engine,
-    plan: Plan,
-    history: History,
-    checkpoint: Checkpoint | None,
-    tokens: int,
-    progress: OnProgress,
-) -> None:
-    """Train the rounds that `history` lacks, and add them to it."""
-    first = history.rounds
-    progress(Progress("Preparing"))
-    with (
-        _deferred_interrupt(lambda: bool(checkpoint) and history.rounds > first) as interrupted,
-        closing(engine.train(plan.rounds_from(first))) as training,
-        np.errstate(all="ignore"),  # divergence is reported below, not by NumPy
-    ):
+@dataclass(frozen=True)
+class Loop:
+    plan: Plan
+    history: History
+    checkpoint: Checkpoint | None
+    interrupts: Interrupts
+
+    def run(self, engine: Engine, tokens: int, progress: OnProgress) -> None:
+        """Train the rounds that the history lacks, and add them to it."""
+        plan, history, checkpoint = self.plan, self.history, self.checkpoint
+        progress(Progress("Preparing"))
+        with (
+            closing(engine.train(plan.rounds_from(history.rounds))) as training,
+            np.errstate(all="ignore"),  # divergence is reported below, not by NumPy
+        ):
+            while (tallies := self._next_tallies(training, engine)) is not None:
+                if checkpoint and tallies:
+                    self.interrupts.at_stake = AtStake.ROUNDS
+                self._record(tallies)
+                with self.between_rounds():
+                    progress(_progress(plan, history, tokens))
+                    if checkpoint and tallies and history.rounds < plan.round_count:
+                        checkpoint.save_if_due(history)
+
+    @contextmanager
+    def between_rounds(self) -> Iterator[None]:
+        """The weights match the history here, so a signal or any exception saves a checkpoint."""
         try:
-            for tallies in training:
-                for tally in tallies:
-                    _check_divergence(tally, plan.recipe)
-                    history.add(history.rounds // plan.rounds_per_epoch, tally)
-                progress(_progress(plan, history, tokens))
-                if checkpoint and interrupted.is_set():
-                    checkpoint.save_last(history)
-                    raise KeyboardInterrupt
-                if checkpoint and tallies and history.rounds < plan.round_count:
-                    checkpoint.save_if_due(history)
+            yield
+            self.interrupts.check()
+        except BaseException:
+            self._save_last()
+            raise
+
+    def _next_tallies(self, training: Iterator[list[Tally]], engine: Engine) -> list[Tally] | None:
+        try:
+            return next(training, None)
+        except Exception:
+            if engine.trains_a_copy:
+                self._save_last()
+            raise
+
+    def _record(self, tallies: list[Tally]) -> None:
+        try:
+            for tally in tallies:
+                _check_divergence(tally, self.plan.recipe)
+                self.history.add(self.history.rounds // self.plan.rounds_per_epoch, tally)
         except DivergedError:
-            if checkpoint:
-                checkpoint.discard()
+            if self.checkpoint:
+                self.checkpoint.discard()
             raise
-        except EngineLostError:
-            if checkpoint and history.rounds > first:
-                checkpoint.save_last(history)
-            raise
+
+    def _save_last(self) -> None:
+        if self.checkpoint and self.history.rounds:
+            self.interrupts.at_stake = AtStake.SAVING
+            self.checkpoint.save_last(self.history)
 
 
 def _check_divergence(tally: Tally, recipe: Recipe) -> None:
-    """Untrained vectors lose log 2 on each score. No run that is learning does much worse."""
-    untrained = (1 + recipe.neg) * math.log(2)
+    """No run that is learning does much worse than untrained vectors. A tiny round may."""
+    untrained = objective_of(recipe.arch).untrained_loss(recipe)
     if not tally.loss <= 3 * untrained * max(tally.examples, 50):
         raise DivergedError(recipe)
 
@@ -78,29 +96,3 @@ def _progress(plan: Plan, history: History, tokens: int) -> Progress:
     losses = history.losses()
     detail = f"epoch {len(losses)}/{plan.recipe.epochs}  loss {losses[-1]:.3f}" if losses else ""
     return Progress("Training", total * history.rounds // plan.round_count, total, "words", detail)
-
-
-@contextmanager
-def _deferred_interrupt(worth_waiting: Callable[[], bool]) -> Iterator[threading.Event]:
-    """Hold Ctrl-C and its like until the round ends. A second one does not wait."""
-    interrupted = threading.Event()
-
-    def handle(*_: object) -> None:
-        if interrupted.is_set() or not worth_waiting():
-            raise KeyboardInterrupt
-        interrupted.set()
-
-    # Only signals that would raise KeyboardInterrupt: a host program's handlers are its own.
-    ours = [
-        number
-        for number in STOP_SIGNALS
-        if signal.getsignal(number) is signal.default_int_handler
-        and threading.current_thread() is threading.main_thread()
-    ]
-    for number in ours:
-        signal.signal(number, handle)
-    try:
-        yield interrupted
-    finally:
-        for number in ours:
-            signal.signal(number, signal.default_int_handler)

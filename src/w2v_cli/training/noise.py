@@ -1,4 +1,4 @@
-"""Where negatives come from: count^power, as an alias table for each shard."""
+"""Where negatives come from: each word in proportion to a power of its count, usually 0.75."""
 
 from typing import NamedTuple
 
@@ -8,16 +8,19 @@ from w2v_cli.arrays import Floats, Ints
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import kept_shares
 
+_LEAST_CHANCE = 0.05
+"""A floor on the chance that a negative counts, or a shard of one word would weigh infinitely."""
+
 
 class Noise(NamedTuple):
-    """To draw from a shard, pick a row evenly; keep it with its `keep`, or take its `alias`."""
+    """An alias table for each shard. `alias_table` says how to draw from one."""
 
     keep: Floats
     """float32, shards × rows."""
     alias: Ints
     """int32, shards × rows."""
     weight: Floats
-    """What a negative from each shard counts for."""
+    """For each shard, what the loss and the step of a negative drawn from it are multiplied by."""
 
 
 def noise_distribution(counts: Ints, power: float) -> Floats:
@@ -27,38 +30,51 @@ def noise_distribution(counts: Ints, power: float) -> Floats:
 
 
 def sharded_noise(counts: Ints, recipe: Recipe) -> Noise:
-    """Tables under which each word is a negative as much as it would be with no shards.
+    """Tables under which each word serves as a negative as much as it would with no shards.
 
-    A pair draws its negatives from its context's shard, so a shard is visited as often as it
-    holds contexts. Its weight, noise over contexts, undoes that. Likewise a word meets itself as
-    the context, where it counts for nothing, more often within its shard than at large, and so
-    is drawn that much more.
+    A pair draws its negatives only from the shard of its context word. That would skew them in
+    two ways, and both are corrected here.
+
+    1. A negative that equals the pair's context counts for nothing. That happens more often
+       within one shard than in the whole vocabulary, so each word is drawn more to make up for it.
+    2. A shard is drawn from as often as its words are contexts, and not as often as they should
+       be negatives. So its weight is its share of the noise over its share of the contexts.
     """
-    noise = _deal(noise_distribution(counts, recipe.noise_power), recipe.shards)
-    contexts = _deal(kept_shares(counts, recipe.sample, recipe.sample_rule), recipe.shards)
-    visits = contexts.sum(axis=1, keepdims=True)
-    # The floor bounds the weight of a shard that is nearly all one word.
-    noise *= np.maximum(1 - contexts, 0.05) / np.maximum(1 - contexts / visits, 0.05)
+    noise = _by_shard(noise_distribution(counts, recipe.noise_power), recipe.shards)
+    contexts = _by_shard(kept_shares(counts, recipe.sample, recipe.sample_rule), recipe.shards)
+    contexts_of_shard = contexts.sum(axis=1, keepdims=True)
+    # For each word, the chance that it counts as a negative: that the context is another word.
+    chance_unsharded = np.maximum(1 - contexts, _LEAST_CHANCE)
+    chance_in_shard = np.maximum(1 - contexts / contexts_of_shard, _LEAST_CHANCE)
+    noise *= chance_unsharded / chance_in_shard
     keep, alias = zip(*map(alias_table, noise), strict=True)
-    return Noise(np.array(keep), np.array(alias), noise.sum(axis=1) / visits[:, 0])
+    return Noise(np.array(keep), np.array(alias), noise.sum(axis=1) / contexts_of_shard[:, 0])
 
 
-def _deal(values: Floats, shards: int) -> Floats:
+def _by_shard(values: Floats, shards: int) -> Floats:
+    """A value for each word, laid out as shards × rows like the weights. Spare rows get zero."""
     return np.pad(values, (0, -len(values) % shards)).reshape(-1, shards).T.copy()
 
 
 def alias_table(mass: Floats) -> tuple[Floats, Ints]:
-    """Walker's table. Rows below the mean are topped up, in order, from the rows above it.
+    """Walker's alias table, `keep` and `alias`, which draws a row in proportion to its mass.
 
-    A donor that gives too much becomes a short row itself, and is topped up by the next donor.
+    To draw, pick any row with equal chance. Keep it with probability `keep[row]`, and otherwise
+    take `alias[row]`.
+
+    Picture the masses as columns whose mean height is 1. Each short column is filled up to 1 from
+    one tall column, its donor, which becomes its alias. The donors take turns. One that has given
+    so much that it is short itself is filled up by the next.
     """
     height = mass * len(mass) / mass.sum()
-    is_donor = height >= min(1, height.max())
+    is_donor = height >= min(1, height.max())  # rounding may leave every column just below 1
     short, donors = np.flatnonzero(~is_donor), np.flatnonzero(is_donor)
+    # These running totals tell whose turn it is, with no loop over the columns.
     needed = np.append(0, np.cumsum(1 - height[short]))
     spare = np.cumsum(height[donors] - 1)
     alias = np.empty(len(mass), np.int32)
     alias[short] = donors.take(np.searchsorted(spare, needed[:-1], side="right"), mode="clip")
     alias[donors] = np.append(donors[1:], donors[-1])
-    height[donors] = 1 - (needed.take(np.searchsorted(needed, spare), mode="clip") - spare)
+    overspent = needed.take(np.searchsorted(needed, spare), mode="clip") - spare
+    height[donors] = 1 - overspent
     return height.astype(np.float32), alias

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
 from w2v_cli.options import Option, Options
+from w2v_cli.training.objectives import Architecture
 
-Architecture: TypeAlias = Literal["skipgram", "cbow"]
 EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
 SampleRule: TypeAlias = Literal["word2vec", "paper"]
 DEFAULT_DIM = 100
@@ -75,6 +75,7 @@ class RunOptions(Options):
     cluster: Annotated[
         str | None, Option("A Dask scheduler's address, or 'local'.", metavar="ADDRESS")
     ] = None
+    memory_check: Annotated[bool, Option("Refuse a run that seems too large for memory.")] = True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from w2v_cli.errors import DataError
-from w2v_cli.memory import free_memory, size_of
+from w2v_cli.memory import require_memory, size_of
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.weights import padded
 
@@ -17,12 +17,12 @@ def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool) -> N
     pairs = 2 * 8 * min(tokens, recipe.round_size) * pairs_per_token  # two rounds, 8 bytes a pair
     if on_cluster:  # the workers hold the pairs, and fetched weights arrive as a copy
         matrices, pairs = 2 * matrices, 0
-    if matrices + pairs > (free := free_memory()):
-        remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
-        raise DataError(
-            f"Training {words:,} words × {recipe.dim:,} needs {size_of(matrices + pairs)} of "
-            f"memory, and {size_of(free)} is free. {remedy}"
-        )
+    remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
+    require_memory(
+        matrices + pairs,
+        f"Training {words:,} words × {recipe.dim:,}",
+        f"{remedy} If the system can free more than that, add --no-memory-check.",
+    )
 
 
 def check_disk(words: int, dim: int, output: Path) -> None:

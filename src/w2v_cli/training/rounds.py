@@ -29,6 +29,8 @@ class Draw(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Round:
+    """Some shuffled passages. They are read a piece at a time, which is a few of them."""
+
     plan: "Plan"
     number: int
     passages: Ints
@@ -48,6 +50,9 @@ class Round:
             plan.ids.read_into(row[1 + max(0, -first) : -1], max(0, first))
         return Piece(text, plan.margin, (plan.recipe.seed, Draw.SAMPLE, self.number, index))
 
+    def pieces(self) -> Iterator[Piece]:
+        return map(self.piece, range(self.piece_count))
+
     def random(self) -> np.random.Generator:
         """For the engine's shuffles and negatives."""
         return np.random.default_rng((self.plan.recipe.seed, Draw.TRAINING, self.number))
@@ -63,7 +68,8 @@ class Plan:
     def __init__(self, ids: Spill, recipe: Recipe) -> None:
         self.ids, self.recipe = ids, recipe
         self.passage = max(16, min(_LONGEST_PASSAGE, recipe.round_size // 16))
-        # Windows reach into the margins, so that cutting a line loses no pair.
+        # A passage is read with a margin of text on each side for its windows to reach into, so
+        # that cutting a line loses no pair. Subsampling thins the margin, so it is then wider.
         self.margin = 1 + recipe.window * (10 if recipe.sample else 1)
         self.row_length = self.passage + 2 * self.margin
         self.passages_per_piece = max(1, _PIECE_TOKENS // self.row_length)

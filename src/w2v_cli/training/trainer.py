@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -25,12 +25,14 @@ from w2v_cli.text.options import TextOptions
 from w2v_cli.training import defaults
 from w2v_cli.training.checkpoint import Checkpoint, History
 from w2v_cli.training.engines.base import Engine
-from w2v_cli.training.engines.reference import ReferenceEngine
-from w2v_cli.training.engines.vectorised import NumpyEngine
-from w2v_cli.training.loop import DivergedError, run_epochs
+from w2v_cli.training.interrupts import AtStake, Interrupts
+from w2v_cli.training.lock import claim
+from w2v_cli.training.loop import DivergedError, Loop
+from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import Recipe, RunOptions, TrainOptions
 from w2v_cli.training.resources import check_disk, check_memory
 from w2v_cli.training.rounds import Plan
+from w2v_cli.training.untrained import untrained_words
 from w2v_cli.training.warm_start import WarmStart
 from w2v_cli.training.weights import Weights
 
@@ -55,34 +57,72 @@ def train_model(
     if output:
         files = [] if isinstance(inputs, TokenLists) else inputs
         check_model_output(output, [*files, *filter(None, [options.init, text.phrases])])
-    start = WarmStart(options.init) if options.init else None
+    interrupts = Interrupts()
+    with ExitStack() as stack:
+        if output:
+            stack.enter_context(interrupts.handled())
+            stack.enter_context(claim(output))
+        model, checkpoint = _train(inputs, text, options, run, output, progress, client, interrupts)
+        if checkpoint:
+            checkpoint.finish(model)
+    return model
+
+
+def _train(
+    inputs: Inputs,
+    text: TextOptions,
+    options: TrainOptions,
+    run: RunOptions,
+    output: Path | None,
+    progress: OnProgress,
+    client: Any,
+    interrupts: Interrupts,
+) -> tuple[Model, Checkpoint | None]:
+    """Once this returns, the `--init` model is no longer mapped, so Windows may replace it."""
+    start = WarmStart(options.init, text.encoding) if options.init else None
     options = start.suited(options) if start else options
     with (
         _engines(options, run, client) as make_engine,
         _read(inputs, text, start, run, progress) as corpus,
     ):
-        vocabulary = corpus.vocabulary
-        recipe = defaults.resolve(options, vocabulary.counts)
-        _check_feasible(corpus, recipe, output, on_cluster=bool(run.cluster) or client is not None)
+        vocabulary, counts = corpus.vocabulary, corpus.vocabulary.counts
+        recipe = defaults.resolve(options, counts)
+        _check_feasible(corpus, recipe, run, output, bool(run.cluster) or client is not None)
         _announce(corpus, recipe)
-        stored = _stored_options(corpus, text, recipe)
         origin = {"digest": corpus.digest, **({"init": start.digest()} if start else {})}
-        weights = Weights.initial(len(vocabulary), recipe)
-        if start:
-            start.fill(weights, vocabulary, corpus.rules)
+        stored = _stored_options(corpus, text, recipe)
         identity = {"init": None, **origin, **stored, "release": __version__}
-        checkpoint = Checkpoint(output, identity, weights, run.checkpoint_every) if output else None
-        history = checkpoint.start(run.resume) if checkpoint else History()
-        plan = Plan(corpus.ids, recipe)
-        if history.rounds:
-            log.info(f"Resuming at {history.rounds / plan.round_count:.0%}.")
-        engine = make_engine(weights, vocabulary.counts, recipe)
-        run_epochs(engine, plan, history, checkpoint, corpus.tokens_kept, progress)
+        checkpoint = Checkpoint(output, identity, run.checkpoint_every) if output else None
 
-    if not any(history.examples):
-        raise DataError(f"--sample {recipe.sample:g} left no pairs. Raise it, or use --sample 0.")
-    progress(Progress("Saving"))
+        def attempt(recipe: Recipe, resume: bool) -> tuple[Weights, Loop]:
+            weights = objective_of(recipe.arch).initial_weights(len(vocabulary), recipe)
+            if start:
+                start.fill(weights, vocabulary, corpus.rules)
+            history = checkpoint.start(weights, resume) if checkpoint else History()
+            loop = Loop(Plan(corpus.ids, recipe), history, checkpoint, interrupts)
+            if history.rounds:
+                log.info(f"Resuming at {history.rounds / loop.plan.round_count:.0%}.")
+            loop.run(make_engine(weights, counts, recipe), corpus.tokens_kept, progress)
+            return weights, loop
+
+        if checkpoint and (shards := checkpoint.shards()):
+            recipe = replace(recipe, shards=shards)
+        weights, loop = _with_fewer_shards_if_needed(attempt, recipe, counts, run.resume)
+        recipe, history = loop.plan.recipe, loop.history
+        if not any(history.examples):
+            raise DataError(
+                f"--sample {recipe.sample:g} left no pairs. Raise it, or use --sample 0."
+            )
+        if checkpoint:
+            interrupts.at_stake = AtStake.SAVING
+        with loop.between_rounds():
+            untrained = untrained_words(weights, loop.plan, counts, interrupts.check)
+            _warn_of_untrained([vocabulary.words[rank] for rank in untrained])
+            progress(Progress("Saving"))
+
+    # No checkpoint can be made from here on, so a signal waits until the model is saved.
     v, u = weights.into_rank_order()
+    v[untrained] = 0
     if start:
         vocabulary, v, u = start.merge(vocabulary, v, u)
     model = Model(
@@ -90,7 +130,7 @@ def train_model(
         storage=Dense(v),
         facts=Facts(
             kind="word2vec",
-            options=stored,
+            options=_stored_options(corpus, text, recipe),
             tokens=corpus.tokens_read,
             digest=corpus.digest,
             loss=history.losses(),
@@ -99,9 +139,34 @@ def train_model(
         rules=corpus.rules,
         contexts=Contexts(u, _center(v, recipe)),
     )
-    if checkpoint:
-        checkpoint.finish(model)
-    return model
+    return model, checkpoint
+
+
+def _with_fewer_shards_if_needed(
+    attempt: Callable[[Recipe, bool], tuple[Weights, Loop]],
+    recipe: Recipe,
+    counts: Ints,
+    resume: bool,
+) -> tuple[Weights, Loop]:
+    """Whether crowded shards diverge depends on the text and the rate, so they get their try."""
+    try:
+        return attempt(recipe, resume)
+    except DivergedError:
+        if (shards := defaults.uncrowded_shards(counts, recipe)) == recipe.shards:
+            raise
+    log.warning(
+        f"Training diverged at --shards {recipe.shards}, where the commonest word fills much of "
+        f"its shard. Starting again with --shards {shards}."
+    )
+    return attempt(replace(recipe, shards=shards), False)
+
+
+def _warn_of_untrained(words: list[str]) -> None:
+    if words:
+        log.warning(
+            f"Words that never had a neighbour to learn from: {len(words):,}, such as "
+            f"{words[0]!r}. They get zero vectors, and are similar to nothing."
+        )
 
 
 def _read(
@@ -136,22 +201,19 @@ def _engines(
 
 
 def _local_engine(weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
-    if recipe.engine == "reference":
-        return ReferenceEngine(weights, counts, recipe)
-    if recipe.engine == "numpy":
-        return NumpyEngine(weights, counts, recipe)
-    from w2v_cli.training.engines.compiled.engine import NumbaEngine
-
-    return NumbaEngine(weights, counts, recipe, threads)
+    return objective_of(recipe.arch).engine(weights, counts, recipe, threads)
 
 
-def _check_feasible(corpus: Corpus, recipe: Recipe, output: Path | None, on_cluster: bool) -> None:
+def _check_feasible(
+    corpus: Corpus, recipe: Recipe, run: RunOptions, output: Path | None, on_cluster: bool
+) -> None:
     if corpus.ids.size == 2 * corpus.tokens_kept:  # every word is followed by a break
         raise DataError(
             "The text has no pairs: no line keeps two words. Put a sentence or more on each "
             "line, use --context paragraphs, or lower --min-count."
         )
-    check_memory(len(corpus.vocabulary), corpus.ids.size, recipe, on_cluster)
+    if run.memory_check:
+        check_memory(len(corpus.vocabulary), corpus.ids.size, recipe, on_cluster)
     if output:
         check_disk(len(corpus.vocabulary), recipe.dim, output)
 
@@ -169,11 +231,15 @@ def _stored_options(corpus: Corpus, text: TextOptions, recipe: Recipe) -> dict[s
 
 
 def _center(v: Floats, recipe: Recipe) -> Floats:
-    """Subtract the mean vector in place, if asked to, and return what was subtracted."""
-    mean: Floats = v.mean(axis=0, dtype=np.float64).astype(np.float32)
+    """Subtract the mean vector in place, if asked to, and return what was subtracted.
+
+    Zero vectors stand for untrained words. They are no part of the mean, and stay zero.
+    """
+    trained = v.any(axis=1, keepdims=True)
+    mean: Floats = (v.sum(axis=0, dtype=np.float64) / max(1, trained.sum())).astype(np.float32)
     if not (np.abs(mean) < 1e6).all():  # the last updates come after the last loss
         raise DivergedError(recipe)
     if not recipe.center:
         return np.zeros_like(mean)
-    v -= mean
+    np.subtract(v, mean, out=v, where=trained)
     return mean

@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 
 
 class WarmStart:
-    def __init__(self, path: Path) -> None:
-        self._path, self._model = path, load_model(path)
+    def __init__(self, path: Path, encoding: str) -> None:
+        self._path, self._model = path, load_model(path, encoding)
         self._model.storage.whole(f"--init {path}")
         self.index = self._model.vocabulary.index
 
@@ -61,8 +61,10 @@ class WarmStart:
         rows = np.array([index.get(word, -1) for word in vocabulary.words])
         known = np.flatnonzero(rows >= 0)
         for ranks in in_parts(known, weights.dim):
-            at = weights.at(ranks)
-            weights.inputs[at], weights.outputs[at] = self._as_trained(rows[ranks])
+            v, u = self._as_trained(rows[ranks])
+            trained = v.any(axis=1)  # a word with a zero vector keeps its random start
+            at = weights.at(ranks[trained])
+            weights.inputs[at], weights.outputs[at] = v[trained], u[trained]
         log.info(
             f"Words that start from {self._path}: {len(known):,}. New: {len(rows) - len(known):,}."
         )

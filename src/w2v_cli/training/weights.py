@@ -39,23 +39,24 @@ class Weights:
     """The word of rank r has row `r // shards` of shard `r % shards`. Padding stays zero."""
 
     inputs: Floats
-    """v: shards × rows × padded dim."""
+    """v, the input vectors: shards × rows × padded dim."""
     outputs: Floats
-    """u: the same shape."""
+    """u, the output vectors: the same shape."""
     words: int
     dim: int
 
     @classmethod
-    def initial(cls, words: int, recipe: Recipe) -> "Weights":
-        """v uniform in ±0.5/dim, and u zero. CBOW averages its v, and learns sooner from ±5/dim."""
-        spread = 10 if recipe.arch == "cbow" else 1
+    def initial(cls, words: int, recipe: Recipe, spread: int) -> "Weights":
+        """v uniform in ±0.5 × spread / dim, and u zero."""
         shape = (recipe.shards, -(-words // recipe.shards), padded(recipe.dim))
         weights = cls(aligned_zeros(*shape), aligned_zeros(*shape), words, recipe.dim)
-        random = np.random.default_rng((recipe.seed, Draw.WEIGHTS))
-        for ranks in in_parts(np.arange(words), recipe.dim):
-            uniform = random.random((len(ranks), recipe.dim), np.float32)
-            weights.inputs[weights.at(ranks)] = spread * (uniform - 0.5) / recipe.dim
+        for ranks, vectors in random_start(words, recipe, spread):
+            weights.inputs[weights.at(ranks)] = vectors
         return weights
+
+    def arrays(self) -> dict[str, Floats]:
+        """Everything that training changes, by its name in a checkpoint."""
+        return {"v": self.inputs, "u": self.outputs}
 
     def at(self, ranks: Ints) -> tuple[Ints, Ints, slice]:
         """The index of these words' vectors in either matrix."""
@@ -74,6 +75,14 @@ class Weights:
             strip = slice(start, start + CACHE_LINE_FLOATS)
             by_rank[:, :, strip] = matrix[:, :, strip].swapaxes(0, 1).copy()
         return by_rank.reshape(-1, width)[: self.words, : self.dim]
+
+
+def random_start(words: int, recipe: Recipe, spread: int) -> Iterator[tuple[Ints, Floats]]:
+    """Ranks with their initial input vectors, some at a time. They follow from the seed alone."""
+    random = np.random.default_rng((recipe.seed, Draw.WEIGHTS))
+    for ranks in in_parts(np.arange(words), recipe.dim):
+        uniform = random.random((len(ranks), recipe.dim), np.float32)
+        yield ranks, spread * (uniform - 0.5) / recipe.dim
 
 
 def in_parts(rows: Ints, dim: int) -> Iterator[Ints]:

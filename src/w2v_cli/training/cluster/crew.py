@@ -8,7 +8,6 @@ from distributed import Client
 
 from w2v_cli import __version__
 from w2v_cli.errors import DataError
-from w2v_cli.training.engines.base import EngineLostError
 
 log = logging.getLogger(__name__)
 # A function of the standard library, so that it runs where this package is missing.
@@ -33,12 +32,12 @@ class Crew:
             raise DataError(_refusal(faults))
 
     def threads(self) -> dict[str, int]:
-        """The threads of each usable worker. A stray one of another release ends no run."""
+        """The threads of each usable worker. One of another release is left out, with a warning."""
         present: dict[str, int] = self.client.nthreads()
         new_faults = self._examine(present)
         faults = [self._faults.get(address) for address in present]
         if faults and all(faults):
-            raise EngineLostError(_refusal([*filter(None, faults)]))
+            raise DataError(_refusal([*filter(None, faults)]))
         for fault in new_faults:
             log.warning(f"{fault} It is left out, since this is {__version__}.")
         return {address: n for address, n in present.items() if self._faults.get(address) == ""}

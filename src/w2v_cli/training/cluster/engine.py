@@ -17,11 +17,11 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from w2v_cli.arrays import Ints
-from w2v_cli.errors import W2VError, reason
+from w2v_cli.errors import DataError, W2VError, reason
 from w2v_cli.training.cluster.crew import Crew
 from w2v_cli.training.cluster.ring import Remote, Ring
 from w2v_cli.training.cluster.tasks import Tables
-from w2v_cli.training.engines.base import EngineLostError, Tally
+from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
@@ -34,20 +34,22 @@ Yielding: TypeAlias = Generator[list[Tally], None, Result]
 """While it waits, it yields no tallies, so that the loop can answer Ctrl-C."""
 
 _HEARTBEAT_SECONDS = 0.25
-_ROUNDS_IN_FLIGHT = 4
+_ROUNDS_AT_ONCE = 4
 _WORK_PER_FETCH = 20
 """Train so many times as long as fetching the weights took, before fetching them again."""
 _MOST_FAILURES_IN_A_ROW = 4
 
 
-class _Flight(NamedTuple):
-    """A submitted round. It keeps its tiles only if they are to be fetched."""
+class _Submitted(NamedTuple):
+    """A submitted round. It holds on to its weights only if they are to be fetched."""
 
     tallies: list[Remote]
-    tiles: list[Remote] | None
+    pairings: list[Remote] | None
 
 
-class ClusterEngine:
+class ClusterEngine(Engine):
+    trains_a_copy = True
+
     def __init__(self, crew: Crew, weights: Weights, counts: Ints, recipe: Recipe) -> None:
         self._crew, self._client, self._weights = crew, crew.client, weights
         self._tables = Tables(Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
@@ -57,7 +59,7 @@ class ClusterEngine:
         self._unfetched = rounds
         while True:
             try:
-                threads = yield from self._muster()
+                threads = yield from self._wait_for_workers()
                 if (yield from self._train_on(threads)):
                     return
             except W2VError:
@@ -67,16 +69,17 @@ class ClusterEngine:
                 time.sleep(_HEARTBEAT_SECONDS)  # for the scheduler to notice too
                 yield []
 
-    def _muster(self) -> Yielding[dict[str, int]]:
-        patience = time.monotonic() + 5
+    def _wait_for_workers(self) -> Yielding[dict[str, int]]:
+        """Wait until enough workers have joined, and return how many threads each has."""
+        warn_at = time.monotonic() + 5
         while len(threads := self._crew.threads()) < self._crew.expected():
-            if time.monotonic() > patience:
+            if time.monotonic() > warn_at:
                 log.warning("Waiting for workers to join the cluster.")
-                patience = math.inf
+                warn_at = math.inf
             time.sleep(0.05)
             yield []
         if not threads:
-            raise EngineLostError("The local workers have all stopped, perhaps for lack of memory.")
+            raise DataError("The local workers have all stopped, perhaps for lack of memory.")
         return threads
 
     def _train_on(self, threads: dict[str, int]) -> Yielding[bool]:
@@ -85,30 +88,30 @@ class ClusterEngine:
         hint = " More --shards would use the rest." if len(ring.workers) < len(threads) else ""
         log.info(f"Workers in use: {len(ring.workers)} of {len(threads)}.{hint}")
         self._unfetched, coming = tee(self._unfetched)
-        flights: deque[_Flight] = deque()
+        running: deque[_Submitted] = deque()
         tallies: list[Tally] = []
         due = 0.0
         while True:
-            while len(flights) < _ROUNDS_IN_FLIGHT and (round := next(coming, None)):
+            while len(running) < _ROUNDS_AT_ONCE and (round := next(coming, None)):
                 is_due = time.monotonic() >= due
-                flights.append(_Flight(ring.submit(round), ring.tiles if is_due else None))
+                running.append(_Submitted(ring.submit(round), ring.pairings if is_due else None))
                 due = math.inf if is_due else due
-            if not flights:
+            if not running:
                 return True
-            flight = flights.popleft()
-            losses, counts = zip(*(yield from self._fetch(flight.tallies, ring)), strict=True)
+            oldest = running.popleft()
+            losses, counts = zip(*(yield from self._fetch(oldest.tallies, ring)), strict=True)
             tallies.append(Tally(float(np.concatenate(losses).sum()), sum(counts)))
-            tiles = flight.tiles if flights else ring.tiles  # the last round's are always due
-            if tiles:
+            pairings = oldest.pairings if running else ring.pairings  # always fetch the last
+            if pairings:
                 started = time.monotonic()
-                ring.store((yield from self._fetch(tiles, ring)))
+                ring.store((yield from self._fetch(pairings, ring)))
                 due = time.monotonic() + _WORK_PER_FETCH * (time.monotonic() - started)
                 for _ in tallies:
                     next(self._unfetched)
                 self._failures = 0
                 yield tallies
                 tallies = []
-                if flights and self._crew.threads() != threads:
+                if running and self._crew.threads() != threads:
                     return False
             else:
                 yield []
@@ -132,11 +135,11 @@ class ClusterEngine:
 
     def _count_failure(self, error: Exception) -> None:
         if self._client.status != "running":
-            raise EngineLostError("The connection to the Dask scheduler was lost.") from error
+            raise DataError("The connection to the Dask scheduler was lost.") from error
         cause = "a worker was lost" if isinstance(error, CancelledError) else reason(error)
         self._failures += 1
         if self._failures == _MOST_FAILURES_IN_A_ROW:
-            raise EngineLostError(
+            raise DataError(
                 f"The cluster keeps failing: {cause}. See the workers' logs. If they lack memory, "
                 "add workers or lower --round-size."
             ) from error

@@ -12,7 +12,7 @@ from distributed import Client
 
 from w2v_cli.arrays import Floats
 from w2v_cli.training.cluster import tasks
-from w2v_cli.training.cluster.tasks import Tables, Tile
+from w2v_cli.training.cluster.tasks import Pairing, Tables
 from w2v_cli.training.engines.compiled.skipgram import Blocks
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.schedule import partners
@@ -24,7 +24,7 @@ _TOKENS_WORTH_A_TASK = 1 << 20
 
 
 def group_count(shards: int, workers: int, round_size: int) -> int:
-    """A group for each worker; and more, if that evens out the load and the tiles stay large.
+    """A group for each worker; and more, if that evens out the load and the tasks stay large.
 
     The schedule keeps groups paired only if their number is a product of the smallest prime
     factors of `shards`.
@@ -73,46 +73,61 @@ class Ring:
         count = group_count(self._shards, len(threads), tables.recipe.round_size)
         size, addresses = self._shards // count, sorted(threads)
         homes = [addresses[group * len(addresses) // count] for group in range(count)]
-        lodgers = Counter(homes)
+        groups_on_worker = Counter(homes)
         self._groups = [
-            _Group(slice(start, start + size), [home], max(1, threads[home] // lodgers[home]))
+            _Group(
+                slice(start, start + size), [home], max(1, threads[home] // groups_on_worker[home])
+            )
             for start, home in zip(range(0, self._shards, size), homes, strict=True)
         ]
         self._steps: list[list[int]] = partners(count).tolist()
-        self.workers = list(lodgers)
+        self.workers = list(groups_on_worker)
         [self._tables] = self._send([tables], self.workers)
         losses = np.zeros((size, self._shards))
-        self.tiles: list[Remote] = [
-            self._send([Tile(v, u, losses)], group.home)[0]
+        self.pairings: list[Remote] = [
+            self._send([Pairing(v, u, losses)], group.home)[0]
             for group, (v, u) in zip(self._groups, self._views(), strict=True)
         ]
-        """Each input group's last tile. Together they are the weights after the last round."""
+        """Each input group's last pairing. Together they are the weights after the last round."""
 
     def submit(self, round: Round) -> list[Remote]:
         """Add a round to the cluster's work, and return each input group's `tasks.tally`."""
-        graph, groups, tables, tiles = _Graph(), self._groups, self._tables, self.tiles
+        graph, groups, tables, pairings = _Graph(), self._groups, self._tables, self.pairings
         pairs = self._add_pairs(graph, round)
         for step, partner_of in enumerate(self._steps):
-            u = {
-                q: graph.add(groups[p].home, tasks.hand_on, tiles[p])
-                for p, q in enumerate(self._steps[step - 1])
+            # Each output group comes from the input group that it was paired with a step ago.
+            outputs = {
+                partner: graph.add(group.home, tasks.hand_on, last)
+                for group, partner, last in zip(
+                    groups, self._steps[step - 1], pairings, strict=True
+                )
             }
-            tiles = [
-                graph.add(home, tasks.train, tables, ours, last, u[q], groups[q].shards, threads)
-                for (_, home, threads), ours, last, q in zip(
-                    groups, pairs, tiles, partner_of, strict=True
+            pairings = [
+                graph.add(
+                    home,
+                    tasks.train,
+                    tables,
+                    ours,
+                    last,
+                    outputs[partner],
+                    groups[partner].shards,
+                    threads,
+                )
+                for (_, home, threads), ours, last, partner in zip(
+                    groups, pairs, pairings, partner_of, strict=True
                 )
             ]
         tallies = [
-            graph.add(group.home, tasks.tally, pairs[p], tiles[p]) for p, group in enumerate(groups)
+            graph.add(group.home, tasks.tally, pairs[p], pairings[p])
+            for p, group in enumerate(groups)
         ]
-        self.tiles, tallies = graph.submit(self._client, -round.number, tiles, tallies)
+        self.pairings, tallies = graph.submit(self._client, -round.number, pairings, tallies)
         return tallies
 
-    def store(self, tiles: Sequence[Tile]) -> None:
-        """Put a round's last tiles, once fetched, back into the weights."""
-        for tile, (v, u) in zip(tiles, self._views(), strict=True):
-            v[:], u[:] = tile.v, tile.u
+    def store(self, pairings: Sequence[Pairing]) -> None:
+        """Put a round's last pairings, once fetched, back into the weights."""
+        for pairing, (v, u) in zip(pairings, self._views(), strict=True):
+            v[:], u[:] = pairing.v, pairing.u
 
     def _views(self) -> list[tuple[Floats, Floats]]:
         """The weights, paired as they are at the end of a round."""
@@ -120,6 +135,7 @@ class Ring:
         return [(v[groups[p].shards], u[groups[q].shards]) for p, q in enumerate(self._steps[-1])]
 
     def _add_pairs(self, graph: _Graph, round: Round) -> list[TaskRef]:
+        """Add the tasks that sample the text, and then find each input group's pairs in it."""
         shares = np.array_split(range(round.piece_count), min(round.piece_count, len(self.workers)))
         texts = [[round.piece(index) for index in share.tolist()] for share in shares]
         drawn = [

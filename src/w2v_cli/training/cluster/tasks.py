@@ -1,6 +1,7 @@
 """What the workers run. No task changes its arguments, so none can apply an update twice.
 
-A group is some neighbouring shards, and a tile is the blocks in which two groups meet.
+A group is some neighbouring shards. A pairing is a group of input vectors together with a group
+of output vectors, and one task trains all the blocks in which the two meet.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +38,7 @@ class Pairs(NamedTuple):
     blocks: Blocks
 
 
-class Tile(NamedTuple):
+class Pairing(NamedTuple):
     """An input group, and the output group that it has just met."""
 
     v: Floats
@@ -69,30 +70,30 @@ def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: sl
 
 
 def train(
-    tables: Tables, pairs: Pairs, last: Tile, u: Floats, outputs: slice, threads: int
-) -> Tile:
-    """Train the input group of the `last` tile against `u`, which is the shards `outputs`."""
-    tile = Tile(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
+    tables: Tables, pairs: Pairs, last: Pairing, u: Floats, outputs: slice, threads: int
+) -> Pairing:
+    """Train the input group of the `last` pairing against `u`, which is the shards `outputs`."""
+    pairing = Pairing(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
     buckets = pairs.buckets._replace(
         starts=pairs.buckets.starts[..., outputs].copy(),
         counts=pairs.buckets.counts[..., outputs].copy(),
     )
     blocks = Blocks._make(table[:, outputs].copy() for table in pairs.blocks)
     noise = Noise._make(table[outputs].copy() for table in tables.noise)
-    jobs, losses = block_jobs(tile.v, tile.u, buckets, blocks, noise, tables.recipe, threads)
+    jobs, losses = block_jobs(pairing.v, pairing.u, buckets, blocks, noise, tables.recipe, threads)
     with ThreadPoolExecutor(threads) as pool:
         others = [pool.submit(job) for job in jobs[1:]]
         jobs[0]()
         for other in others:
             other.result()
-    tile.losses[:, outputs] = losses
-    return tile
+    pairing.losses[:, outputs] = losses
+    return pairing
 
 
-def hand_on(tile: Tile) -> Floats:
-    """A task of its own, so that Dask moves the output group and leaves the input group."""
-    return tile.u
+def hand_on(pairing: Pairing) -> Floats:
+    """Pick out the output group, so that Dask sends only that to the next worker."""
+    return pairing.u
 
 
-def tally(pairs: Pairs, last: Tile) -> tuple[Floats, int]:
+def tally(pairs: Pairs, last: Pairing) -> tuple[Floats, int]:
     return last.losses, int(pairs.buckets.counts.sum())

@@ -1,9 +1,9 @@
 """What the loop asks of an engine."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from w2v_cli.errors import DataError
 from w2v_cli.training.rounds import Round
 
 
@@ -14,11 +14,11 @@ class Tally(NamedTuple):
     examples: int
 
 
-class EngineLostError(DataError):
-    """An engine cannot go on, but has left the weights as they were at its last yield."""
+class Engine(ABC):
+    trains_a_copy = False
+    """If so, the weights are still those of the last yield when `train` raises an error."""
 
-
-class Engine(Protocol):
+    @abstractmethod
     def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
         """Train the `Weights` that the engine was given, and yield a tally for each round.
 

@@ -1,87 +1,102 @@
 """word2vec as the equations have it, an example at a time. docs/word2vec.md follows this file."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.training.engines.base import Tally
+from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.noise import noise_distribution
-from w2v_cli.training.options import Architecture, Recipe
+from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sample, Sampler
 from w2v_cli.training.weights import Weights
 
 
-def log_sigmoid(x: Floats) -> Floats:
+class Example(NamedTuple):
+    inputs: list[int]
+    """The words that predict: the centre word for skip-gram, and its context words for CBOW."""
+    target: int
+    """The word to predict."""
+
+
+def log_sigmoid(scores: Floats) -> Floats:
     """log σ(x) = −log(1 + e^−x), with no overflow for any x."""
-    return -np.logaddexp(0, -x)
+    return -np.logaddexp(0, -scores)
 
 
-def loss_and_gradients(v: Floats, u: Floats) -> tuple[float, Floats, Floats]:
-    """The loss of one example, and its gradients with respect to `v` and `u`.
+def loss_and_gradients(inputs: Floats, outputs: Floats) -> tuple[float, Floats, Floats]:
+    """The loss of one example, and its gradients with respect to `inputs` and `outputs`.
 
-    `v` has a row for each input word: one for skip-gram, the context words for CBOW.
-    `u` has the row of the word to predict, and then the rows of the negatives.
+    `inputs` has the input vector of each word that predicts. `outputs` has the output vector of
+    the word to predict, and then those of the negatives.
     """
-    h = v.mean(axis=0)
-    x = u @ h
-    loss = -log_sigmoid(x[0]) - log_sigmoid(-x[1:]).sum()
-    s = np.exp(log_sigmoid(x))
-    t = np.arange(len(u)) == 0
-    grad_u = np.outer(s - t, h)
-    grad_h = (s - t) @ u
-    return float(loss), np.tile(grad_h / len(v), (len(v), 1)), grad_u
+    hidden = inputs.mean(axis=0)
+    scores = outputs @ hidden
+    loss = -log_sigmoid(scores[0]) - log_sigmoid(-scores[1:]).sum()
+    predictions = np.exp(log_sigmoid(scores))
+    truth = np.arange(len(outputs)) == 0
+    output_gradients = np.outer(predictions - truth, hidden)
+    hidden_gradient = (predictions - truth) @ outputs
+    input_gradients = np.repeat([hidden_gradient / len(inputs)], len(inputs), axis=0)
+    return float(loss), input_gradients, output_gradients
 
 
 def descend(
-    v: Floats, u: Floats, inputs: list[int], target: int, negatives: Ints, rate: float
+    input_vectors: Floats, output_vectors: Floats, example: Example, negatives: Ints, rate: float
 ) -> float:
-    """One step of gradient descent on the matrices. Returns the loss before it."""
+    """One step of gradient descent on the two matrices. Returns the loss before it."""
+    inputs, target = example
     outputs = [target, *negatives[negatives != target]]
-    loss, grad_v, grad_u = loss_and_gradients(v[inputs], u[outputs])
+    loss, input_gradients, output_gradients = loss_and_gradients(
+        input_vectors[inputs], output_vectors[outputs]
+    )
     # As in the C tool, each of CBOW's n inputs takes the whole error: n times its gradient.
-    np.subtract.at(v, inputs, rate * len(inputs) * grad_v)
-    np.subtract.at(u, outputs, rate * grad_u)
+    np.subtract.at(input_vectors, inputs, rate * len(inputs) * input_gradients)
+    np.subtract.at(output_vectors, outputs, rate * output_gradients)
     return loss
 
 
-def examples(sample: Sample, arch: Architecture) -> Iterator[tuple[list[int], int]]:
-    """The input words and the word to predict, for each window of the sample."""
+def windows(sample: Sample) -> Iterator[tuple[int, list[int]]]:
+    """Each centre word that has any context, with its context words."""
     words = sample.words.tolist()
     for centre, reach in enumerate(sample.reach.tolist()):
         context = []
         for direction in (-1, 1):
             for distance in range(1, reach + 1):
-                if (word := words[centre + direction * distance]) < 0:
+                if (word := words[centre + direction * distance]) < 0:  # the line ends here
                     break
                 context.append(word)
-        if arch == "skipgram":
-            yield from (([words[centre]], word) for word in context)
-        elif context:
-            yield context, words[centre]
+        if context:
+            yield words[centre], context
 
 
-class ReferenceEngine:
-    def __init__(self, weights: Weights, counts: Ints, recipe: Recipe) -> None:
-        self._v, self._u = weights.inputs[0], weights.outputs[0]
+class ReferenceEngine(Engine):
+    def __init__(
+        self,
+        weights: Weights,
+        counts: Ints,
+        recipe: Recipe,
+        examples: Callable[[Sample], Iterator[Example]],
+    ) -> None:
+        self._inputs, self._outputs = weights.inputs[0], weights.outputs[0]  # the only shard
         self._sampler = Sampler.of(counts, recipe)
         self._noise = noise_distribution(counts, recipe.noise_power)
-        self._recipe = recipe
+        self._recipe, self._examples = recipe, examples
 
     def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
         for round in rounds:
             yield [self._train_round(round)]
 
     def _train_round(self, round: Round) -> Tally:
-        samples = (self._sampler.draw(round.piece(index)) for index in range(round.piece_count))
-        todo = [example for sample in samples for example in examples(sample, self._recipe.arch)]
+        samples = map(self._sampler.draw, round.pieces())
+        examples = [example for sample in samples for example in self._examples(sample)]
         random = round.random()
-        random.shuffle(todo)
-        noise = random.choice(len(self._noise), (len(todo), self._recipe.neg), p=self._noise)
+        random.shuffle(examples)
+        noise = random.choice(len(self._noise), (len(examples), self._recipe.neg), p=self._noise)
+        rates = round.rates(len(examples)).tolist()
         loss = 0.0
-        for (inputs, target), negatives, rate in zip(
-            todo, noise, round.rates(len(todo)), strict=True
-        ):
-            loss += descend(self._v, self._u, inputs, target, negatives, float(rate))
-        return Tally(loss, len(todo))
+        for example, negatives, rate in zip(examples, noise, rates, strict=True):
+            loss += descend(self._inputs, self._outputs, example, negatives, rate)
+        return Tally(loss, len(examples))

@@ -51,7 +51,7 @@ class Parts(NamedTuple):
     losses: Floats
 
 
-class Cbow:
+class CbowStage:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
     def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:

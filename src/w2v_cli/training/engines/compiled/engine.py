@@ -1,25 +1,41 @@
 """Runs the kernels on threads. While one round trains, the next is read, drawn and sorted."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Protocol, TypeAlias
 
 from w2v_cli.arrays import Ints
-from w2v_cli.training.engines.base import Tally
+from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.engines.compiled.board import Jobs
-from w2v_cli.training.engines.compiled.cbow import Cbow
-from w2v_cli.training.engines.compiled.skipgram import Skipgram
-from w2v_cli.training.noise import sharded_noise
+from w2v_cli.training.noise import Noise, sharded_noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.weights import Weights
 
 
-class NumbaEngine:
-    def __init__(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> None:
+class Stage(Protocol):
+    """An objective's compiled work, one round at a time. The engine runs its jobs on threads."""
+
+    def prepare(self, round: Round) -> Jobs:
+        """Jobs that read the round and make its examples. They do not touch the weights."""
+
+    def train(self, weights: Weights, threads: int) -> Jobs:
+        """Jobs that train the prepared round."""
+
+    def tally(self) -> Tally:
+        """The loss of the round that has been trained."""
+
+
+MakeStage: TypeAlias = Callable[[Sampler, Noise, Recipe], Stage]
+
+
+class NumbaEngine(Engine):
+    def __init__(
+        self, weights: Weights, counts: Ints, recipe: Recipe, stage: MakeStage, threads: int
+    ) -> None:
         self._weights, self._threads = weights, threads
         sampler, noise = Sampler.of(counts, recipe), sharded_noise(counts, recipe)
-        stage = Cbow if recipe.arch == "cbow" else Skipgram
         self._stages = [stage(sampler, noise, recipe) for _ in range(2)]
 
     def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:

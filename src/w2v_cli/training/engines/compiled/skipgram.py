@@ -52,7 +52,7 @@ class Blocks(NamedTuple):
         return cls(seeds, np.ascontiguousarray(round.rates(shards)[step_of_blocks(shards)]))
 
 
-class Skipgram:
+class SkipgramStage:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
     def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:

@@ -1,4 +1,4 @@
-"""The inner loop: `TILE` pairs share `GROUP` negatives, which then stay in registers.
+"""The inner loop. A tile is `TILE` pairs that share `GROUP` negatives, which stay in registers.
 
 All of a tile's scores are taken first, then all its sigmoids at once, then one pass updates
 every row. More than `GROUP` negatives are so many passes over the same tile. The plain twin of
