@@ -6,6 +6,7 @@ import pytest
 from w2v_cli.api.counting import ppmi
 from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.counting import counts
+from w2v_cli.counting.ppmi import default_min_pair_count
 from w2v_cli.errors import DataError
 from w2v_cli.progress import ignore_progress
 from w2v_cli.text.options import TextOptions
@@ -89,3 +90,11 @@ def test_memory_follows_the_distinct_pairs_and_not_the_length(tmp_path, monkeypa
 
     peak(1)  # imports SciPy
     assert peak(40) < 1.5 * peak(4)
+
+
+def test_a_rare_word_asked_for_by_name_keeps_its_collocates(tmp_path):
+    (tmp_path / "a.txt").write_text("a b " * 20_000 + "\nrare friend\n")
+    with read_corpus([tmp_path / "a.txt"], TextOptions(min_count=1)) as corpus:
+        seen = counts.count_in_windows(corpus, TextOptions(), 1, ignore_progress)
+    assert default_min_pair_count(seen) == default_min_pair_count(seen, [0]) == 5
+    assert default_min_pair_count(seen, [0, seen.vocabulary.index["rare"]]) == 1

@@ -278,3 +278,9 @@ def test_a_misleading_name_gets_an_npz_and_a_warning(tmp_path, caplog, name):
     save_model(make_model(PLAIN), tmp_path / name)
     assert np.load(tmp_path / name)["vectors"].tolist() == list(PLAIN.values())
     assert "is an .npz model" in caplog.text
+
+
+def test_numpys_print_options_do_not_change_exported_text(tmp_path):
+    with np.printoptions(legacy="1.13"):
+        save_model(make_model({"a": [1 / 3]}), tmp_path / "a.vec")
+    assert (tmp_path / "a.vec").read_text() == "1 1\na 0.33333334\n"

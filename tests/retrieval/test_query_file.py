@@ -59,3 +59,7 @@ def test_a_quoted_line_break_stays_in_its_query(read):
 def test_an_unclear_file_is_refused_with_the_cause(read, text, message):
     with pytest.raises(DataError, match=message):
         read(text)
+
+
+def test_an_empty_query_does_not_end_the_file(read):
+    assert read("1\t\n2\n3\tdrag\n") == {"1": "", "2": "", "3": "drag"}

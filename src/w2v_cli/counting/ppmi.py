@@ -44,11 +44,16 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
     )
 
 
-def default_min_pair_count(counts: Counts) -> int:
-    """PMI favours rare pairs, and more text has more of them: 2 at 10k tokens, 83 at 17M."""
+def default_min_pair_count(counts: Counts, rows: Sequence[int] = ()) -> int:
+    """PMI favours rare pairs, and more text has more of them: 2 at 10k tokens, 83 at 17M.
+
+    A word asked for by name may be too rare to reach that, so the rarest of `rows` lowers it.
+    """
     if counts.table_order is not None:
         return 1
-    return math.ceil(math.sqrt(counts.vocabulary.counts.sum()) / 50)
+    frequencies = counts.vocabulary.counts
+    for_corpus = math.sqrt(frequencies.sum()) / 50
+    return math.ceil(min([for_corpus, *(math.sqrt(frequencies[row]) / 4 for row in rows)]))
 
 
 def top_pairs(

@@ -49,14 +49,25 @@ def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
 def _weights(matrix: Matrix, df: Ints, options: TfidfOptions) -> Matrix:
     idf = inverse_document_frequency(df, matrix.shape[1], options.scheme)
     if options.scheme == "bm25":
-        lengths = matrix.sum(axis=0)
-        damping = options.k1 * (1 - options.b + options.b * lengths / lengths.mean())
-        return reweigh(matrix, lambda n, word, document: idf[word] * n / (n + damping[document]))
+        return _bm25_weights(matrix, idf, options.k1, options.b)
     weights = reweigh(matrix, lambda n, word, _: term_weight(n, idf[word], options.scheme))
     if options.scheme == "sklearn":
         squares = np.bincount(weights.indices, np.square(weights.data, dtype=float))
         weights.data /= np.sqrt(squares).astype(np.float32)[weights.indices]
     return weights
+
+
+def _bm25_weights(matrix: Matrix, idf: Floats, k1: float, b: float) -> Matrix:
+    """Each repeat of a word adds less than the last, so its weight never exceeds its idf."""
+    lengths = matrix.sum(axis=0)
+    # The count that earns half of the idf. A longer document needs more repeats to get there.
+    half_count = k1 * (1 - b + b * lengths / lengths.mean())
+
+    def bm25(count: Floats, word: Ints, document: Ints) -> Floats:
+        weight: Floats = idf[word] * count / (count + half_count[document])
+        return weight
+
+    return reweigh(matrix, bm25)
 
 
 def _warn_of_surprises(counts: Counts, weights: Matrix) -> None:

@@ -74,7 +74,8 @@ def blocks_of(model: Model) -> Iterator[tuple[list[str], Floats]]:
 
 def spell(vector: Floats, separator: str) -> str:
     """Each number in the fewest digits that give the same float32 back."""
-    return separator.join(map(str, vector))
+    with np.printoptions(legacy=False):  # a caller's legacy mode would drop digits
+        return separator.join(map(str, vector))
 
 
 def _mend_cut_words(words: list[str], source: Source, encoding: str) -> list[str]:

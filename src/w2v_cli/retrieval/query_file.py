@@ -12,14 +12,14 @@ _SHAPE = "Each line needs an id, a tab and a query; or give a table the header i
 
 
 def read_queries(path: Path, encoding: str) -> dict[str, str]:
-    """Each query's text by its id."""
+    """Each query's text by its id. An empty one is kept, so that the others are answered."""
     source = Source.of(path)
     with source.open_text(encoding) as stream:
         lines = list(stream)
     queries: dict[str, str] = {}
     for line, name, text in _entries(lines, source.path):
         where = f"{source.path}, line {line}"
-        if not name or not text:
+        if not name or (not text and len(name.split()) > 1):  # a space was typed for the tab
             raise DataError(f"{where} has no {'query' if name else 'id'}. {_SHAPE}")
         if name in queries:
             raise DataError(f"{where}: the id {name[:40]!r} stands twice. Give each its own.")

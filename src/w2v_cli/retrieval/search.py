@@ -39,6 +39,8 @@ class Index:
     """A cosine nearer 0 than this is what float32 leaves of a true 0."""
 
     def search(self, text: str, top: int | None) -> Ranking:
+        if not text.strip():
+            raise UnknownWordError("The query is empty, so it has no known word.")
         rows, counts = self._known_words(text)
         return self._rank(self._scores(rows, counts), top)
 
