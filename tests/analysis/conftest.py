@@ -1,8 +1,5 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
 from support import make_model
 
 from w2v_cli.api.vectors import WordVectors, load
@@ -13,8 +10,8 @@ def numbered():
     """Makes a model of the words w0, w1, … from the rows of a matrix."""
 
     def make(vectors, counts=None, sparse=False):
-        model = make_model({f"w{number}": row for number, row in enumerate(vectors)}, counts)
-        return WordVectors(replace(model, vectors=csr_array(model.vectors)) if sparse else model)
+        rows = {f"w{number}": row for number, row in enumerate(vectors)}
+        return WordVectors(make_model(rows, counts, sparse=sparse))
 
     return make
 

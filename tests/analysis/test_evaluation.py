@@ -1,10 +1,8 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.sparse import csr_array
 from support import ROOT, make_model
 
 from w2v_cli.analysis import analogies
@@ -25,8 +23,7 @@ ROYALS = {
 
 def random_model(words=60, sparse=False):
     vectors = np.random.default_rng(0).normal(size=(words, 8))
-    model = make_model({f"w{number}": vector for number, vector in enumerate(vectors)})
-    return replace(model, vectors=csr_array(model.vectors)) if sparse else model
+    return make_model({f"w{number}": row for number, row in enumerate(vectors)}, sparse=sparse)
 
 
 @pytest.fixture
@@ -52,7 +49,7 @@ def test_analogies_get_the_answers_of_the_analogy_command(method, sparse, monkey
 
 @pytest.mark.parametrize("sparse", [False, True])
 def test_pairs_are_scored_by_spearman_on_those_covered(score, sparse):
-    vectors = random_model().vectors
+    vectors = random_model().storage.array()
     ratings = np.random.default_rng(2).integers(10, size=30)
     lines = [f"W{n},w{n + 30},{rating}\n" for n, rating in enumerate(ratings)]
     (row,) = score([random_model(sparse=sparse)], "".join(lines) + "w1,unknown,3\n")
@@ -92,16 +89,16 @@ def test_a_word_is_tried_as_typed_before_lower_case(score):
 
 @pytest.mark.parametrize("sparse", [False, True])
 def test_synonyms_need_every_choice_and_a_tie_is_wrong(score, sparse):
-    model = make_model(dict(zip("pqrst", np.eye(5), strict=True)) | {"u": [1, 1, 0, 0, 0]})
-    model = replace(model, vectors=csr_array(model.vectors)) if sparse else model
+    vectors = dict(zip("pqrst", np.eye(5), strict=True)) | {"u": [1, 1, 0, 0, 0]}
+    model = make_model(vectors, sparse=sparse)
     (row,) = score([model], "p u r s t\np r u s t\np q r s t\np u r s unknown\n")
     assert row[2:6] == ("accuracy", pytest.approx(1 / 3), 3, 4)
 
 
 @pytest.mark.parametrize("sparse", [False, True])
 def test_contexts_tell_senses_apart(score, sparse):
-    model = make_model({"the": [1, 1], "bank": [1, 1], "river": [1, 0], "money": [0, 1]})
-    model = replace(model, vectors=csr_array(model.vectors)) if sparse else model
+    vectors = {"the": [1, 1], "bank": [1, 1], "river": [1, 0], "money": [0, 1]}
+    model = make_model(vectors, sparse=sparse)
     line = "1\tbank\tn\triver\tn\tthe {} <b> bank </b> .\tthe <b> river </b>\t{}\t0\n"
     rows = score([model], line.format("river", 9) + line.format("money", 1))
     assert [row.section for row in rows] == ["with-contexts", "without-contexts", "all"]

@@ -7,6 +7,7 @@ from w2v_cli.analysis.pca import PcaOptions, principal_components, project_words
 from w2v_cli.api.pca import pca
 from w2v_cli.api.vectors import WordVectors
 from w2v_cli.errors import DataError, OptionError, UnknownWordError
+from w2v_cli.model.storage import Dense, Sparse
 
 ROYALS = make_model(
     {
@@ -19,7 +20,7 @@ ROYALS = make_model(
 )
 
 
-@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("form", [Dense, lambda rows: Sparse(sparse.csr_array(rows))])
 @pytest.mark.parametrize("shape", [(12, 40), (40, 5)])
 def test_agrees_with_scikit_learn(form, shape):
     from sklearn.decomposition import PCA
@@ -34,13 +35,13 @@ def test_agrees_with_scikit_learn(form, shape):
 
 def test_signs_depend_on_neither_the_words_order_nor_the_vectors_sign():
     vectors = np.random.default_rng(1).standard_normal((9, 6))
-    points, _ = principal_components(vectors, 3)
-    np.testing.assert_allclose(principal_components(-vectors[::-1], 3)[0][::-1], points)
+    points, _ = principal_components(Dense(vectors), 3)
+    np.testing.assert_allclose(principal_components(Dense(-vectors[::-1]), 3)[0][::-1], points)
     assert (points.max(axis=0) > -points.min(axis=0)).all()
 
 
 def test_equal_vectors_give_zeros():
-    points, explained = principal_components(np.ones((4, 3)), 2)
+    points, explained = principal_components(Dense(np.ones((4, 3))), 2)
     assert not points.any()
     assert not explained.any()
 

@@ -8,7 +8,9 @@ from support import make_model
 
 from w2v_cli.corpus.vocabulary import rank_words
 from w2v_cli.errors import UnknownWordError
+from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import FOREIGN_RULES, Model
+from w2v_cli.model.storage import Dense
 from w2v_cli.text.tokens import TextRules
 
 
@@ -47,10 +49,9 @@ def test_an_unknown_word_is_explained(typed, hint):
     vocabulary, _ = rank_words(["government", "aardvark"], np.array([9, 1]), min_count=5)
     model = Model(
         vocabulary=vocabulary,
-        vectors=np.ones((1, 1), "f4"),
-        kind="word2vec",
+        storage=Dense(np.ones((1, 1), "f4")),
+        facts=Facts(kind="word2vec", options={"min_count": 5}),
         rules=TextRules(stopwords=("the",)),
-        options={"min_count": 5},
     )
     with pytest.raises(UnknownWordError, match=re.escape(hint) + "$"):
         model.row(typed)

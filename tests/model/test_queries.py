@@ -1,18 +1,17 @@
 """Neighbours and analogies, against gensim and against the formulas."""
 
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
 from support import make_model
 
 from w2v_cli.errors import DataError
 from w2v_cli.model import ranking
+from w2v_cli.model.facts import Contexts
 from w2v_cli.model.queries import Query, by_context, by_cosine, by_product, rank
 
 RANDOM = np.random.default_rng(0)
@@ -24,7 +23,7 @@ PEER.add_vectors(WORDS, VECTORS)
 
 
 @pytest.mark.filterwarnings("ignore:Call to deprecated")
-@pytest.mark.parametrize("matrix", [np.asarray, csr_array])
+@pytest.mark.parametrize("sparse", [False, True])
 @pytest.mark.parametrize(
     ("scorer", "peer", "plus", "minus"),
     [
@@ -34,11 +33,12 @@ PEER.add_vectors(WORDS, VECTORS)
         (by_product, PEER.most_similar_cosmul, 2, 1),
     ],
 )
-def test_answers_are_gensims(monkeypatch, matrix, scorer, peer, plus, minus):
+def test_answers_are_gensims(monkeypatch, sparse, scorer, peer, plus, minus):
     monkeypatch.setattr(ranking, "_SCORES_PER_BATCH", 7 * len(WORDS))
     rows = np.arange(20 * (plus + minus)).reshape(20, -1).tolist()
     queries = [Query(tuple(row[:plus]), tuple(row[plus:])) for row in rows]
-    answers = rank(replace(MODEL, vectors=matrix(VECTORS)), queries, 10, scorer)
+    model = make_model(dict(zip(WORDS, VECTORS, strict=True)), sparse=sparse)
+    answers = rank(model, queries, 10, scorer)
     for query, ours in zip(queries, answers, strict=True):
         theirs = peer(*([WORDS[row] for row in side] for side in query))
         assert [word for word, _ in ours] == [word for word, _ in theirs]
@@ -46,8 +46,8 @@ def test_answers_are_gensims(monkeypatch, matrix, scorer, peer, plus, minus):
 
 
 def test_contexts_are_the_sigmoid_of_the_vectors_as_trained():
-    arrays = {"mean": np.array([1, 0], "f4"), "context_vectors": np.eye(2, dtype="f4") * 2}
-    model = make_model({"a": [0, -500], "b": [1, 1]}, arrays=arrays)
+    contexts = Contexts(vectors=np.eye(2, dtype="f4") * 2, mean=np.array([1, 0], "f4"))
+    model = make_model({"a": [0, -500], "b": [1, 1]}, contexts=contexts)
     (answer,) = rank(model, [Query((0,))], None, by_context, keep_inputs=True)
     assert dict(answer) == pytest.approx({"a": 1 / (1 + np.exp(-2)), "b": 0})
     with pytest.raises(DataError, match="output vectors"):
