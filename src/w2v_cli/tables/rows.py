@@ -14,8 +14,8 @@ from w2v_cli.files.sources import MAX_LINE
 MAX_COLUMNS = 100_000
 MAX_ROW = 200_000_000
 """Characters in one row. A cell may hold a whole book."""
-MAX_ROW_LINES = 2_000_000
-"""Lines in one row, and also empty rows on end: a spreadsheet may export a million of those."""
+MAX_ROW_LINES = 1_100_000
+"""Lines in one row, and also empty rows on end: a spreadsheet may export 1,048,576 of those."""
 _DELIMITERS = "\t;,|"
 _ONE_COLUMN = "\0"
 """Stands in as the delimiter of a table with one column, so that its commas stay in the text."""
