@@ -1,4 +1,4 @@
-"""Uncompressed `.npz` archives that are the same bytes every time and can be memory-mapped."""
+"""`.npz` archives. Ours are uncompressed, the same bytes every time, and can be memory-mapped."""
 
 import math
 import mmap
@@ -6,16 +6,21 @@ import struct
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 
 from w2v_cli.arrays import Array
+from w2v_cli.errors import W2VError
 from w2v_cli.files.atomic import write_atomically
+from w2v_cli.files.sources import ON_WINDOWS
+from w2v_cli.memory import require_memory
 
 _ALIGNMENT = 64
 _LOCAL_HEADER, _ZIP64_FIELD, _FIELD_HEADER = 30, 20, 4
 _PADDING_FIELD = 0xD935
+_COPY_ON_WINDOWS = 1 << 30
+"""Windows cannot replace a file while it is mapped, so one up to this size is read instead."""
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
@@ -32,33 +37,73 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
 
 
 def map_arrays(path: Path) -> dict[str, Array]:
-    """Every array, read-only and not yet read. Raises `ValueError` for a damaged archive."""
+    """Every array, read-only and if possible not yet read. Raises `ValueError` for damage."""
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
-                mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-                return {
-                    member.filename.removesuffix(".npy"): _map(file, mapped, member)
+                # A zip tool may have added files of its own, such as macOS's `__MACOSX/._*`.
+                members = [
+                    member
                     for member in archive.infolist()
+                    if member.filename.endswith(".npy") and "/" not in member.filename
+                ]
+                unpacked = sum(member.file_size for member in members if _is_compressed(member))
+                if unpacked:
+                    require_memory(unpacked, f"Unpacking {path}", "Use an uncompressed copy.")
+                content = _content_of(file, path.stat().st_size)
+                return {
+                    member.filename.removesuffix(".npy"): _array(archive, content, member)
+                    for member in members
                 }
+        except (W2VError, MemoryError):
+            raise
         except Exception as error:  # zipfile and the .npy header parser raise a dozen kinds
             raise ValueError(str(error)) from error
 
 
-def _map(file: BinaryIO, mapped: mmap.mmap, member: zipfile.ZipInfo) -> Array:
-    if member.compress_type != zipfile.ZIP_STORED:
-        raise ValueError("its members are compressed")
-    name_length, extra_length = struct.unpack_from("<HH", mapped, member.header_offset + 26)
-    start = member.header_offset + _LOCAL_HEADER + name_length + extra_length
-    file.seek(start)
-    np.lib.format.read_magic(file)
-    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(file)
+def _is_compressed(member: zipfile.ZipInfo) -> bool:
+    return member.compress_type != zipfile.ZIP_STORED
+
+
+def _content_of(file: BinaryIO, size: int) -> memoryview:
+    if ON_WINDOWS and size <= _COPY_ON_WINDOWS:
+        file.seek(0)
+        return np.fromfile(file, np.uint8).data.toreadonly()
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+
+
+def _array(archive: zipfile.ZipFile, content: memoryview, member: zipfile.ZipInfo) -> Array:
+    with archive.open(member) as stream:
+        shape, fortran_order, dtype = _read_header(stream)
+        header_size, size = stream.tell(), math.prod(shape)
+        if header_size + size * dtype.itemsize != member.file_size:
+            raise ValueError(f"{member.filename} has the wrong size")
+        if _is_compressed(member):
+            array = np.empty(size, dtype)
+            _fill(array, stream)
+            array.flags.writeable = False
+        else:
+            lengths = struct.unpack_from("<HH", content, member.header_offset + 26)  # name, extra
+            start = member.header_offset + _LOCAL_HEADER + sum(lengths) + header_size
+            array = np.frombuffer(content, dtype, size, offset=start)
+    return array.reshape(shape, order="F" if fortran_order else "C")
+
+
+def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """An `.npy` file's shape, whether it is in Fortran order, and its type."""
+    if np.lib.format.read_magic(stream) == (1, 0):
+        shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
+    else:  # version 3 differs from 2 only in the names of fields, which our arrays do not have
+        shape, fortran_order, dtype = np.lib.format.read_array_header_2_0(stream)
     if dtype.hasobject:
         raise ValueError("it holds pickled objects, which are never loaded")
-    if file.tell() - start + math.prod(shape) * dtype.itemsize != member.file_size:
-        raise ValueError(f"{member.filename} has the wrong size")
-    array = np.frombuffer(mapped, dtype, math.prod(shape), offset=file.tell())
-    return array.reshape(shape, order="F" if fortran_order else "C")
+    return shape, fortran_order, dtype
+
+
+def _fill(array: Array, stream: IO[bytes]) -> None:
+    """Read in parts, so that a large array is never in memory twice."""
+    for part in np.array_split(array.reshape(-1), 1 + array.nbytes // 2**24):
+        part[:] = np.frombuffer(stream.read(part.nbytes), array.dtype, part.size)
 
 
 def read_into(path: Path, arrays: Mapping[str, Array]) -> None:
@@ -67,10 +112,8 @@ def read_into(path: Path, arrays: Mapping[str, Array]) -> None:
         with zipfile.ZipFile(path) as archive:
             for name, array in arrays.items():
                 with archive.open(f"{name}.npy") as stream:
-                    np.lib.format.read_magic(stream)
-                    if np.lib.format.read_array_header_1_0(stream)[0] != array.shape:
+                    if _read_header(stream)[0] != array.shape:
                         raise ValueError(f"{name} has the wrong shape")
-                    for part in np.array_split(array.reshape(-1), 1 + array.nbytes // 2**24):
-                        part[:] = np.frombuffer(stream.read(part.nbytes), array.dtype)
+                    _fill(array, stream)
     except zipfile.BadZipFile as error:
         raise ValueError(str(error)) from error
