@@ -9,7 +9,7 @@ import numpy as np
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
-from w2v_cli.model.facts import Facts
+from w2v_cli.model.facts import Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense, unit_rows
 
@@ -25,14 +25,17 @@ def hard_debias(
     keep: Sequence[str],
     words: Sequence[str],
 ) -> Model:
-    """A model of unit vectors, whose facts hold the direct bias of `words` before and after.
+    """A model without the direction, whose facts hold the direct bias of `words` before and after.
 
-    It has no context vectors, mean or documents: they fit the old vectors, and carry their bias.
+    Its vectors have length 1, unless the model has documents: a search adds up the vectors of the
+    query's words, so there each word keeps its length. Context vectors are dropped, since they fit
+    the old vectors and carry their bias.
     """
     model = named.model
     vectors = unit_rows(model.storage.whole(f"Debiasing {named.name}"))
     direction = bias_direction(vectors, named.find_pairs("definitional", definitional))
-    sets = _equality_sets(named.find_pairs("equalize", equalize))
+    pairs = named.find_pairs("equalize", equalize)
+    sets = _equality_sets([*pairs, *_pairs_in_other_cases(model, equalize)])
     spared = _rows_to_keep(named, keep).union(*sets)
     neutral = np.delete(np.arange(len(vectors)), list(spared))
     measured = list(named.find_all("words", words).values()) if words else neutral
@@ -60,22 +63,37 @@ def hard_debias(
     facts = Facts(
         kind="debiased",
         options=model.facts.options,
+        documents=model.facts.documents if model.documents else None,
         made_from=model.facts.made_from or model.facts.kind,
         direct_bias_before=before,
         direct_bias_after=after,
     )
-    return replace(
-        model,
-        storage=Dense(vectors),
-        facts=facts,
-        contexts=None,
-        documents=None,
-        singular_values=None,
-    )
+    if model.documents:
+        inverse = model.storage.inverse_norms[:, None]
+        np.divide(vectors, inverse, out=vectors, where=inverse > 0)
+    documents = _debiased_documents(model, direction)
+    return replace(model, storage=Dense(vectors), facts=facts, contexts=None, documents=documents)
+
+
+def _debiased_documents(model: Model, direction: Floats) -> Documents | None:
+    """After an SVD, A ≈ U S Vᵀ, the words are U·S^power and the documents are AᵀU.
+
+    The direction was found among the words. So a document is multiplied by S^power to bring it
+    into the words' space, loses the direction there, and is divided again.
+    """
+    if model.documents is None or model.documents.vectors is None:
+        return None
+    assert model.singular_values is not None
+    scale = model.singular_values.astype(np.float64) ** model.facts.options["svd_power"]
+    vectors = np.empty_like(model.documents.vectors)
+    for start in range(0, len(vectors), _ROWS_PER_BATCH):
+        rows = slice(start, start + _ROWS_PER_BATCH)
+        vectors[rows] = without_direction(model.documents.vectors[rows] * scale, direction) / scale
+    return model.documents._replace(vectors=vectors)
 
 
 def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
-    """The first principal component of the pairs' words, each pair being centred on its own."""
+    """The first principal component of the pairs' words, after centring each pair on its mean."""
     first, second = np.array(pairs, np.intp).reshape(-1, 2).T
     differences = vectors[first].astype(np.float64) - vectors[second]
     if not differences.any():
@@ -88,16 +106,20 @@ def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
 
 
 def direct_bias(unit_vectors: Floats, direction: Floats) -> float:
-    """The mean of |cos(w, direction)|. What lies below float32's precision is rounded off."""
+    """The mean of |cos(w, direction)|, rounded to the six places that float32 holds."""
     return round(float(np.abs(unit_vectors @ direction).mean()), 6)
 
 
 def neutralise(vectors: Floats, direction: Floats) -> Floats:
-    """Unit vectors at right angles to the direction; zero for a word that had nothing else."""
-    rest = vectors - np.outer(vectors @ direction, direction)
-    scale = Dense(rest).inverse_norms
-    neutral: Floats = rest * np.where(scale < 1e6, scale, 0)[:, None]
-    return neutral
+    """Unit vectors at right angles to the direction."""
+    return unit_rows(without_direction(vectors, direction))
+
+
+def without_direction(vectors: Floats, direction: Floats) -> Floats:
+    """A vector that lay along the direction becomes zero, since only rounding error is left."""
+    rest: Floats = vectors - np.outer(vectors @ direction, direction)
+    rest[np.linalg.norm(rest, axis=1) < 1e-6 * np.linalg.norm(vectors, axis=1)] = 0
+    return rest
 
 
 def equalise(vectors: Floats, direction: Floats) -> Floats:
@@ -109,8 +131,23 @@ def equalise(vectors: Floats, direction: Floats) -> Floats:
     return equal
 
 
+def _pairs_in_other_cases(model: Model, pairs: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
+    """The rows of each pair in lower, Title and UPPER case, which the paper's code equalises too.
+
+    A form counts only if the model has both words in exactly that spelling. `Model.find` would
+    fall back on lower case, and so pair `KING` with `queen` where `QUEEN` is missing.
+    """
+    index = model.vocabulary.index
+    forms = ((case(a), case(b)) for a, b in pairs for case in (str.lower, str.title, str.upper))
+    rows = ((index[a], index[b]) for a, b in forms if a != b and a in index and b in index)
+    return [pair for pair in rows if all(map(model.has_vector, pair))]
+
+
 def _equality_sets(pairs: Sequence[tuple[int, int]]) -> list[list[int]]:
-    """Pairs that share a word, as his/her and him/her do, join: one would undo the other."""
+    """Join pairs that share a word, as his/her and him/her do.
+
+    If they were equalised one after the other, the second would undo the first.
+    """
     set_of: dict[int, frozenset[int]] = {}
     for pair in pairs:
         joined = frozenset(pair).union(*(set_of.get(row, ()) for row in pair))
@@ -119,7 +156,7 @@ def _equality_sets(pairs: Sequence[tuple[int, int]]) -> list[list[int]]:
 
 
 def _rows_to_keep(named: NamedModel, keep: Sequence[str]) -> set[int]:
-    """An absent word changes nothing here, and published lists have hundreds: name only a few."""
+    """Published lists have hundreds of words that a model lacks, so the warning names a few."""
     found = {word: named.find(word) for word in keep}
     if missing := [word for word, row in found.items() if row is None]:
         some = ", ".join(missing[:10]) + (" and others" if len(missing) > 10 else "")
