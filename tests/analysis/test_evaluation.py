@@ -5,9 +5,11 @@ import pytest
 from scipy import stats
 from support import ROOT, make_model
 
-from w2v_cli.analysis import analogies
+from w2v_cli.analysis import analogies, evaluation
+from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.api.evaluation import evaluate
 from w2v_cli.api.vectors import WordVectors
+from w2v_cli.datasets.rated_pairs import Context, Pair
 from w2v_cli.errors import OptionError
 from w2v_cli.model.queries import SCORERS, Query, rank
 
@@ -38,7 +40,7 @@ def score(tmp_path):
 @pytest.mark.parametrize("sparse", [False, True])
 @pytest.mark.parametrize("method", ["add", "mul"])
 def test_analogies_get_the_answers_of_the_analogy_command(method, sparse, monkeypatch):
-    monkeypatch.setattr(analogies, "_COSINES_PER_TILE", 400)
+    monkeypatch.setattr(analogies, "_COSINES_PER_BATCH", 400)
     model = random_model(sparse=sparse)
     questions = np.random.default_rng(1).integers([4, 4, 60], size=(200, 3))
     queries = [Query((b, c), (a,)) for a, b, c in questions.tolist()]
@@ -135,3 +137,52 @@ def test_googlenews_scores_are_gensims(data, googlenews):
     assert (simlex.score, simlex.covered) == (pytest.approx(0.444287, abs=1e-5), 982)
     assert google[3:6] == (6372 / 8740, 8740, 19544)
     assert synonyms.score > 0.9 and synonyms.total == 40
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_a_context_is_ten_words_a_side_weighted_by_log_rank(sparse):
+    model = random_model(sparse=sparse)
+    units = [vector / np.linalg.norm(vector) for vector in model.storage.array()]
+
+    def in_context(word, nearby):
+        topic = sum(math.log(row + 1) * units[row] for row in nearby)
+        vector = units[word] + topic / np.linalg.norm(topic)
+        return vector / np.linalg.norm(vector)
+
+    def text(rows):
+        return " ".join(f"w{row}" for row in rows)
+
+    contexts = Context(text(range(12)), text(range(30, 42))), Context("w0 unknown w1", "w55 w55")
+    found = evaluation._cosine_in_context(
+        SharedWords([model]), 0, Pair(("w20", "w21"), 1, contexts)
+    )
+    expected = in_context(20, [*range(2, 12), *range(30, 40)]) @ in_context(21, [0, 1, 55, 55])
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_perfect_score_on_few_questions_has_a_wide_interval(score):
+    (row,) = score([make_model(ROYALS)], "man woman king queen\n", limit=5)
+    assert (row.low, row.score, row.high) == pytest.approx((1 / (1 + 1.96**2), 1, 1), abs=1e-4)
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+@pytest.mark.parametrize("method", ["add", "mul"])
+def test_a_zero_vector_answers_no_analogy(score, method, sparse):
+    vectors = {"p": [1, 0], "q": [0, 1], "r": [0.1, 1], "zero": [0, 0], "worst": [0.5, -1]}
+    model = make_model(vectors, sparse=sparse)
+    assert score([model], "p q r worst\n", method=method)[-1].score == 1
+    assert analogies.solve(model, np.array([[0, 1, 2]]), np.array([3]), method) == [-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "man,king,1\nman,zero,2\n",
+        "man woman king queen\nman woman zero queen\n",
+        "man woman king queen cat\nman woman king queen zero\n",
+    ],
+)
+def test_a_zero_vector_is_not_covered(score, text):
+    zero, whole = (make_model(ROYALS | {"zero": [value] * 3}) for value in (0, 1))
+    for models in ([zero], [whole, zero]):
+        assert score(models, text)[-1][4:6] == (1, 2)

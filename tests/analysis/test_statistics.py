@@ -31,7 +31,13 @@ def test_resampling_keeps_rows_together():
     assert bootstrap_interval(spearman, values, values**2) == pytest.approx((1, 1))
 
 
-def test_a_proportions_interval_is_the_binomials():
-    expected = np.array(stats.binom.interval(0.95, 1000, 0.3)) / 1000
-    assert proportion_interval(300, 1000) == pytest.approx(expected, abs=0.004)
+@pytest.mark.parametrize(("hits", "trials"), [(0, 1), (0, 20), (20, 20), (36, 37), (300, 1000)])
+def test_a_proportions_interval_is_wilsons(hits, trials):
+    expected = stats.binomtest(hits, trials).proportion_ci(method="wilson")
+    low, high = proportion_interval(hits, trials)
+    assert (low, high) == pytest.approx(expected)
+    assert 0 <= low <= hits / trials <= high <= 1
+
+
+def test_no_trials_give_no_interval():
     assert all(map(math.isnan, proportion_interval(0, 0)))

@@ -1,7 +1,8 @@
 """Answering thousands of analogies at once.
 
-A benchmark asks about the same few hundred words over and over. So their cosines with the
-candidates are found once, and a question is then a sum of three rows, not a matrix product.
+A benchmark asks about the same few hundred words over and over. So each word's cosines with the
+candidates are computed once. Scoring a question then only takes adding three rows of cosines.
+The candidates are taken in batches, to bound the memory.
 """
 
 from itertools import pairwise
@@ -12,24 +13,27 @@ from w2v_cli.arrays import Floats, Ints
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method
 
-_COSINES_PER_TILE = 1 << 22
+_COSINES_PER_BATCH = 1 << 22
 
 
 def solve(model: Model, questions: Ints, candidates: Ints, method: Method) -> Ints:
     """For each row (a, b, c), the candidate that is to c as b is to a, other than those three.
 
-    All are rows of the model, and `candidates` ascend. The answer is the first of `w2v analogy
-    b a c` among the candidates, or −1 where there is none.
+    Words are given as rows of the model, and `candidates` must be in ascending order. The answer
+    is the best candidate of `w2v analogy b a c`, or −1 if there is none. A word with a zero vector
+    is never an answer.
     """
+    candidates = candidates[model.storage.inverse_norms[candidates] > 0]
     asked, positions = np.unique(questions, return_inverse=True)
     positions = positions.reshape(questions.shape)
     groups = _groups_by_pair(positions)
     units = model.unit(asked)
     answers, highest = np.full(len(questions), -1), np.full(len(questions), -np.inf, np.float32)
-    size = max(1, _COSINES_PER_TILE // max(len(asked), *map(len, groups)))
-    for tile in np.split(candidates, range(size, len(candidates), size)):
-        plus, minus = _terms(model.unit(tile).products(units), method)
-        _, rows, columns = np.intersect1d(asked, tile, assume_unique=True, return_indices=True)
+    size = max(1, _COSINES_PER_BATCH // max(len(asked), *map(len, groups)))
+    for start in range(0, len(candidates), size):
+        batch = candidates[start : start + size]
+        plus, minus = _terms(model.unit(batch).products(units), method)
+        _, rows, columns = np.intersect1d(asked, batch, assume_unique=True, return_indices=True)
         plus[rows, columns] = minus[rows, columns] = -np.inf  # no word answers its own question
         for group in groups:
             a, b, _ = positions[group[0]]
@@ -38,14 +42,14 @@ def solve(model: Model, questions: Ints, candidates: Ints, method: Method) -> In
             winners = scores.argmax(axis=1)
             best = scores[np.arange(len(group)), winners]
             better = best > highest[group]
-            answers[group[better]], highest[group[better]] = tile[winners[better]], best[better]
+            answers[group[better]], highest[group[better]] = batch[winners[better]], best[better]
     return answers
 
 
 def _terms(cosines: Floats, method: Method) -> tuple[Floats, Floats]:
     """What a word gives each candidate's score when it is added, and when it is subtracted.
 
-    In logarithms, 3CosMul is a sum just as 3CosAdd is.
+    `mul` (3CosMul) multiplies and divides cosines. Taking logarithms turns that into a sum too.
     """
     if method == "add":
         return cosines, -cosines

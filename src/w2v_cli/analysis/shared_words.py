@@ -10,7 +10,10 @@ from w2v_cli.model.model import Model
 
 
 class SharedWords:
-    """Words are looked up as queries are, among the `limit` most frequent of each model."""
+    """Words are looked up as queries are, among the `limit` most frequent of each model.
+
+    A word with a zero vector counts as missing, since the model knows nothing about it.
+    """
 
     def __init__(self, models: Sequence[Model], limit: int | None = None) -> None:
         self.models, self._limit = models, limit
@@ -18,10 +21,8 @@ class SharedWords:
 
     def __contains__(self, word: str) -> bool:
         if word not in self._found:
-            found = (model.find(word) for model in self.models)
-            self._found[word] = [
-                row for row in found if row is not None and (not self._limit or row < self._limit)
-            ]
+            found = (self._row(model, word) for model in self.models)
+            self._found[word] = [row for row in found if row is not None]
         return len(self._found[word]) == len(self.models)
 
     def cover(self, words: Iterable[str]) -> bool:
@@ -36,5 +37,11 @@ class SharedWords:
         """Each model's rows for every shared word, in ascending order."""
         tops = [model.words[: self._limit] for model in self.models]
         if len(tops) == 1:
-            return [np.arange(len(tops[0]))]
+            return [np.flatnonzero(self.models[0].storage.inverse_norms[: self._limit])]
         return [np.unique(rows) for rows in self.rows(chain(list(self._found), *tops))]
+
+    def _row(self, model: Model, word: str) -> int | None:
+        row = model.find(word)
+        if row is None or (self._limit and row >= self._limit):
+            return None
+        return row if model.has_vector(row) else None

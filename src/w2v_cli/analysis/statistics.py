@@ -1,4 +1,7 @@
-"""Rank correlation and bootstrap intervals. `scipy.stats` takes longer to import than these run."""
+"""Rank correlation and 95% intervals.
+
+They are written out here because importing `scipy.stats` takes longer than running them.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,6 +11,8 @@ import numpy as np
 from w2v_cli.arrays import Array, Floats
 
 RESAMPLES = 1000
+_Z_95 = 1.959963984540054
+"""95% of a normal distribution lies within this many standard deviations of its mean."""
 
 
 def average_ranks(values: Array) -> Floats:
@@ -37,14 +42,19 @@ def bootstrap(statistic: Callable[..., float], *columns: Array) -> Floats:
 
 
 def proportion_interval(hits: int, trials: int) -> tuple[float, float]:
-    """The bootstrap interval of hits / trials. A resample's hits are binomial, so none is made."""
+    """Wilson's 95% interval of hits / trials, which stays wide enough near 0 and 1."""
     if not trials:
         return math.nan, math.nan
-    return middle_95(np.random.default_rng(0).binomial(trials, hits / trials, RESAMPLES) / trials)
+
+    def lower_end(count: int) -> float:
+        margin = _Z_95 * math.sqrt(count * (trials - count) / trials + _Z_95**2 / 4)
+        return (count + _Z_95**2 / 2 - margin) / (trials + _Z_95**2) if count else 0.0
+
+    return lower_end(hits), 1 - lower_end(trials - hits)
 
 
 def middle_95(values: Floats) -> tuple[float, float]:
-    """The values that cut off the lowest and the highest 2.5%, NaN being left out."""
+    """The values that cut off the lowest and the highest 2.5%. NaN is left out."""
     defined = np.sort(values[~np.isnan(values)])
     if not len(defined):
         return math.nan, math.nan
