@@ -77,3 +77,15 @@ def test_another_format_is_refused(tmp_path):
     with pytest.raises(OptionError, match=r"\.png, \.svg or \.pdf"):
         plot_loss([1.0], tmp_path / "a.jpg")
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("components", [2, 3])
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.pdf"])
+def test_labels_share_one_image_of_the_figure(tmp_path, monkeypatch, name, components):
+    """An image for each label would make the memory quadratic, as the figure grows with them."""
+    from matplotlib.backends.backend_agg import RendererAgg
+
+    made, make = [], RendererAgg.__init__
+    monkeypatch.setattr(RendererAgg, "__init__", lambda *given: made.append(make(*given)))
+    plot_projection(projection([f"w{n}" for n in range(20)], components), tmp_path / name)
+    assert 1 <= len(made) <= 3

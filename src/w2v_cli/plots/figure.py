@@ -1,10 +1,12 @@
 """What every plot shares: its style, its file, and labels that can be read.
 
-with drawing(path) as figure:
-    axes = figure.add_subplot()
-    axes.scatter(*points.T)
-    axes.set_title(plain(title))
-    label_points(axes, points, words)
+A plot is drawn like this:
+
+    with drawing(path) as figure:
+        axes = figure.add_subplot()
+        axes.scatter(*points.T)
+        axes.set_title(plain(title))
+        label_points(axes, points, words)
 """
 
 import logging
@@ -47,7 +49,8 @@ _STYLE: dict[Any, Any] = {
 }
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LONGEST_LABEL = 60
-# In points: how far from its dot a label may stand, and from where on a line joins the two.
+# A label tries each of these distances from its dot (in points, 1/72 inch) at each angle, in order.
+# If it ends up farther away than _NEEDS_LINE, a thin line joins it to the dot.
 _DISTANCES = np.array([4, 7, 11, 16, 22, 30, 40, 52, 66, 82, 100, 125, 155, 190, 230])
 _NEEDS_LINE = 10
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
@@ -65,11 +68,14 @@ def drawing(path: Path, size: tuple[float, float] = (8, 6)) -> Iterator["Figure"
     """A figure of `size` inches, saved when the block ends. `$x$` is plain text in it."""
     check_plot_path(path)
     import matplotlib
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = Figure(figsize=size, layout="constrained")
+        # Without a canvas, every label that is measured keeps a blank image of the whole figure.
+        FigureCanvasAgg(figure)
         yield figure
         with write_atomically(path) as file:
             figure.savefig(file, format=_format(path), metadata=_METADATA[_format(path)])
@@ -77,7 +83,7 @@ def drawing(path: Path, size: tuple[float, float] = (8, 6)) -> Iterator["Figure"
 
 
 def plain(text: str) -> str:
-    """A user's text, fit for a figure: controls, which would break an SVG, are spelt out."""
+    """A user's text, shortened, and with escapes for the control characters that break an SVG."""
     text = _UNDRAWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
@@ -129,7 +135,11 @@ def label_points(
 
 
 def _free_place(dot: Floats, half: Floats, taken: Floats, frame: Floats) -> Floats | None:
-    """The nearest centre for a box of twice `half` that lies in the frame and meets no other."""
+    """The centre of the nearest place for a label that is inside `frame` and covers nothing.
+
+    `half` is half the label's width and height. `taken` has a row (left, bottom, right, top) for
+    each dot and each label so far.
+    """
     directions = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
     clearance = np.clip(1.5 * directions, -1, 1) * half  # puts the box's edge at the distance
     for distance in _DISTANCES:
