@@ -49,3 +49,17 @@ def test_a_column_and_rows_can_be_chosen(read):
 def test_a_table_in_doubt_names_the_cause(read, text, choices, message):
     with pytest.raises(DataError, match=message):
         read(text, *choices)
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "message"),
+    [
+        ("\n", 1_000_001, "1,000,000 lines"),
+        ("x", 10_000_001, "for a line"),
+        ("x" * 999 + "\n", 20_001, "20,000,000 characters"),
+    ],
+    ids=["lines", "line", "characters"],
+)
+def test_a_huge_table_is_refused(read, piece, times, message):
+    with pytest.raises(DataError, match=message):
+        read("nurse,1\n" + piece * times)

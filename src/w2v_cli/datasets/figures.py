@@ -10,6 +10,9 @@ from w2v_cli.files.sources import Source
 from w2v_cli.tables.conditions import Condition, fold
 from w2v_cli.tables.rows import Row, read_table
 
+MAX_LINES = 1_000_000
+MAX_CHARACTERS = 20_000_000
+"""The whole table is held in memory. Its cells, empty ones included, have the same limit."""
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d{1,2})?\s?%?")
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+")
 _NO_FIGURE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "..", "(x)")
@@ -27,9 +30,10 @@ def read_figures(
     where: Sequence[str] = (),
     encoding: str = "utf-8",
 ) -> Figures:
-    """The figure of each of `words` that has one. Their column is the one that holds most of them.
+    """The figure of each of `words` that has one.
 
-    The figures are in `column`, or else in the only column of numbers.
+    The words are looked for in whichever column holds most of them. The figures are in `column`,
+    or else in the only column of numbers.
     """
     conditions = [Condition(text) for text in where]
     named = [*filter(None, [column]), *(condition.column for condition in conditions)]
@@ -60,9 +64,12 @@ def read_figures(
 
 
 def _read(path: Path, encoding: str, named: Sequence[str]) -> tuple[list[str], list[Row]]:
-    """The headings, blank if there are none, and the rows below, all equally long."""
-    with Source.of(path).open_text(encoding) as stream:
-        lines = stream.readlines()
+    """The headings (blank if there are none), and the rows below them, padded to equal length.
+
+    The header is the row that holds the first of the `named` columns. If no column is named, the
+    table starts at the first row with a number, and a full row above that is its header.
+    """
+    lines = _read_lines(path, encoding)
 
     def rows_from(starts_table: Callable[[list[str]], bool]) -> list[Row]:
         return list(read_table(lines, str(path), starts_table))
@@ -78,7 +85,23 @@ def _read(path: Path, encoding: str, named: Sequence[str]) -> tuple[list[str], l
         width = max((len(row.cells) for row in rows), default=0)
         above = rows_from(lambda cells: len(cells) == width and any(cells[1:]))[:1]
         header = above[0].cells if above and above[0].line < rows[0].line else [""] * width
+    if len(rows) * len(header) > MAX_CHARACTERS:
+        raise _too_large(path, f"{MAX_CHARACTERS:,} cells")
     return header, [Row(line, cells + [""] * (len(header) - len(cells))) for line, cells in rows]
+
+
+def _read_lines(path: Path, encoding: str) -> list[str]:
+    lines, characters = [], 0
+    for line in Source.of(path).lines(encoding):
+        lines.append(line)
+        characters += len(line)
+        if len(lines) > MAX_LINES or characters > MAX_CHARACTERS:
+            raise _too_large(path, f"{MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters")
+    return lines
+
+
+def _too_large(path: Path, limit: str) -> DataError:
+    return DataError(f"{path} is over the limit of {limit}. Keep only the part that you need.")
 
 
 def _key(text: str) -> str:
@@ -118,7 +141,11 @@ def _only_numbers(header: list[str], rows: list[Row], taken: set[int], path: Pat
 
 
 def _numbers(rows: list[Row], column: int, path: Path) -> list[float]:
-    """A comma is a decimal comma, unless the column leaves room for 1,234 to be a whole number."""
+    """A column's numbers. `1,234` is ambiguous, so it is refused unless the column settles it.
+
+    Commas are decimal commas if no cell has a point, and some cell, such as `0,5`, cannot be read
+    as thousands.
+    """
     cells = [row.cells[column] for row in rows]
     decimal_comma = not any("." in cell for cell in cells) and any(
         "," in cell and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells
