@@ -144,3 +144,13 @@ def test_models_that_were_trained_differently_are_told(caplog):
     assert "differ in" not in caplog.text
     drift([first, longer])
     assert "differ in --epochs (1, 3)," in caplog.text
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_a_zero_vector_is_neither_ranked_nor_a_neighbour(numbered, units, measure):
+    emptied = units.copy()
+    emptied[0] = 0
+    models = [numbered(units[:20]), numbered(emptied[:20])]
+    rows = drift(models, None, measure=measure, neighbors=20)
+    assert len(rows) == 19 and not any("w0" in (row.word, *row.after) for row in rows)
+    assert trajectory(models, "w0", measure=measure)[1][1:3] == (None, ())

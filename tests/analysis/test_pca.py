@@ -87,3 +87,25 @@ def test_unit_ignores_length():
 def test_mistakes_are_named(words, options, error, message):
     with pytest.raises(error, match=message):
         pca(WordVectors(ROYALS), words.split(), **options)
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_zero_vectors_are_left_out(is_sparse, caplog):
+    vectors = {"a": [1, 0], "zero": [0, 0], "b": [-1, 1], "c": [-1, -2], "d": [-3, 1]}
+    model = make_model(vectors, sparse=is_sparse)
+    assert project_words(model, [], PcaOptions(frequent=3)).words == ["a", "b", "c"]
+    assert "zero" not in project_words(model, ["a"], PcaOptions(neighbors=4)).words
+    found = project_words(model, ["a", "zero", "b", "c"], PcaOptions(pairs=True))
+    assert (found.words, found.arrows) == (["a", "b", "c"], [(1, 2)])
+    assert "vectors are zero: zero." in caplog.text
+
+
+def test_too_many_words_are_refused_before_the_work(numbered):
+    vectors = np.random.default_rng(0).random((2001, 3))
+    assert len(pca(numbered(vectors), frequent=10**9)[0]) == 2001
+    with pytest.raises(DataError, match="at most 2,000 words, not 2,001"):
+        pca(numbered(vectors, sparse=True), frequent=10**9)
+    with pytest.raises(DataError, match="at most 2,000 words, not 2,001"):
+        pca(numbered(vectors, sparse=True), ["w0"], neighbors=10**9)
+    with pytest.raises(OptionError, match="1,000,000 neighbours"):
+        pca(numbered(vectors), [f"w{n}" for n in range(600)], neighbors=2000)

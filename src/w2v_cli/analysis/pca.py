@@ -1,5 +1,6 @@
 """Principal components of a few words' vectors, for looking at."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
@@ -12,6 +13,11 @@ from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Query, rank
 from w2v_cli.model.storage import Storage
 from w2v_cli.options import Option, Options
+
+log = logging.getLogger(__name__)
+
+MAX_NEIGHBORS = 1_000_000
+"""For all the named words together."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,34 +44,56 @@ class Projection(NamedTuple):
 
 
 def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Projection:
-    """The words in the order given, each once, and then their neighbours."""
+    """The words in the order given, each once, and then their neighbours.
+
+    A word with a zero vector is left out: its place among the others would mean nothing.
+    """
     if options.pairs and (not words or len(words) % 2):
         raise OptionError("--pairs takes words two by two, as in: --pairs king queen man woman")
     if options.neighbors and not words:
         raise OptionError("--neighbors needs a word, as in: w2v pca king --neighbors 10")
-    named = [model.row(word) for word in words] or range(min(options.frequent, len(model.words)))
-    position = {row: number for number, row in enumerate(dict.fromkeys(named))}
+    named = [model.row(word) for word in words]
+    if words:
+        drawn = _with_vectors(model, named)
+    else:
+        drawn = np.flatnonzero(model.storage.inverse_norms)[: options.frequent].tolist()
+    _check_limits(model, len(drawn), options.neighbors)
+    position = {row: number for number, row in enumerate(drawn)}
     groups = position | _neighbours(model, position, options.neighbors)
     rows = list(groups)
-    _check_size(model, len(rows), options.components)
+    _check_limits(model, len(rows))
+    _check_enough(model, len(rows), options.components)
     vectors = model.unit(rows) if options.unit else model.storage.take(rows)
     points, explained = principal_components(vectors, options.components)
-    ends = [position[row] for row in named] if options.pairs else []
-    arrows = list(zip(ends[::2], ends[1::2], strict=True))
+    pairs = zip(named[::2], named[1::2], strict=True) if options.pairs else ()
+    arrows = [(position[a], position[b]) for a, b in pairs if a in position and b in position]
     return Projection([model.words[r] for r in rows], points, explained, arrows, [*groups.values()])
 
 
 def principal_components(vectors: Storage, components: int) -> tuple[Floats, Floats]:
-    """Centre, decompose as U S Vᵀ and keep U S. Returns the points and the shares of variance.
+    """Each vector's coordinates on the axes of most variance, and each axis's share of it.
 
-    An axis has no sign of its own, so the point farthest along each is made positive.
+    The axes are the first eigenvectors of XᵀX, where X holds the centred vectors. An axis has no
+    sign of its own, so the point farthest along each is made positive.
     """
-    _ = vectors.inverse_norms  # which refuses NaN
+    _ = vectors.inverse_norms  # computing these refuses a model that holds NaN
     table = vectors.compact()
-    left, values, _ = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
-    points = left[:, :components] * values[:components]
+    table -= table.mean(axis=0)
+    if table.shape[1] > len(table):  # with X = (QR)ᵀ, the square Rᵀ has the same distances
+        table = np.linalg.qr(table.T, mode="r").T
+    variances, axes = np.linalg.eigh(table.T @ table)  # in ascending order
+    variances = np.maximum(variances[::-1], 0)
+    points = table @ axes[:, ::-1][:, :components]
     points *= np.sign(points[np.abs(points).argmax(axis=0), range(components)])
-    return points, values[:components] ** 2 / (np.sum(values**2) or 1)
+    return points, variances[:components] / (variances.sum() or 1)
+
+
+def _with_vectors(model: Model, rows: Sequence[int]) -> list[int]:
+    """Each row once, and only if its vector is not zero."""
+    distinct = dict.fromkeys(rows)
+    if zero := [model.words[row] for row in distinct if not model.has_vector(row)]:
+        log.warning(f"Left out, because their vectors are zero: {', '.join(zero)}.")
+    return [row for row in distinct if model.has_vector(row)]
 
 
 def _neighbours(model: Model, position: dict[int, int], count: int) -> dict[int, int]:
@@ -74,12 +102,25 @@ def _neighbours(model: Model, position: dict[int, int], count: int) -> dict[int,
     queries = [Query((row,)) for row in position] if count else []
     for number, ranking in enumerate(rank(model, queries, count)):
         for word, _ in ranking:
-            if (row := model.vocabulary.index[word]) not in position:
+            if (row := model.vocabulary.index[word]) not in position and model.has_vector(row):
                 found.setdefault(row, number)
     return found
 
 
-def _check_size(model: Model, words: int, components: int) -> None:
+def _check_limits(model: Model, words: int, neighbors: int = 0) -> None:
+    if words > (most := model.storage.compact_limit()):
+        raise DataError(
+            f"With vectors of length {model.dim:,}, pca takes at most {most:,} words, not "
+            f"{words:,}. Take fewer, or shorten sparse vectors with --svd."
+        )
+    if words * min(neighbors, len(model.words)) > MAX_NEIGHBORS:
+        raise OptionError(
+            f"--neighbors {neighbors} for {words:,} words is over the limit of "
+            f"{MAX_NEIGHBORS:,} neighbours in all."
+        )
+
+
+def _check_enough(model: Model, words: int, components: int) -> None:
     if words <= components:
         raise DataError(
             f"{components} components need at least {components + 1} different words, and there "

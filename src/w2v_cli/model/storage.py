@@ -15,10 +15,14 @@ from w2v_cli.arrays import Floats, Ints, Matrix
 from w2v_cli.errors import DataError
 
 Rows: TypeAlias = Sequence[int] | Ints
-MAX_SPARSE_ROWS = 2000
-"""So many sparse rows can be compacted: it takes their n × n dot products."""
+_MAX_COMPACT_WIDTH = 2000
+"""Decomposing a table takes time in the cube of its shorter side, so that side is limited."""
+_MAX_COMPACT_VALUES = 60_000_000
+"""As float64, this many take 480 MB."""
 _SMALLEST_SAFE_SQUARE = 1e-30
 """Below this, a float32 sum of squares has lost digits, or all of them."""
+_SMALLEST_SAFE_LENGTH = 1e-30
+"""Below this, so have a row's float32 products with a unit vector."""
 
 
 class NotDenseError(DataError):
@@ -68,9 +72,11 @@ class Storage(ABC):
 
     def cosines(self, queries: "Storage") -> Floats:
         """queries × rows: the cosine of each query with each row."""
-        scale = self.inverse_norms
-        scores = self.products(queries.unit())
+        scale, units = self.inverse_norms, queries.unit()
+        scores = self.products(units)
         scores *= scale
+        if len(tiny := np.flatnonzero(scale > 1 / _SMALLEST_SAFE_LENGTH)):
+            scores[:, tiny] = self.take(tiny).unit().products(units)
         return np.clip(scores, -1, 1, out=scores)
 
     def row_products(self, other: "Storage") -> Floats:
@@ -98,6 +104,10 @@ class Storage(ABC):
     @abstractmethod
     def compact(self) -> Floats:
         """Short float64 rows with the same dot products, and so the same lengths and angles."""
+
+    @abstractmethod
+    def compact_limit(self) -> int:
+        """The most rows that should be compacted at once, for the sake of memory and time."""
 
     @abstractmethod
     def whole(self, job: str) -> Floats:
@@ -131,6 +141,10 @@ class Dense(Storage):
     def compact(self) -> Floats:
         return np.array(self.matrix, np.float64)
 
+    def compact_limit(self) -> int:
+        fitting = _MAX_COMPACT_VALUES // self.dim
+        return fitting if self.dim <= _MAX_COMPACT_WIDTH else min(fitting, _MAX_COMPACT_WIDTH)
+
     def whole(self, job: str) -> Floats:
         return self.array()
 
@@ -162,15 +176,14 @@ class Sparse(Storage):
         return array
 
     def compact(self) -> Floats:
-        if len(self) > MAX_SPARSE_ROWS:
-            raise DataError(
-                f"A sparse model's pca takes at most {MAX_SPARSE_ROWS:,} words, not {len(self):,}. "
-                "Take fewer, or make the model with --svd."
-            )
+        """With the rows' dot products decomposed as Q Λ Qᵀ, the rows of Q √Λ have the same."""
         precise = self.in_float64()
         values, basis = np.linalg.eigh(precise.products(precise))
         short: Floats = basis * np.sqrt(np.maximum(values, 0))
         return short
+
+    def compact_limit(self) -> int:
+        return _MAX_COMPACT_WIDTH
 
     def whole(self, job: str) -> Floats:
         raise NotDenseError(
