@@ -5,12 +5,20 @@ import pytest
 from hypothesis import settings
 from support import ROOT, run_w2v
 
+from w2v_cli import naming
+
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("quick")
 
 
 def pytest_configure(config):
     os.environ.pop("W2V_MODEL", None)
+
+
+@pytest.fixture(autouse=True)
+def messages_with_flags(monkeypatch):
+    """Tests match messages as they are written. test_one_path.py checks their Python form."""
+    monkeypatch.setattr(naming, "keep_flags", True)
 
 
 @pytest.fixture

@@ -4,12 +4,17 @@ import difflib
 import signal
 from collections.abc import Iterable
 
+from w2v_cli.naming import in_callers_terms
+
 STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 """The program turns each of these into a KeyboardInterrupt."""
 
 
 class W2VError(Exception):
     """Base of every exception of this package."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*(in_callers_terms(arg) if isinstance(arg, str) else arg for arg in args))
 
 
 class DataError(W2VError):

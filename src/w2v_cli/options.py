@@ -6,17 +6,17 @@ serves the flag, the YAML key and the Python argument:
     dim: Annotated[int, Option("Length of each vector.", low=1)] = 100
 """
 
-import functools
 import inspect
 import math
 import numbers
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
+from w2v_cli import naming
 from w2v_cli.errors import OptionError, did_you_mean
 
 REQUIRED = inspect.Parameter.empty
@@ -41,7 +41,7 @@ class Option:
     env: str | None = None
     positional: bool = False
     writes: bool = False
-    """The path is written to, so the command line checks it before any work."""
+    """The path is written to, and is therefore not one of the inputs."""
     maybe_path: bool = False
     """The string is a path if such a file exists, and otherwise a name."""
 
@@ -73,12 +73,20 @@ class Setting:
     def choices(self) -> tuple[str, ...]:
         return get_args(self.kind) if get_origin(self.kind) is Literal else ()
 
+    @property
+    def is_read(self) -> bool:
+        """Whether the value may name a file that the job reads."""
+        return self.option.maybe_path or (self.kind is Path and not self.option.writes)
+
     def convert(self, value: Any) -> Any:
         """The checked value, from a Python value or from text as a flag or a config has it."""
-        if self.optional and (value is None or value == self.option.none):
+        if self.optional and (
+            value is None or (isinstance(value, str) and value == self.option.none)
+        ):
             return None
         if self.many:
-            items = value if isinstance(value, list | tuple) else [value]
+            is_one = isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable)
+            items = [value] if is_one else value
             return self.many(map(self._convert_one, items))
         return self._convert_one(value)
 
@@ -125,14 +133,16 @@ class Setting:
         return OptionError(f"{self.label} must be {wanted}, not {shown}.")
 
 
-@functools.cache
+_settings: dict[Callable[..., Any], tuple[Setting, ...]] = {}
+
+
 def settings_of(declaration: Callable[..., Any]) -> tuple[Setting, ...]:
     """The `Option`s among a function's parameters or a dataclass's fields."""
-    return tuple(
-        _setting(parameter)
-        for parameter in inspect.signature(declaration).parameters.values()
-        if get_origin(parameter.annotation) is Annotated
-    )
+    if declaration not in _settings:  # options are checked for every query, so this is remembered
+        parameters = inspect.signature(declaration).parameters.values()
+        declared = (each for each in parameters if get_origin(each.annotation) is Annotated)
+        _settings[declaration] = tuple(map(_setting, declared))
+    return _settings[declaration]
 
 
 def _setting(parameter: inspect.Parameter) -> Setting:
@@ -143,7 +153,9 @@ def _setting(parameter: inspect.Parameter) -> Setting:
     many = get_origin(kind) if get_origin(kind) in (list, tuple) else None
     if many:
         kind = get_args(kind)[0]
-    return Setting(parameter.name, kind, many, optional, parameter.default, option)
+    setting = Setting(parameter.name, kind, many, optional, parameter.default, option)
+    naming.choices.setdefault(setting.label, set()).update(setting.choices)
+    return setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,13 +163,13 @@ class Options:
     """Base of a frozen dataclass of options. An instance has been converted and checked."""
 
     def __post_init__(self) -> None:
-        group: Callable[..., Any] = type(self)
-        for setting in settings_of(group):
+        for setting in settings_of(type(self)):
             object.__setattr__(self, setting.name, setting.convert(getattr(self, setting.name)))
 
     @classmethod
-    def pick(cls, values: Mapping[str, Any]) -> Self:
+    def pick(cls, values: Mapping[str, Any], **more: Any) -> Self:
         """An instance from those of the values that are its own."""
+        values = {**values, **more}
         return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
 
 

@@ -32,18 +32,31 @@ def test_completion(w2v, typed, offered):
     assert w2v(env=env | {"COMP_CWORD": str(typed.count(" "))}).out.split() == [offered]
 
 
-@pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-"])
+@pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-", "2>/dev/full"])
 def test_a_closed_stream_loses_no_model(tmp_path, closing):
     command = ["sh", "-c", f'"$@" {closing}', "sh", *PROGRAM, "train", DEMO, "--engine=numpy"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
     assert "king" in w2v_cli.load(tmp_path / "model.npz")
 
 
+def test_a_closed_pipe_on_standard_error_loses_no_model(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*PROGRAM, "train", DEMO, "--epochs=1", "--engine=numpy"]
+    done = subprocess.run(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 0 and "king" in w2v_cli.load(tmp_path / "model.npz")
+
+
+def test_no_help_shows_a_python_object():
+    assert "Path(" not in (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+
+
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     """A file stands where each cache folder would go, which stops even the superuser."""
     package = Path(w2v_cli.__file__).parent
     shutil.copytree(package, tmp_path / "w2v_cli", ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "w2v_cli" / "text" / "__pycache__").touch()
+    (tmp_path / "w2v_cli" / "corpus" / "__pycache__").touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], os.devnull)
     code = (
         "from w2v_cli.corpus import interning as i;"

@@ -101,6 +101,20 @@ def test_a_closed_pipe_is_silent(known, errors):
     assert done.stderr == "Error: 'xyzzy' is not in the model.\n" * errors
 
 
+def test_an_endless_line_is_refused(w2v):
+    assert "limit of 100,000" in w2v("similar", "-", stdin="a" * 200_000, status=1).err
+
+
+def test_a_drawing_stays_out_of_a_machine_format(w2v):
+    result = w2v("pca", "--draw", "--format", "json")
+    assert len(json.loads(result.out)) == 5 and "x across" in result.err
+
+
+def test_the_environment_may_name_a_path_with_a_space(w2v):
+    Path("model.npz").rename("my model.npz")
+    assert w2v("eval", "synonyms", env={"W2V_MODEL": "my model.npz"}).rows
+
+
 def test_info(w2v):
     facts = dict(w2v("info").rows)
     assert (facts["kind"], facts["words"], facts["dim"]) == ("imported", "5", "2")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import FIXTURES
 
-from w2v_cli.api.counting import ppmi, search, tfidf
+from w2v_cli import ppmi, search, tfidf
 from w2v_cli.api.vectors import load, model_of
 
 LINES = "the cat chased the mice\nthe dog chased cats\nmice like cheese\ncafé crème and cheese\n"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import make_model
 
-from w2v_cli.api.counting import ppmi, search, tfidf
+from w2v_cli import ppmi, search, tfidf
 from w2v_cli.api.vectors import WordVectors
 from w2v_cli.errors import DataError, OptionError, UnknownWordError
 from w2v_cli.formats.npz import pack_json

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from w2v_cli.api.vectors import PathLike
+from w2v_cli.api.options import PathLike
 from w2v_cli.corpus.reading import Inputs
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
@@ -28,7 +28,8 @@ def inputs_of(corpus: CorpusLike) -> Inputs:
 
 
 def _path(item: Any) -> Path:
-    if not isinstance(item, str | os.PathLike) or not os.path.lexists(item):
+    # A missing `Path` is reported when it is read. A string may be a sentence, given by mistake.
+    if not isinstance(item, os.PathLike) and not (isinstance(item, str) and os.path.lexists(item)):
         raise DataError(
             f"There is no file {item!r:.80}. Strings are taken as paths. To pass the text itself, "
             "give a list of tokens for each sentence: [text.split() for text in texts]."

@@ -1,60 +1,87 @@
-"""`tfidf`, `ppmi` and `search` for Python programs."""
+"""`tfidf` and `ppmi`: vectors made by counting."""
 
-from typing import Any
+import logging
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar, Unpack
 
 from w2v_cli.api.corpus import CorpusLike, inputs_of
-from w2v_cli.api.vectors import PathLike, WordVectors, checked_top, model_of
+from w2v_cli.api.job import check_outputs, job
+from w2v_cli.api.keywords import PpmiKeywords, TfidfKeywords
+from w2v_cli.api.listings import Listing, PpmiView, TfidfView
+from w2v_cli.api.options import Saving
+from w2v_cli.api.vectors import WordVectors
 from w2v_cli.corpus.reading import Inputs
 from w2v_cli.counting.build import pair_counts, term_counts
-from w2v_cli.counting.options import PpmiOptions, TfidfOptions
+from w2v_cli.counting.counts import Counts
+from w2v_cli.counting.options import CountingOptions, PpmiOptions, TfidfOptions
 from w2v_cli.counting.ppmi import ppmi_model
 from w2v_cli.counting.svd import reduce_if_asked
 from w2v_cli.counting.tfidf import tfidf_model
-from w2v_cli.errors import OptionError
-from w2v_cli.options import refuse_unknown
-from w2v_cli.progress import ignore_progress
-from w2v_cli.retrieval.search import open_index
+from w2v_cli.formats.models import save_model
+from w2v_cli.model.model import Model
+from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import TextOptions
 
-
-def tfidf(corpus: CorpusLike | None = None, **options: Any) -> WordVectors:
-    """Words as vectors over documents. The options are the command's, such as `scheme`."""
-    refuse_unknown(options, TfidfOptions, TextOptions)
-    own = TfidfOptions.pick(options)
-    counts = term_counts(_inputs(corpus), TextOptions.pick(options), own, ignore_progress)
-    return WordVectors(reduce_if_asked(tfidf_model(counts, own), own, ignore_progress))
+Own = TypeVar("Own", bound=CountingOptions)
+log = logging.getLogger(__name__)
 
 
-def ppmi(corpus: CorpusLike | None = None, **options: Any) -> WordVectors:
-    """Words as vectors over their neighbours. The options are the command's, such as `svd`."""
-    refuse_unknown(options, PpmiOptions, TextOptions)
-    own = PpmiOptions.pick(options)
-    counts = pair_counts(_inputs(corpus), TextOptions.pick(options), own, ignore_progress)
-    return WordVectors(reduce_if_asked(ppmi_model(counts, own), own, ignore_progress))
+class CountedVectors(WordVectors):
+    """A model that can also list what its command prints."""
+
+    def __init__(self, model: Model, listing: Callable[[], Listing]) -> None:
+        super().__init__(model)
+        self._listing = listing
+
+    def listing(self) -> Listing:
+        """The `columns` and `rows` that `top`, `words`, `matrix` and their like asked for."""
+        return self._listing()
 
 
-def search(
-    model: WordVectors | PathLike,
-    query: str | None = None,
-    top: int | None = 10,
-    *,
-    like: str | None = None,
+@job("tfidf", TfidfOptions, TfidfView, TextOptions, Saving, shell_keys="corpus format")
+def tfidf(
     corpus: CorpusLike | None = None,
-    **options: Any,
-) -> list[tuple[str, float]]:
-    """The best documents and their scores, for a `query` or for being `like` a document.
-
-    The documents are a tf-idf model's own. Or they are those of `corpus`, which is read by the
-    `options` and ranked by centroids of the model's word vectors.
-    """
-    refuse_unknown(options, TextOptions)
-    asked = [value for value in (query, like) if value is not None]
-    if len(asked) != 1 or not isinstance(asked[0], str):
-        raise OptionError("Give either query or like, as a string.")
-    top = checked_top(top)
-    index = open_index(model_of(model), _inputs(corpus), TextOptions.pick(options), ignore_progress)
-    return (index.search if like is None else index.like)(asked[0], top)
+    *,
+    progress: OnProgress | None = None,
+    **options: Unpack[TfidfKeywords],
+) -> CountedVectors:
+    """Words as vectors over documents."""
+    own, view = TfidfOptions.pick(options), TfidfView.pick(options)
+    return _count(corpus, options, own, view, term_counts, tfidf_model, progress or ignore_progress)
 
 
-def _inputs(corpus: CorpusLike | None) -> Inputs:
-    return () if corpus is None else inputs_of(corpus)
+@job("ppmi", PpmiOptions, PpmiView, TextOptions, Saving, shell_keys="corpus format")
+def ppmi(
+    corpus: CorpusLike | None = None,
+    *,
+    progress: OnProgress | None = None,
+    **options: Unpack[PpmiKeywords],
+) -> CountedVectors:
+    """Words as vectors over their neighbours."""
+    own, view = PpmiOptions.pick(options), PpmiView.pick(options)
+    return _count(corpus, options, own, view, pair_counts, ppmi_model, progress or ignore_progress)
+
+
+def _count(
+    corpus: CorpusLike | None,
+    options: Mapping[str, Any],
+    own: Own,
+    view: TfidfView | PpmiView,
+    count: Callable[[Inputs, TextOptions, Own, OnProgress], Counts],
+    weigh: Callable[[Counts, Own], Model],
+    progress: OnProgress,
+) -> CountedVectors:
+    text, output = TextOptions.pick(options), Saving.pick(options).output
+    inputs = () if corpus is None else inputs_of(corpus)
+    check_outputs([inputs, text, own], model=output, dense=own.svd is not None)
+    counts = count(inputs, text, own, progress)
+    weighed = weigh(counts, own)
+    listing = partial(view.listing, weighed, counts)
+    listing()  # so that an unknown word is refused before the SVD, and nothing is saved
+    model = reduce_if_asked(weighed, own, progress)
+    if output:
+        save_model(model, output)
+        cells = "" if own.svd else f", with {model.storage.matrix.nnz:,} cells above 0"
+        log.info(f"Wrote {output}: {len(model.words):,} words × {model.dim:,}{cells}.")
+    return CountedVectors(model, listing)

@@ -3,23 +3,24 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Unpack
 
 import numpy as np
 
 from w2v_cli.analysis.drift import Measure, Periods
 from w2v_cli.analysis.histories import Change, Stage, follow, map_word, most_changed, place_on_axis
-from w2v_cli.api.named import ModelsLike, named_models
-from w2v_cli.api.vectors import checked_top
+from w2v_cli.api.job import check_outputs, job
+from w2v_cli.api.keywords import DriftKeywords
+from w2v_cli.api.named import ModelsLike, opened, with_names
+from w2v_cli.api.options import Plot, Top
 from w2v_cli.datasets.specs import Spec, SpecLike
 from w2v_cli.errors import OptionError
-from w2v_cli.options import Option, Options, refuse_unknown
+from w2v_cli.options import Option, Options
 from w2v_cli.plots.drift import MAX_MAPS, plot_changes, plot_paths, plot_positions
-from w2v_cli.plots.figure import check_plot_path
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import Encoding
 
+__all__ = ["Change", "Stage", "drift", "trajectory"]
 log = logging.getLogger(__name__)
 
 
@@ -36,25 +37,28 @@ class DriftOptions(Options):
         int | None,
         Option("Neighbours to list. Auto: 3, or 8 with --word.", low=0, high=100, none="auto"),
     ] = None
-    plot: Annotated[
-        Path | None, Option("Draw the result in a .png, .svg or .pdf file.", writes=True)
-    ] = None
+    plot: Plot = None
     encoding: Encoding = "utf-8"
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Listed(Options):
+    top: Top = 10
+
+
+@job("drift", DriftOptions, _Listed, shell_keys="models word toward format")
 def drift(
     models: ModelsLike,
     top: int | None = 10,
     *,
     progress: OnProgress | None = None,
-    **options: Any,
+    **options: Unpack[DriftKeywords],
 ) -> list[Change]:
     """The words that changed most from the first model to the last.
 
-    The options are `measure`, `min_count`, `neighbors`, `plot` and `encoding`. The rows are named
-    tuples with the columns of `w2v drift`.
+    The rows are named tuples with the columns of `w2v drift`.
     """
-    settings, top = _settings(options), checked_top(top)
+    settings, top = DriftOptions.pick(options), _Listed(top=top).top
     periods = _periods(models, settings)
     if not periods.compared.size:
         raise periods.too_rare()
@@ -73,18 +77,19 @@ def drift(
     return ranking
 
 
+@job("drift", DriftOptions, shell_keys="")
 def trajectory(
     models: ModelsLike,
     word: str | Sequence[str] = (),
     *,
     toward: SpecLike | None = None,
-    **options: Any,
+    **options: Unpack[DriftKeywords],
 ) -> list[Stage]:
     """A row for each word in each model, as `w2v drift --word` gives. The options are `drift`'s.
 
     `toward` holds two lists, the ends of an axis, and perhaps the `words` to follow.
     """
-    settings = _settings(options)
+    settings = DriftOptions.pick(options)
     spec = None if toward is None else Spec.read(toward)
     poles = spec.poles() if spec else None
     words = [word] if isinstance(word, str) else list(word) or (spec.words("words") if spec else [])
@@ -92,7 +97,7 @@ def trajectory(
         raise OptionError("Name a word to follow with --word, or list `words` in the spec.")
     if settings.plot and len(words) > MAX_MAPS:
         raise OptionError(f"--plot draws at most {MAX_MAPS} words, not {len(words)}.")
-    periods = _periods(models, settings)
+    periods = _periods(models, settings, toward)
     neighbors = 8 if settings.neighbors is None else settings.neighbors
     histories = [follow(periods, word, neighbors) for word in dict.fromkeys(words)]
     if poles:
@@ -106,16 +111,10 @@ def trajectory(
     return [stage for stages in histories for stage in stages]
 
 
-def _settings(options: dict[str, Any]) -> DriftOptions:
-    refuse_unknown(options, DriftOptions)
-    settings = DriftOptions.pick(options)
-    if settings.plot:
-        check_plot_path(settings.plot)
-    return settings
-
-
-def _periods(models: ModelsLike, settings: DriftOptions) -> Periods:
-    named = named_models(models, settings.encoding)
+def _periods(models: ModelsLike, settings: DriftOptions, spec: SpecLike | None = None) -> Periods:
+    given = with_names(models)
+    check_outputs([[model for _, model in given], spec], plot=settings.plot)
+    named = opened(given, settings.encoding)
     if len(named) < 2:
         raise OptionError("Give two or more models, oldest first, as in: w2v drift old.npz new.npz")
     return Periods(named, settings.measure, settings.min_count)

@@ -2,29 +2,37 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from w2v_cli.analysis.evaluation import EvalOptions, Score, score_models
-from w2v_cli.api.named import ModelsLike, named_models
-from w2v_cli.api.vectors import PathLike
+from w2v_cli.api.job import job
+from w2v_cli.api.keywords import EvalKeywords
+from w2v_cli.api.named import ModelsLike, opened, with_names
+from w2v_cli.api.options import PathLike
 from w2v_cli.datasets.benchmarks import read_benchmark
 from w2v_cli.errors import OptionError
-from w2v_cli.options import refuse_unknown
+from w2v_cli.files.presets import BENCHMARKS, file_or_preset
+
+__all__ = ["Score", "evaluate"]
 
 
-def evaluate(models: ModelsLike, *benchmarks: PathLike, **options: Any) -> list[Score]:
+@job("eval", EvalOptions, shell_keys="model benchmarks format")
+def evaluate(
+    models: ModelsLike, *benchmarks: PathLike, **options: Unpack[EvalKeywords]
+) -> list[Score]:
     """Score a model, or several on the words that they share.
 
-    The options are `method`, `limit` and `encoding`. The rows are named tuples with the columns
-    of `w2v eval`.
+    The rows are named tuples with the columns of `w2v eval`.
     """
-    refuse_unknown(options, EvalOptions)
     settings = EvalOptions.pick(options)
     if not benchmarks or not all(isinstance(path, str | os.PathLike) for path in benchmarks):
         raise OptionError("Give benchmark files, as in: evaluate(model, 'a.csv', 'b.csv')")
-    files = {path: read_benchmark(path, settings.encoding) for path in map(Path, benchmarks)}
+    files = {
+        path: read_benchmark(file_or_preset(path, BENCHMARKS), settings.encoding)
+        for path in map(Path, benchmarks)
+    }
     names_differ = len({path.name for path in files}) == len(files)
-    named = named_models(models, settings.encoding)
+    named = opened(with_names(models), settings.encoding)
     return [
         score
         for path, benchmark in files.items()

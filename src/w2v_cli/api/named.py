@@ -5,14 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from w2v_cli.analysis.word_lists import NamedModel
-from w2v_cli.api.vectors import PathLike, WordVectors, load, model_of
+from w2v_cli.api.vectors import ModelLike, WordVectors, model_of
 from w2v_cli.errors import OptionError
 
-ModelLike: TypeAlias = WordVectors | PathLike
 ModelsLike: TypeAlias = ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike]
 
 
-def named_models(models: ModelsLike, encoding: str = "utf-8") -> list[NamedModel]:
+def with_names(models: ModelsLike) -> list[tuple[str, ModelLike]]:
     """A model is named by its key in a dict, by its path, or else by its place, from "1"."""
     if isinstance(models, WordVectors | str | os.PathLike):
         models = [models]
@@ -22,9 +21,8 @@ def named_models(models: ModelsLike, encoding: str = "utf-8") -> list[NamedModel
         given = [(n if isinstance(m, WordVectors) else m, m) for n, m in enumerate(models, 1)]
     if not given:
         raise OptionError("Give at least one model.")
-    return [
-        NamedModel(
-            str(name), model_of(m if isinstance(m, WordVectors) else load(m, encoding=encoding))
-        )
-        for name, m in given
-    ]
+    return [(str(name), model) for name, model in given]
+
+
+def opened(models: list[tuple[str, ModelLike]], encoding: str) -> list[NamedModel]:
+    return [NamedModel(name, model_of(model, encoding)) for name, model in models]

@@ -1,33 +1,53 @@
-"""`pca` for Python programs."""
+"""`pca`: words in two or three dimensions."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+import logging
+from typing import NamedTuple, Unpack
 
-from w2v_cli.analysis.pca import PcaOptions, project_words
-from w2v_cli.api.vectors import PathLike, WordVectors, model_of
+from w2v_cli.analysis.pca import PcaOptions, Projection, project_words
+from w2v_cli.api.job import check_outputs, job
+from w2v_cli.api.keywords import PcaKeywords, Words
+from w2v_cli.api.options import PathLike, Plotting, Reading
+from w2v_cli.api.vectors import ModelLike, model_of
 from w2v_cli.errors import OptionError
-from w2v_cli.options import refuse_unknown
 from w2v_cli.plots.pca import plot_projection
 
+__all__ = ["Projection", "pca"]
+log = logging.getLogger(__name__)
 
+
+class _Pair(NamedTuple):
+    points: dict[str, tuple[float, ...]]
+    explained: tuple[float, ...]
+
+
+class Components(_Pair):
+    """Unpacks as `points, explained`. The command also draws the arrows and groups."""
+
+    projection: Projection
+
+
+@job("pca", PcaOptions, Plotting, Reading, shell_keys="model word draw format")
 def pca(
-    model: WordVectors | PathLike,
-    words: Iterable[str] = (),
+    model: ModelLike,
+    words: Words = (),
     *,
     plot: PathLike | None = None,
-    **options: Any,
-) -> tuple[dict[str, tuple[float, ...]], tuple[float, ...]]:
-    """Each word's coordinates, and each axis's share of the variance.
-
-    The options are the command's: `components`, `neighbors`, `pairs`, `frequent` and `unit`.
-    """
-    refuse_unknown(options, PcaOptions)
+    **options: Unpack[PcaKeywords],
+) -> Components:
+    """Each word's coordinates, and each axis's share of the variance."""
+    settings, path = PcaOptions.pick(options), Plotting.pick(options, plot=plot).plot
+    check_outputs([model], plot=path)
     words = [words] if isinstance(words, str) else list(words)
     if not all(isinstance(word, str) for word in words):
         raise OptionError(f"words must be a flat list of strings, not {words!r:.60}.")
-    projection = project_words(model_of(model), words, PcaOptions.pick(options))
-    if plot is not None:
-        plot_projection(projection, Path(plot))
+    projection = project_words(model_of(model, Reading.pick(options).encoding), words, settings)
+    explained = tuple(projection.explained.tolist())
+    shares = ", ".join(f"{axis} {share:.1%}" for axis, share in zip("xyz", explained, strict=False))
+    log.info(f"Variance explained: {shares}; {sum(explained):.1%} in all.")
+    if path:
+        plot_projection(projection, path)
+        log.info(f"Wrote {path}.")
     points = zip(projection.words, map(tuple, projection.points.tolist()), strict=True)
-    return dict(points), tuple(projection.explained.tolist())
+    result = Components(dict(points), explained)
+    result.projection = projection
+    return result

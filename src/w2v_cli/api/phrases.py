@@ -2,45 +2,59 @@
 
 import logging
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from w2v_cli.api.corpus import CorpusLike, inputs_of
-from w2v_cli.api.vectors import PathLike
+from w2v_cli.api.job import check_outputs, job
+from w2v_cli.api.keywords import PhrasesKeywords
+from w2v_cli.api.options import PathLike, Saving, Top
 from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for, suited_to
-from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.counting.collocations import PhraseOptions, default_min_count, find_collocations
-from w2v_cli.files.atomic import check_output, write_atomically
-from w2v_cli.options import refuse_unknown
+from w2v_cli.files.atomic import write_atomically
+from w2v_cli.options import Options
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.phrase_file import Phrase, format_phrases, read_phrases
 
+__all__ = ["Phrase", "phrases"]
 log = logging.getLogger(__name__)
 
 
-def phrases(corpus: CorpusLike, *, output: PathLike | None = None, **options: Any) -> list[Phrase]:
-    """The corpus's collocations as `(phrase, score, count)`, best first.
+@dataclass(frozen=True, kw_only=True)
+class _Listed(Options):
+    top: Top = None
 
-    The options are those of `w2v phrases`. `output` names a file to write them to, which
-    `train(corpus, phrases=output)` then joins.
+
+@job("phrases", PhraseOptions, TextOptions, Saving, _Listed, shell_keys="corpus format")
+def phrases(
+    corpus: CorpusLike,
+    *,
+    output: PathLike | None = None,
+    progress: OnProgress | None = None,
+    **options: Unpack[PhrasesKeywords],
+) -> list[Phrase]:
+    """The corpus's collocations as `(phrase, score, count)`, best first: all, or the `top` ones.
+
+    `output` names a file to write them all to, which `train(corpus, phrases=output)` then joins.
     """
-    refuse_unknown(options, TextOptions, PhraseOptions)
-    inputs, text = inputs_of(corpus), TextOptions.pick(options)
-    path = None if output is None else Path(output)
-    if path:
-        files = [] if isinstance(inputs, TokenLists) else inputs
-        check_output(path, filter(None, [*files, text.phrases]))
-    return find_phrases(inputs, text, PhraseOptions.pick(options), path)
+    text, own, top = (
+        TextOptions.pick(options),
+        PhraseOptions.pick(options),
+        _Listed.pick(options).top,
+    )
+    inputs, path = inputs_of(corpus), Saving.pick(options, output=output).output
+    check_outputs([inputs, text], table=path)
+    return _find(inputs, text, own, path, progress or ignore_progress)[:top]
 
 
-def find_phrases(
+def _find(
     inputs: Inputs,
     text: TextOptions,
     options: PhraseOptions,
     output: Path | None,
-    progress: OnProgress = ignore_progress,
+    progress: OnProgress,
 ) -> list[Phrase]:
     """The phrases of an earlier pass stay in the list, so that one file holds them all."""
     rules = rules_for(replace(suited_to(inputs, text), phrases=None))

@@ -1,35 +1,46 @@
-"""`train`, for Python."""
+"""`train`: vectors learned from text."""
 
-from pathlib import Path
-from typing import Any
+import logging
+from typing import Any, Unpack
 
 from w2v_cli.api.corpus import CorpusLike, inputs_of
-from w2v_cli.api.vectors import PathLike, WordVectors
-from w2v_cli.options import refuse_unknown
+from w2v_cli.api.job import check_outputs, job
+from w2v_cli.api.keywords import TrainKeywords
+from w2v_cli.api.options import PathLike, Plotting, Saving
+from w2v_cli.api.vectors import WordVectors
+from w2v_cli.memory import size_of
+from w2v_cli.plots.loss import plot_loss
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import TextOptions
 from w2v_cli.training.options import RunOptions, TrainOptions
 from w2v_cli.training.trainer import train_model
 
+log = logging.getLogger(__name__)
 
+
+@job("train", TrainOptions, TextOptions, RunOptions, Saving, Plotting, shell_keys="corpus format")
 def train(
     corpus: CorpusLike,
     *,
     output: PathLike | None = None,
     progress: OnProgress | None = None,
     cluster: Any = None,
-    **options: Any,
+    **options: Unpack[TrainKeywords],
 ) -> WordVectors:
     """Train word2vec on a path, some paths, or an iterable of token lists.
 
-    The options are the flags of `w2v train`, such as `dim=100` and `min_count=5`. With an
-    `output`, the model is saved there and checkpoints are kept beside it. `cluster` is an
+    With an `output`, the model is saved there and checkpoints are kept beside it. `cluster` is an
     address, "local", or a `distributed.Client`.
     """
-    refuse_unknown(options, TextOptions, TrainOptions, RunOptions)
     address, client = (cluster, None) if isinstance(cluster, str) else (None, cluster)
     text, training = TextOptions.pick(options), TrainOptions.pick(options)
-    run = RunOptions.pick({**options, "cluster": address})
-    inputs, path = inputs_of(corpus), None if output is None else Path(output)
+    run, plot = RunOptions.pick(options, cluster=address), Plotting.pick(options).plot
+    inputs, path = inputs_of(corpus), Saving.pick(options, output=output).output
+    check_outputs([inputs, text, training], model=path, plot=plot)
     model = train_model(inputs, text, training, run, path, progress or ignore_progress, client)
+    if path:
+        size = size_of(path.stat().st_size)
+        log.info(f"Wrote {path}: {len(model.words):,} words × {model.dim}, {size}.")
+    if plot:
+        plot_loss(model.facts.loss or (), plot)
     return WordVectors(model)

@@ -1,18 +1,16 @@
 """`WordVectors`, the small public face of a model."""
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from w2v_cli.api.answers import AnalogyOptions, SimilarOptions, analogies, checked_word, neighbours
+from w2v_cli.api.options import PathLike
 from w2v_cli.arrays import Floats, Matrix
-from w2v_cli.errors import OptionError
-from w2v_cli.formats.models import load_model, save_model
+from w2v_cli.formats.models import first_words, load_model, save_model
 from w2v_cli.model.model import Model
-from w2v_cli.model.queries import SCORERS, Method, Query, by_context, by_cosine, rank
+from w2v_cli.model.queries import Method
 from w2v_cli.model.summary import describe
-
-PathLike: TypeAlias = str | os.PathLike[str]
 
 
 class WordVectors:
@@ -44,7 +42,8 @@ class WordVectors:
         return isinstance(word, str) and self._model.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
-        vector: Floats = self._model.storage.take([self._row(word)]).array()[0]
+        row = self._model.row(checked_word(word))
+        vector: Floats = self._model.storage.take([row]).array()[0]
         return vector
 
     def __repr__(self) -> str:
@@ -60,16 +59,12 @@ class WordVectors:
         contexts: bool = False,
     ) -> list[tuple[str, float]]:
         """The nearest words and their cosines; with `contexts`, the likeliest contexts."""
-        if contexts and (plus or minus):
-            raise OptionError("contexts takes a single word, so leave out plus and minus.")
-        query = Query((self._row(word), *self._rows(plus)), self._rows(minus))
-        scorer = by_context if contexts else by_cosine
-        return next(rank(self._model, [query], checked_top(top), scorer, keep_inputs=contexts))
+        options = SimilarOptions.pick({}, top=top, plus=plus, minus=minus, contexts=contexts)
+        return [answer[:2] for answer in neighbours(self._model, [word], options)]
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
-        query = Query((self._row(first),))
-        return next(rank(self._model, [query], 1, only=self._row(second)))[0][1]
+        return next(neighbours(self._model, [first], SimilarOptions(to=(second,)))).score
 
     def analogy(
         self,
@@ -82,10 +77,8 @@ class WordVectors:
         keep_inputs: bool = False,
     ) -> list[tuple[str, float]]:
         """The words nearest to a − b + c, on unit vectors."""
-        if method not in SCORERS:
-            raise OptionError(f"method must be 'add' or 'mul', not {method!r}.")
-        query = Query(self._rows([a, c]), self._rows([b]))
-        return next(rank(self._model, [query], checked_top(top), SCORERS[method], keep_inputs))
+        options = AnalogyOptions(top=top, method=method, keep_inputs=keep_inputs)
+        return [answer[:2] for answer in analogies(self._model, [(a, b, c)], options)]
 
     def info(self) -> dict[str, Any]:
         """What the model is, and the options that made it."""
@@ -95,13 +88,8 @@ class WordVectors:
         """Write the model, in the format that the extension names. A failure harms no file."""
         save_model(self._model, Path(path))
 
-    def _row(self, word: str) -> int:
-        if not isinstance(word, str):
-            raise OptionError(f"A word must be a string, not {word!r:.40}.")
-        return self._model.row(word)
 
-    def _rows(self, words: Sequence[str]) -> tuple[int, ...]:
-        return tuple(map(self._row, [words] if isinstance(words, str) else words))
+ModelLike: TypeAlias = WordVectors | PathLike
 
 
 def load(path: PathLike, *, encoding: str = "utf-8") -> WordVectors:
@@ -109,12 +97,8 @@ def load(path: PathLike, *, encoding: str = "utf-8") -> WordVectors:
     return WordVectors(load_model(Path(path), encoding))
 
 
-def model_of(vectors: WordVectors | PathLike) -> Model:
-    """The model behind an argument that may also be a path."""
-    return vectors._model if isinstance(vectors, WordVectors) else load_model(Path(vectors))
-
-
-def checked_top(top: int | None) -> int | None:
-    if top is not None and (not hasattr(top, "__index__") or top < 0):
-        raise OptionError(f"top must be a whole number from 0 up, or None for all; not {top!r}.")
-    return top
+def model_of(given: ModelLike, encoding: str = "utf-8", limit: int | None = None) -> Model:
+    """The model behind an argument that may also be a path; or only its first `limit` words."""
+    if isinstance(given, WordVectors):
+        return first_words(given._model, limit)
+    return load_model(Path(given), encoding, limit=limit)

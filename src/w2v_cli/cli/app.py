@@ -1,15 +1,12 @@
 """The `w2v` program, and the one place where an error becomes a message and an exit status."""
 
-import io
-import os
 import sys
-from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
-from w2v_cli import __version__
-from w2v_cli.cli import console
+from w2v_cli import __version__, naming
+from w2v_cli.cli import console, streams
 from w2v_cli.cli.registry import COMMANDS, GROUPS, functions_of
 from w2v_cli.cli.wiring import add_command
 from w2v_cli.errors import OptionError, W2VError, reason
@@ -63,22 +60,17 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def run() -> None:
-    for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:  # closed by the shell, as with >&-
-            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A file or a pipe gets UTF-8 whatever the locale, as our readers expect.
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    streams.prepare()
+    naming.keep_flags = True
     try:
-        build_app(only=sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="w2v")
+        app = build_app(only=sys.argv[1] if len(sys.argv) > 1 else None)
+        app(prog_name="w2v", windows_expand_args=False)  # `*` may be a query word
     except W2VError as error:
         _fail(str(error), 2 if isinstance(error, OptionError) else 1)
     except MemoryError:
         _fail("Out of memory. A higher --min-count or a --max-vocab makes a smaller model.", 1)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python retries the write as it exits
+        streams.discard_output()
         _fail(f"{error.filename or 'Cannot go on'}: {reason(error)}.", 1)
 
 

@@ -30,6 +30,10 @@ def note(message: str) -> None:
     _log.info(message)
 
 
+def warn(message: str) -> None:
+    _log.warning(message)
+
+
 def error(message: str) -> None:
     _say(f"Error: {message}")
 

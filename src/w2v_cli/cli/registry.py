@@ -23,7 +23,7 @@ GROUPS = {
 
 \b
 Example:
-  w2v bias weat configs/weat/flowers-insects.yaml
+  w2v bias weat flowers-insects
 """
 }
 """Commands with subcommands, and their help. Their modules list the functions in `SUBCOMMANDS`."""

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from w2v_cli.analysis.pca import Projection
+from w2v_cli.api.pca import Projection
 from w2v_cli.cli.output import printable
 
 Cell = tuple[int, int]

@@ -1,35 +1,23 @@
-"""Options that many commands have."""
+"""The arguments that many commands have: where their input is, and where their output goes."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
 from w2v_cli.cli.output import Format
-from w2v_cli.formats.models import load_model
-from w2v_cli.model.model import Model
-from w2v_cli.options import Option, Options
-from w2v_cli.text.options import Encoding
+from w2v_cli.options import Option
 
-CorpusPaths: TypeAlias = Annotated[
-    list[Path],
-    Option("Files, folders, or - for standard input.", positional=True, metavar="CORPUS..."),
+DEFAULT_MODEL = Path("model.npz")
+_CORPUS = Option("Files, folders, or - for standard input.", positional=True, metavar="CORPUS...")
+
+CorpusPaths: TypeAlias = Annotated[tuple[Path, ...], _CORPUS]
+ModelPath: TypeAlias = Annotated[
+    Path, Option("A model, or a word2vec, GloVe or fastText file.", short="-m", env="W2V_MODEL")
+]
+ModelPaths: TypeAlias = Annotated[
+    tuple[Path, ...],
+    Option("A model or a vector file. Repeat it to compare.", short="-m", env="W2V_MODEL"),
 ]
 Output: TypeAlias = Annotated[Path, Option("The file to write.", short="-o", writes=True)]
-Top: TypeAlias = Annotated[
-    int | None, Option("Rows to print, or 'all'.", low=0, none="all", short="-n")
-]
 OutputFormat: TypeAlias = Annotated[
     Format | None, Option("Auto: a table on a terminal, otherwise TSV with no header.", none="auto")
 ]
-
-
-@dataclass(frozen=True, kw_only=True)
-class ModelFile(Options):
-    model: Annotated[
-        Path,
-        Option("A model, or a word2vec, GloVe or fastText file.", short="-m", env="W2V_MODEL"),
-    ] = Path("model.npz")
-    encoding: Encoding = "utf-8"
-
-    def load(self) -> Model:
-        return load_model(self.model, self.encoding)

@@ -1,103 +1,100 @@
 """Turns a plain function into a Typer command.
 
-The function's parameters are `Option`s and whole `Options` groups. Typer only collects the text
-that was typed. Precedence, conversion and checks happen here, once for flags and configs alike.
+Its flags are its own `Option` parameters, and the options of the job that it `calls`. Typer only
+collects the text that was typed. Precedence and conversion happen here, also for configs.
 """
 
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
-from w2v_cli.cli import console
-from w2v_cli.cli.config import read_config
-from w2v_cli.cli.registry import COMMANDS, functions_of
+from w2v_cli.api.job import JOBS, configured
+from w2v_cli.cli import console, streams
 from w2v_cli.errors import OptionError
-from w2v_cli.files.atomic import check_output
 from w2v_cli.options import REQUIRED, Option, Options, Setting, settings_of
 
+Command = TypeVar("Command", bound=Callable[..., None])
+_CALLED: dict[Callable[..., None], Callable[..., Any]] = {}
 _METAVARS = {int: "N", float: "X", Path: "PATH", str: "TEXT"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Common(Options):
     config: Annotated[
-        Path | None, Option("Read options from a YAML file. Flags win over it.", short="-c")
+        Path | None,
+        Option("Read options from a YAML file, or a preset such as 'fast'. Flags win.", short="-c"),
     ] = None
     quiet: Annotated[bool, Option("Show only results, warnings and errors.", short="-q")] = False
+
+
+def calls(job: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Give a command the job's options as flags. It gets their values as keywords."""
+
+    def decorate(command: Command) -> Command:
+        _CALLED[command] = job
+        return command
+
+    return decorate
 
 
 def add_command(app: typer.Typer, name: str, function: Callable[..., None], section: str) -> None:
     """Register `function`, whose docstring is its help. `section` is its part of a config."""
 
     def callback(**typed: Any) -> None:
-        values = _resolve(_settings(function), typed, section)
-        console.start(quiet=values["quiet"])
-        _check_outputs(_settings(function), values)
-        own = {setting.name: values[setting.name] for setting in settings_of(function)}
-        groups = {name: group.pick(values) for name, group in _groups(function).items()}
+        console.start(quiet=False)
+        values = _resolve(flags_of(function), typed, section)
+        console.start(quiet=values.pop("quiet"))
+        del values["config"]
         try:
-            function(**own, **groups)
+            function(**values)
             sys.stdout.flush()
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            if not streams.is_closed_pipe(error):
+                raise
+            streams.discard_output()
 
-    parameters = [_parameter(setting) for setting in _settings(function)]
+    parameters = [_parameter(setting) for setting in flags_of(function)]
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     text = inspect.cleandoc(function.__doc__ or "").replace("\nExample", "\n\b\nExample")
     app.command(name, help=text, short_help=text.partition("\n")[0])(callback)
 
 
-def _groups(function: Callable[..., None]) -> dict[str, type[Options]]:
-    return {
-        name: parameter.annotation
-        for name, parameter in inspect.signature(function).parameters.items()
-        if isinstance(parameter.annotation, type) and issubclass(parameter.annotation, Options)
-    }
-
-
-def _settings(function: Callable[..., None]) -> list[Setting]:
-    declarations = (function, *_groups(function).values(), _Common)
-    return [setting for declaration in declarations for setting in settings_of(declaration)]
+def flags_of(command: Callable[..., None]) -> list[Setting]:
+    """The job's come first. A parameter of the same name replaces one, to give it a default."""
+    settings = [*JOBS[_CALLED[command]].settings, *settings_of(command), *settings_of(_Common)]
+    return list({setting.name: setting for setting in settings}.values())
 
 
 def _resolve(settings: list[Setting], typed: dict[str, Any], section: str) -> dict[str, Any]:
-    """Defaults < config < environment < flags. Typer has already merged the last two."""
-    configured: dict[str, Any] = {}
-    if typed["config"] is not None:
-        keys = {
-            command: {s.key for f in functions_of(command).values() for s in _settings(f)}
-            for command in COMMANDS
-        }
-        configured = read_config(Path(typed["config"]), section, settings, keys)
-    values = {}
+    """Defaults < config < environment < flags."""
+    given = {s.name: _typed_value(s, typed[s.name]) for s in settings}
+    config = given["config"]
+    values = {setting.name: setting.default for setting in settings}
+    values |= {} if config is None else configured(config, section, settings)
     for setting in settings:
-        if typed[setting.name] not in (None, [], ()):
-            values[setting.name] = setting.convert(typed[setting.name])
-        else:
-            values[setting.name] = configured.get(setting.name, setting.default)
+        if given[setting.name] is not None:
+            values[setting.name] = setting.convert(given[setting.name])
         if values[setting.name] is REQUIRED:
             raise OptionError(f"{setting.label} is missing. --help shows an example.")
     return values
 
 
-def _check_outputs(settings: list[Setting], values: dict[str, Any]) -> None:
-    def paths(setting: Setting) -> Iterator[Path]:
-        if values[setting.name] and (setting.kind is Path or setting.option.maybe_path):
-            yield from map(Path, values[setting.name] if setting.many else [values[setting.name]])
-
-    inputs = [path for s in settings if not s.option.writes for path in paths(s)]
-    outputs = [path for s in settings if s.option.writes for path in paths(s)]
-    for path in outputs:
-        check_output(path, inputs)
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise OptionError(f"Two outputs would both be {outputs[0]}. Give each its own path.")
+def _typed_value(setting: Setting, typed: Any) -> Any:
+    """What the flags or else the environment say; None if neither does."""
+    if typed in (None, [], ()):
+        return os.environ.get(setting.option.env or "") or None
+    if setting.many or isinstance(typed, str | bool):
+        return typed
+    if len(typed) > 1:
+        console.warn(f"{setting.label} is given {len(typed)} times. The last, {typed[-1]!r}, wins.")
+    return typed[-1]
 
 
 def _parameter(setting: Setting) -> inspect.Parameter:
@@ -114,11 +111,12 @@ def _parameter(setting: Setting) -> inspect.Parameter:
             *filter(None, (option.short, flag)),
             help=option.help + _default_note(setting),
             metavar=metavar,
-            envvar=option.env,
             show_default=False,
             autocompletion=(lambda: list(setting.choices)) if setting.choices else None,
         )
-    kind = bool if setting.kind is bool else list[str] if setting.many else str
+    # Every flag is collected as a list, so that one which was repeated by mistake is noticed.
+    is_list = setting.many or not option.positional
+    kind = bool if setting.kind is bool else list[str] if is_list else str
     return inspect.Parameter(
         setting.name, inspect.Parameter.KEYWORD_ONLY, default=info, annotation=kind | None
     )
@@ -128,4 +126,7 @@ def _default_note(setting: Setting) -> str:
     default = setting.option.none if setting.default is None else setting.default
     if default is None or default is False or default is REQUIRED or default == ():
         return ""
-    return f"  [default: {'on' if default is True else default}]"
+    if isinstance(default, tuple):
+        default = " ".join(map(str, default))
+    variable = f"${setting.option.env}, or else " if setting.option.env else ""
+    return f"  [default: {variable}{'on' if default is True else default}]"

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from w2v_cli.errors import OptionError, did_you_mean
+from w2v_cli.files.presets import WORD_LISTS, file_or_preset
 from w2v_cli.files.yaml_file import read_yaml
 
 SpecLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -27,9 +28,11 @@ class Spec:
         if isinstance(spec, Mapping):
             origin, document = "The spec", spec
         elif isinstance(spec, str | os.PathLike):
-            origin, document = os.fspath(spec), read_yaml(Path(spec))
+            origin, document = os.fspath(spec), read_yaml(file_or_preset(Path(spec), WORD_LISTS))
         else:
-            raise OptionError(f"A spec is a YAML file's path or a dict, not {spec!r:.40}.")
+            raise OptionError(
+                f"A spec is a YAML file's path, a preset's name or a dict, not {spec!r:.40}."
+            )
         values = {str(key).lower(): value for key, value in document.items()}
         if len(values) < len(document):
             raise OptionError(f"{origin} has a key in both upper and lower case. Keep one.")

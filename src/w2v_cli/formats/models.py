@@ -43,7 +43,7 @@ def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None)
     if path.is_dir():
         raise DataError(f"{path} is a folder. Name a model or a vector file.")
     if _is_npz(path):
-        return _first_words(load_npz(path), limit)
+        return first_words(load_npz(path), limit)
     if path.suffix.lower() == ".tsv" and metadata_path(path).is_file():
         return load_projector(path, encoding, limit)
     source, *others = find_sources([path])
@@ -107,7 +107,7 @@ def _is_npz(path: Path) -> bool:
         return stream.read(4) == b"PK\x03\x04"
 
 
-def _first_words(model: Model, limit: int | None) -> Model:
+def first_words(model: Model, limit: int | None) -> Model:
     """Only what still holds of the shorter model is kept, so it cannot be resumed."""
     if limit is None or limit >= len(model.words):
         return model

@@ -68,14 +68,21 @@ def rank(
     top: int | None,
     scorer: Scorer = by_cosine,
     keep_inputs: bool = False,
-    only: int | None = None,
+    only: Sequence[int] | None = None,
 ) -> Iterator[Ranking]:
-    """For each query, its `top` best words (None: all) and their scores; or `only` that row's."""
+    """For each query, its `top` best words (None: all) and their scores; or `only` those rows'.
+
+    A word with a zero vector is nobody's neighbour, and a query that sums to zero has none.
+    """
     words = model.words
     for batch in batches(queries, len(words)):
         for query, scores in zip(batch, scorer(model, batch), strict=True):
-            inputs = () if keep_inputs else query.plus + query.minus
-            rows = best(scores, top, exclude=inputs) if only is None else np.array([only])[:top]
+            if only is not None:
+                rows = np.array(only)[best(scores[only], top)]
+            else:
+                scores[model.storage.zero_rows if scores.any() else slice(None)] = -np.inf
+                rows = best(scores, top, exclude=() if keep_inputs else query.plus + query.minus)
+                rows = rows[scores[rows] > -np.inf]
             yield list(zip([words[row] for row in rows], scores[rows].tolist(), strict=True))
 
 

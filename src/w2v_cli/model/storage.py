@@ -66,6 +66,10 @@ class Storage(ABC):
         inverse: Floats = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
         return inverse
 
+    @functools.cached_property
+    def zero_rows(self) -> Ints:
+        return np.flatnonzero(self.inverse_norms == 0)
+
     def unit(self) -> "Storage":
         """A copy with each row at length 1. Zero rows stay zero."""
         return self.scaled(self.inverse_norms)

@@ -15,7 +15,6 @@ from w2v_cli.arrays import Floats, Ints
 from w2v_cli.corpus.reading import Corpus, Inputs, read_corpus, rules_for
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.formats.models import check_model_output
 from w2v_cli.model.facts import Contexts, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense
@@ -54,9 +53,6 @@ def train_model(
     """Train, and with an `output` keep checkpoints beside it and save the model there."""
     if run.resume and not output:
         raise OptionError("resume needs the output beside which the checkpoint lies.")
-    if output:
-        files = [] if isinstance(inputs, TokenLists) else inputs
-        check_model_output(output, [*files, *filter(None, [options.init, text.phrases])])
     interrupts = Interrupts()
     with ExitStack() as stack:
         if output:

@@ -1,23 +1,28 @@
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
-from w2v_cli.cli.batch import answer_all, row_finder, stdin_lines
-from w2v_cli.cli.shared import ModelFile, OutputFormat, Top
-from w2v_cli.errors import DataError, OptionError
-from w2v_cli.model.queries import SCORERS, Method, Query, rank
+from w2v_cli.api.answers import Answer
+from w2v_cli.api.queries import analogy, analogy_rows
+from w2v_cli.cli.batch import reporting_failures, with_stdin
+from w2v_cli.cli.output import emit
+from w2v_cli.cli.shared import (
+    DEFAULT_MODEL,
+    ModelPath,
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 
 
+@calls(analogy)
 def run(
-    source: ModelFile,
     triple: Annotated[
         tuple[str, ...],
         Option("Three words, or - to read three a line.", positional=True, metavar="A B C"),
     ],
-    method: Annotated[Method, Option("Add the vectors, or multiply the cosines.")] = "add",
-    keep_inputs: Annotated[bool, Option("Let A, B and C be answers too.")] = False,
-    top: Top = 10,
+    model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """List the words nearest to A − B + C.
 
@@ -25,24 +30,9 @@ def run(
       w2v analogy king man woman
       w2v analogy - -n 1 < triples.txt
     """
-    if len(triple) != 3 and triple != ("-",):
-        raise OptionError("Give three words, as in: w2v analogy king man woman")
-    model = source.load()
-    row = row_finder(model)
-
-    def parse(line: str) -> Query:
-        if len(words := _split(line)) != 3:
-            raise DataError(f"{line[:80]!r} is not three words with spaces or tabs between.")
-        a, b, c = map(row, words)
-        return Query((a, c), (b,))
-
-    answer_all(
-        ["\t".join(triple)] if len(triple) == 3 else stdin_lines(),
-        parse,
-        lambda queries: rank(model, queries, top, SCORERS[method], keep_inputs),
-        format,
-        label=lambda line: " ".join(_split(line)),
-    )
+    words = [map(_split, with_stdin(triple))] if triple == ("-",) else triple
+    with reporting_failures() as on_error:
+        emit(Answer._fields, analogy_rows(model, *words, on_error=on_error, **options), format)
 
 
 def _split(line: str) -> list[str]:

@@ -1,30 +1,31 @@
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
-from w2v_cli.analysis.bias_scores import ModelScore, WordScore
-from w2v_cli.analysis.weat import Weat
 from w2v_cli.api import bias
+from w2v_cli.api.bias import ModelScore, Weat, WordScore
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import ModelFile, Output, OutputFormat
-from w2v_cli.formats.models import format_of
+from w2v_cli.cli.shared import (
+    DEFAULT_MODEL,
+    ModelPath,
+    ModelPaths,
+    Output,
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 
 SpecPath: TypeAlias = Annotated[
-    Path, Option("A YAML file of word lists.", positional=True, metavar="SPEC")
-]
-Models: TypeAlias = Annotated[
-    tuple[Path, ...],
-    Option("A model or a vector file. Repeat it to compare.", short="-m", env="W2V_MODEL"),
+    Path, Option("A YAML file of word lists, or a preset's name.", positional=True, metavar="SPEC")
 ]
 
 
+@calls(bias.weat)
 def weat(
-    options: bias.WeatOptions,
     spec: SpecPath,
-    model: Models = (Path("model.npz"),),
+    model: ModelPaths = (DEFAULT_MODEL,),
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Test whether the words x lean to a, and the words y to b.
 
@@ -32,19 +33,20 @@ def weat(
     b (attributes). The p-value is one-sided. `low` and `high` are the effect size's 95% interval.
 
     Example:
-      w2v bias weat configs/weat/flowers-insects.yaml -m model.npz
+      w2v bias weat flowers-insects -m model.npz
     """
-    emit(Weat._fields, bias.weat(model, spec, **asdict(options)), format)
+    emit(Weat._fields, bias.weat(model, spec, **options), format)
 
 
+@calls(bias.bias_score)
 def score(
-    options: bias.ScoreOptions,
     spec: SpecPath,
-    model: Models = (Path("model.npz"),),
+    model: ModelPaths = (DEFAULT_MODEL,),
     summary: Annotated[
         bool, Option("Print a row for each model: its mean score, and any correlation.")
     ] = False,
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Score words by which of two groups they are nearer to.
 
@@ -52,12 +54,12 @@ def score(
     vector less the distance to b's: negative nearer a, and positive nearer b.
 
     Examples:
-      w2v bias score configs/bias/occupations.yaml
-      w2v bias score configs/bias/occupations.yaml -m 1900.npz -m 2000.npz --plot trend.png
-      w2v bias score configs/bias/occupations.yaml --against census.csv --column women
+      w2v bias score occupations
+      w2v bias score occupations -m 1900.npz -m 2000.npz --plot trend.png
+      w2v bias score occupations --against census.csv --column women
     """
-    scores = bias.bias_score(model, spec, **asdict(options))
-    columns = (ModelScore if summary else WordScore)._fields[: None if options.against else 5]
+    scores = bias.bias_score(model, spec, **options)
+    columns = (ModelScore if summary else WordScore)._fields[: None if options["against"] else 5]
     rows = scores.models if summary else scores.words
     emit(columns, (row[: len(columns)] for row in rows), format)
     for row in [] if summary else scores.models:
@@ -77,19 +79,23 @@ def _describe(row: ModelScore) -> str:
     return text
 
 
-def debias(source: ModelFile, spec: SpecPath, output: Output, format: OutputFormat = None) -> None:
+@calls(bias.debias)
+def debias(
+    spec: SpecPath,
+    output: Output,
+    model: ModelPath = DEFAULT_MODEL,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
     """Write a copy of a model with one direction, such as she − he, taken out.
 
     The spec has the keys definitional and equalize (lists of pairs), keep (words to leave alone)
     and words (those to measure). This hides a direction. It does not remove bias.
 
     Example:
-      w2v bias debias configs/bias/debias-gender.yaml -m model.npz -o debiased.npz
+      w2v bias debias debias-gender -m model.npz -o debiased.npz
     """
-    format_of(output)
-    debiased = bias.debias(source.model, spec, encoding=source.encoding)
-    debiased.save(output)
-    console.note(f"Wrote {output}. One direction is hidden; the bias in the others remains.")
+    debiased = bias.debias(model, spec, output=output, **options)
     columns = ("direct_bias_before", "direct_bias_after")
     emit(columns, [[debiased.info()[column] for column in columns]], format)
 

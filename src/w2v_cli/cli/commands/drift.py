@@ -1,18 +1,19 @@
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
-from w2v_cli.analysis.histories import Change, Stage
-from w2v_cli.api.drift import DriftOptions, drift, trajectory
+from w2v_cli.api.drift import Change, Stage, drift, trajectory
 from w2v_cli.cli import console
 from w2v_cli.cli.output import Cell, Format, emit
-from w2v_cli.cli.shared import OutputFormat, Top
+from w2v_cli.cli.shared import (
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 
 
+@calls(drift)
 def run(
-    options: DriftOptions,
     models: Annotated[
         list[Path],
         Option("Models or vector files, oldest first.", positional=True, metavar="MODELS..."),
@@ -22,10 +23,10 @@ def run(
     ] = (),
     toward: Annotated[
         Path | None,
-        Option("Place each --word on the axis between two lists of words.", metavar="SPEC.yaml"),
+        Option("Place each --word on the axis between two lists of words.", metavar="SPEC"),
     ] = None,
-    top: Top = 10,
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Rank words by how far they moved between models of different periods.
 
@@ -35,14 +36,15 @@ def run(
     Examples:
       w2v drift 1900.npz 2000.npz
       w2v drift 1900.npz 1950.npz 2000.npz --word broadcast --plot broadcast.png
-      w2v drift 1900.npz 2000.npz --word awful --toward configs/bias/sentiment.yaml
+      w2v drift 1900.npz 2000.npz --word awful --toward sentiment
     """
+    top = options.pop("top")
     if word or toward:
-        stages = trajectory(models, word, toward=toward, **asdict(options))
+        stages = trajectory(models, word, toward=toward, **options)
         _emit(Stage._fields[: None if toward else -3], stages, format)
         return
     with console.show_progress() as progress:
-        changes = drift(models, top, progress=progress, **asdict(options))
+        changes = drift(models, top, progress=progress, **options)
     _emit(Change._fields[: None if len(models) > 2 else -1], changes, format)
 
 

@@ -1,35 +1,37 @@
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from w2v_cli.analysis.evaluation import EvalOptions, Score
-from w2v_cli.api.evaluation import evaluate
+from w2v_cli.api.evaluation import Score, evaluate
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import OutputFormat
+from w2v_cli.cli.shared import (
+    DEFAULT_MODEL,
+    ModelPaths,
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 
 
+@calls(evaluate)
 def run(
-    options: EvalOptions,
     benchmarks: Annotated[
         list[Path],
         Option(
             "Rated pairs, analogies, synonym questions or SCWS.", positional=True, metavar="FILE..."
         ),
     ],
-    model: Annotated[
-        tuple[Path, ...],
-        Option("A model or a vector file. Repeat it to compare.", short="-m", env="W2V_MODEL"),
-    ] = (Path("model.npz"),),
+    model: ModelPaths = (DEFAULT_MODEL,),
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Score a model on benchmark files.
 
-    Each score comes with how many items the model covers, and a 95% bootstrap interval from
-    `low` to `high`. Several models are scored on the words that they share.
+    Each score comes with how many items the model covers, and a 95% interval from `low` to
+    `high`: Wilson's for an accuracy, and a bootstrap for a correlation. Several models are scored
+    on the words that they share.
 
     Examples:
       w2v eval wordsim353.tsv questions-words.txt
       w2v eval my-pairs.csv -m model.npz -m ppmi.npz
     """
-    emit(Score._fields, evaluate(model, *benchmarks, **asdict(options)), format)
+    emit(Score._fields, evaluate(model, *benchmarks, **options), format)

@@ -1,18 +1,24 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from w2v_cli.api.queries import info
 from w2v_cli.cli.output import Cell, emit
-from w2v_cli.cli.shared import ModelFile, OutputFormat
-from w2v_cli.model.summary import describe
+from w2v_cli.cli.shared import (
+    DEFAULT_MODEL,
+    ModelPath,
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 
 
-def run(source: ModelFile, format: OutputFormat = None) -> None:
+@calls(info)
+def run(model: ModelPath = DEFAULT_MODEL, format: OutputFormat = None, **options: Any) -> None:
     """Show what a model is and the options that made it.
 
     Example:
       w2v info -m model.npz
     """
-    emit(("key", "value"), _rows(describe(source.load())), format)
+    emit(("key", "value"), _rows(info(model, **options)), format)
 
 
 def _rows(values: Mapping[str, Any]) -> Iterator[tuple[str, Cell]]:

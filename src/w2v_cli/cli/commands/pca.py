@@ -1,32 +1,34 @@
 import sys
-from pathlib import Path
-from typing import Annotated
+from itertools import islice
+from typing import Annotated, Any
 
-from w2v_cli.analysis.pca import PcaOptions, project_words
-from w2v_cli.cli import console
-from w2v_cli.cli.batch import stdin_lines
-from w2v_cli.cli.output import emit, resolve_format
-from w2v_cli.cli.shared import ModelFile, OutputFormat
+from w2v_cli.api.pca import pca
+from w2v_cli.cli.batch import with_stdin
+from w2v_cli.cli.output import emit
+from w2v_cli.cli.shared import (
+    DEFAULT_MODEL,
+    ModelPath,
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 from w2v_cli.errors import DataError
 from w2v_cli.options import Option
-from w2v_cli.plots.figure import check_plot_path
-from w2v_cli.plots.pca import plot_projection
+
+_MOST_WORDS = 1_000_000
 
 
+@calls(pca)
 def run(
-    source: ModelFile,
-    options: PcaOptions,
     word: Annotated[
         tuple[str, ...],
         Option("The words to project; - reads one a line.", positional=True, metavar="WORD..."),
     ] = (),
-    plot: Annotated[
-        Path | None, Option("Also draw them in a .png, .svg or .pdf file.", writes=True)
-    ] = None,
+    model: ModelPath = DEFAULT_MODEL,
     draw: Annotated[
         bool | None, Option("Draw them in text. Auto: on a terminal.", none="auto")
     ] = None,
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Project words onto their principal components, and draw them.
 
@@ -35,23 +37,17 @@ def run(
       w2v pca cat paris --neighbors 8 --plot words.png
       w2v pca --pairs king queen man woman
     """
-    if plot:
-        check_plot_path(plot)
-    words = [each for typed in word for each in (stdin_lines() if typed == "-" else [typed])]
-    if word and not words:
-        raise DataError("There are no words on standard input.")
-    projection = project_words(source.load(), words, options)
-    axes = "xyz"[: options.components]
-    shares = ", ".join(f"{a} {s:.1%}" for a, s in zip(axes, projection.explained, strict=True))
-    console.note(f"Variance explained: {shares}; {projection.explained.sum():.1%} in all.")
-    if plot:
-        plot_projection(projection, plot)
-        console.note(f"Wrote {plot}.")
-    points = zip(projection.words, projection.points.tolist(), strict=True)
-    emit(("word", *axes), ((name, *point) for name, point in points), format)
-    if draw or (draw is None and sys.stdout.isatty() and resolve_format(format) == "table"):
+    words = list(islice(with_stdin(word), _MOST_WORDS + 1))
+    if word and not 0 < len(words) <= _MOST_WORDS:
+        cause = f"more than the limit of {_MOST_WORDS:,}" if words else "no"
+        raise DataError(f"There are {cause} words on standard input.")
+    result = pca(model, words, **options)
+    axes = "xyz"[: len(result.explained)]
+    emit(("word", *axes), ((name, *point) for name, point in result.points.items()), format)
+    for_people = format in (None, "table")
+    if draw or (draw is None and sys.stdout.isatty() and for_people):
         from rich.console import Console
 
         from w2v_cli.cli import scatter
 
-        scatter.draw(projection, Console())
+        scatter.draw(result.projection, Console(stderr=not for_people))

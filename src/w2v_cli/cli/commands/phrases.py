@@ -1,21 +1,25 @@
 from pathlib import Path
+from typing import Any
 
-from w2v_cli.api.phrases import find_phrases
+from w2v_cli.api.options import Top
+from w2v_cli.api.phrases import Phrase, phrases
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import CorpusPaths, Output, OutputFormat, Top
-from w2v_cli.counting.collocations import PhraseOptions
-from w2v_cli.text.options import TextOptions
-from w2v_cli.text.phrase_file import Phrase
+from w2v_cli.cli.shared import (
+    CorpusPaths,
+    Output,
+    OutputFormat,
+)
+from w2v_cli.cli.wiring import calls
 
 
+@calls(phrases)
 def run(
-    options: PhraseOptions,
-    text: TextOptions,
     corpus: CorpusPaths,
     output: Output = Path("phrases.tsv"),
     top: Top = 10,
     format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Find phrases such as "new york", for --phrases to join.
 
@@ -28,5 +32,5 @@ def run(
       w2v train corpus.txt --phrases longer.tsv
     """
     with console.show_progress() as progress:
-        rows = find_phrases(corpus, text, options, output, progress)
-    emit(Phrase._fields, rows[:top], format)
+        rows = phrases(corpus, output=output, top=top, progress=progress, **options)
+    emit(Phrase._fields, rows, format)

@@ -6,7 +6,7 @@ from typing import Annotated
 import pytest
 from support import make_model
 
-from w2v_cli.cli.config import read_config
+from w2v_cli.api.config import read_config
 from w2v_cli.errors import OptionError
 from w2v_cli.formats.models import save_model
 from w2v_cli.options import Option, settings_of

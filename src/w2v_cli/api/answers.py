@@ -1,0 +1,151 @@
+"""Neighbours and analogies, from typed words to rows. One bad query need not stop the rest."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Annotated, NamedTuple, TypeAlias, TypeVar
+
+from w2v_cli.api.options import Top
+from w2v_cli.errors import DataError, OptionError, UnknownWordError
+from w2v_cli.model.model import Model
+from w2v_cli.model.queries import SCORERS, Method, Query, Ranking, by_context, by_cosine, rank
+from w2v_cli.options import Option, Options
+
+Asked = TypeVar("Asked")
+OnError: TypeAlias = Callable[[DataError], None]
+"""Is told of each query that fails. Without one, the first failure is raised."""
+_BATCH = 1024
+_MOST_EXPLAINED = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimilarOptions(Options):
+    all: Annotated[bool, Option("Query every word of the model.")] = False
+    to: Annotated[
+        tuple[str, ...] | None, Option("Score only this word. May repeat.", metavar="WORD")
+    ] = None
+    plus: Annotated[
+        tuple[str, ...], Option("Add this word's unit vector. May repeat.", metavar="WORD")
+    ] = ()
+    minus: Annotated[
+        tuple[str, ...], Option("Subtract this word's unit vector. May repeat.", metavar="WORD")
+    ] = ()
+    contexts: Annotated[
+        bool, Option("Rank by σ(u·v), the probability of being a true context.")
+    ] = False
+    top: Top = 10
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.contexts and (self.plus or self.minus):
+            raise OptionError("--contexts takes single words, so leave out --plus and --minus.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalogyOptions(Options):
+    method: Annotated[Method, Option("Add the vectors, or multiply the cosines.")] = "add"
+    keep_inputs: Annotated[bool, Option("Let A, B and C be answers too.")] = False
+    top: Top = 10
+
+
+class Answer(NamedTuple):
+    word: str
+    score: float
+    query: str
+
+
+def neighbours(
+    model: Model, words: Iterable[str], options: SimilarOptions, on_error: OnError | None = None
+) -> Iterator[Answer]:
+    """The answers for each word in turn."""
+    row = _RowFinder(model, zero_allowed=bool(options.to))
+    added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
+    only = list(dict.fromkeys(map(row, options.to))) if options.to else None
+    scorer = by_context if options.contexts else by_cosine
+    terms = chain((f" + {w}" for w in options.plus), (f" - {w}" for w in options.minus))
+    arithmetic = "".join(terms)
+
+    def parse(word: str) -> tuple[Query, str]:
+        return Query((row(word), *added), subtracted), word + arithmetic
+
+    def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
+        return rank(model, queries, options.top, scorer, options.contexts, only)
+
+    return _in_batches(words, parse, answer, on_error)
+
+
+def analogies(
+    model: Model,
+    triples: Iterable[Sequence[str]],
+    options: AnalogyOptions,
+    on_error: OnError | None = None,
+) -> Iterator[Answer]:
+    """The answers to a − b + c, for each triple in turn."""
+    row = _RowFinder(model, zero_allowed=False)
+
+    def parse(triple: Sequence[str]) -> tuple[Query, str]:
+        if isinstance(triple, str) or len(triple) != 3:
+            typed = triple if isinstance(triple, str) else " ".join(map(str, triple))
+            raise DataError(f"{typed[:80]!r} is not three words: A, B and C.")
+        a, b, c = map(row, triple)
+        return Query((a, c), (b,)), " ".join(triple)
+
+    def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
+        return rank(model, queries, options.top, SCORERS[options.method], options.keep_inputs)
+
+    return _in_batches(triples, parse, answer, on_error)
+
+
+def report(error: DataError, on_error: OnError | None) -> None:
+    if on_error is None:
+        raise error
+    on_error(error)
+
+
+def checked_word(word: object) -> str:
+    if not isinstance(word, str):
+        raise OptionError(f"A word must be a string, not {word!r:.40}.")
+    return word
+
+
+@dataclass
+class _RowFinder:
+    """`model.row`, but only the first unknown words get close spellings, which are slow to find."""
+
+    model: Model
+    zero_allowed: bool
+    misses: int = 0
+
+    def __call__(self, word: str) -> int:
+        row = self.model.find(checked_word(word))
+        if row is None:
+            self.misses += 1
+            if self.misses > _MOST_EXPLAINED:
+                raise UnknownWordError(f"{word[:80]!r} is not in the model.")
+            row = self.model.row(word)
+        if not self.zero_allowed and not self.model.has_vector(row):
+            raise DataError(
+                f"{word[:80]!r} has a zero vector, which is near nothing. That happens to a word "
+                "that never had a neighbour, and in tf-idf to one that is in every document."
+            )
+        return row
+
+
+def _in_batches(
+    asked: Iterable[Asked],
+    parse: Callable[[Asked], tuple[Query, str]],
+    answer: Callable[[Sequence[Query]], Iterable[Ranking]],
+    on_error: OnError | None,
+) -> Iterator[Answer]:
+    def parsed() -> Iterator[tuple[Query, str]]:
+        for each in asked:
+            try:
+                yield parse(each)
+            except DataError as error:
+                report(error, on_error)
+
+    pending = parsed()
+    while batch := list(islice(pending, _BATCH)):
+        queries, labels = zip(*batch, strict=True)
+        for label, ranking in zip(labels, answer(queries), strict=True):
+            yield from (Answer(word, score, label) for word, score in ranking)

@@ -1,0 +1,51 @@
+"""`convert`: vectors from one format to another."""
+
+import logging
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Annotated, Unpack
+
+from w2v_cli.api.job import check_outputs, job
+from w2v_cli.api.keywords import ConvertKeywords
+from w2v_cli.api.options import PathLike, Reading, Saving
+from w2v_cli.api.vectors import ModelLike, WordVectors, model_of
+from w2v_cli.errors import DataError, OptionError
+from w2v_cli.formats.models import NPZ, PROJECTOR, format_of, save_model
+from w2v_cli.formats.projector import metadata_path
+from w2v_cli.model.model import Model
+from w2v_cli.options import Option
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConvertOptions(Reading):
+    limit: Annotated[int | None, Option("Keep only the first N words.", low=1, none="all")] = None
+    header: Annotated[bool, Option("Start a text file with its size. GloVe's do not.")] = True
+    underscores: Annotated[bool, Option("Write _ for each space or tab in a word.")] = False
+
+
+@job("convert", ConvertOptions, shell_keys="input output")
+def convert(model: ModelLike, output: PathLike, **options: Unpack[ConvertKeywords]) -> WordVectors:
+    """Write a model in the format that the output's extension names. Returns what was written."""
+    settings, path = ConvertOptions.pick(options), Saving.pick({}, output=output).output
+    if path is None or (format_of(path, settings.header) == NPZ and path.suffix.lower() != NPZ):
+        raise OptionError(f"{path} names no format. End it in .npz, .bin, .vec, .txt or .tsv.")
+    check_outputs([model], model=path)
+    converted = model_of(model, settings.encoding, settings.limit)
+    if settings.underscores:
+        converted = _with_underscores(converted)
+    save_model(converted, path, header=settings.header)
+    format = format_of(path) if settings.header else "GloVe"
+    files = f"{path} and {metadata_path(path)}" if format == PROJECTOR else path
+    log.info(f"Wrote {len(converted.words):,} words × {converted.dim:,} to {files} ({format}).")
+    return WordVectors(converted)
+
+
+def _with_underscores(model: Model) -> Model:
+    words = [re.sub(r"[\s\0]", "_", word, flags=re.ASCII) for word in model.words]
+    word, times = Counter(words).most_common(1)[0]
+    if times > 1:
+        raise DataError(f"With --underscores, two words would be {word!r}. Save as .npz instead.")
+    return replace(model, vocabulary=replace(model.vocabulary, words=words))

@@ -1,0 +1,150 @@
+"""The keywords of each public function, for editors and type checkers.
+
+These say only what a caller may pass. Defaults, bounds and help are in the `Options` groups, and
+a test keeps the names in step.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, TypeAlias, TypedDict
+
+from w2v_cli.api.options import PathLike
+
+Words: TypeAlias = str | Iterable[str]
+Auto: TypeAlias = Literal["auto"] | None
+
+
+class ReadingKeywords(TypedDict, total=False):
+    config: PathLike | None
+    encoding: str
+
+
+class TextKeywords(ReadingKeywords, total=False):
+    tokenizer: str
+    keep_case: bool
+    column: str | None
+    id_column: str | None
+    where: Words
+    documents: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+    phrases: PathLike | None
+    min_count: int | Auto
+    max_vocab: int | None
+
+
+class TrainKeywords(TextKeywords, total=False):
+    dim: int | None
+    neg: int
+    window: int
+    epochs: int | Auto
+    lr: float | Auto
+    min_lr: float | Auto
+    sample: float | Auto
+    sample_rule: str
+    noise_power: float
+    fixed_window: bool
+    arch: str
+    center: bool
+    seed: int
+    engine: str
+    shards: int | Auto
+    round_size: int | Auto
+    init: PathLike | None
+    threads: int | Auto
+    resume: bool
+    checkpoint_every: float | Auto
+    memory_check: bool
+    plot: PathLike | None
+
+
+class CountingKeywords(TextKeywords, total=False):
+    output: PathLike | None
+    counts: PathLike | None
+    svd: int | Literal["off"] | None
+    svd_power: float | Auto
+    seed: int
+    memory_check: bool
+    matrix: bool
+    words: Words
+    top: int | None
+
+
+class TfidfKeywords(CountingKeywords, total=False):
+    scheme: str
+    stem: str | None
+    k1: float
+    b: float
+    idf: bool
+
+
+class PpmiKeywords(CountingKeywords, total=False):
+    window: int
+    alpha: float
+    add_k: float
+    shift: float
+    min_pair_count: int | Auto
+    columns: Words
+
+
+class PhrasesKeywords(TextKeywords, total=False):
+    threshold: float
+    top: int | None
+
+
+class SimilarKeywords(ReadingKeywords, total=False):
+    all: bool
+    to: Words | None
+    plus: Words
+    minus: Words
+    contexts: bool
+    top: int | None
+
+
+class AnalogyKeywords(ReadingKeywords, total=False):
+    method: str
+    keep_inputs: bool
+    top: int | None
+
+
+class PcaKeywords(ReadingKeywords, total=False):
+    components: int
+    neighbors: int
+    pairs: bool
+    frequent: int
+    unit: bool
+
+
+class EvalKeywords(ReadingKeywords, total=False):
+    method: str
+    limit: int | Literal["all"] | None
+
+
+class DriftKeywords(ReadingKeywords, total=False):
+    measure: str | None
+    min_count: int
+    neighbors: int | Auto
+    plot: PathLike | None
+
+
+class WeatKeywords(ReadingKeywords, total=False):
+    permutations: int
+    seed: int
+
+
+class ScoreKeywords(ReadingKeywords, total=False):
+    against: PathLike | None
+    column: str | None
+    where: Words
+    plot: PathLike | None
+    seed: int
+
+
+class DebiasKeywords(TypedDict, total=False):
+    config: PathLike | None
+    output: PathLike | None
+
+
+class ConvertKeywords(ReadingKeywords, total=False):
+    limit: int | Literal["all"] | None
+    header: bool
+    underscores: bool

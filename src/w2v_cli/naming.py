@@ -1,0 +1,46 @@
+"""An option is `--min-count 5` in the shell and `min_count=5` in Python.
+
+Messages are written once, with flags. Unless the command line has asked to keep those, they are
+rewritten here, so that each caller reads the name that it can type.
+"""
+
+import logging
+import re
+
+keep_flags = False
+"""The command line sets this as it starts."""
+choices: dict[str, set[str]] = {}
+"""The words that each flag takes, which tell its value from the rest of the sentence."""
+
+_OTHER_NAMES = {"--in": "corpus", "-m": "model", "-o": "output"}
+_QUOTED = r"""(?<!\w)'[^']*'|"[^"]*\""""
+_COMMAND = r"`[^`]*`|as in: w2v .*"
+_FLAG = (
+    rf"(?<![^\s(])(?P<flag>--[a-z][a-z0-9-]*|-[mo]\b)(?: (?P<next>{_QUOTED}|-?\w+(?:[.-]\w+)*))?"
+)
+
+
+def in_callers_terms(message: str) -> str:
+    """Users' own text, which stands in quotes, and whole commands stay as they are."""
+    return message if keep_flags else re.sub(f"{_QUOTED}|{_COMMAND}|{_FLAG}", _as_keyword, message)
+
+
+def _as_keyword(match: re.Match[str]) -> str:
+    flag, following = match["flag"], match["next"] or ""
+    if not flag:
+        return match[0]
+    keyword = _OTHER_NAMES.get(flag) or flag.removeprefix("--").replace("-", "_")
+    if flag.startswith("--no-"):
+        keyword = f"{keyword.removeprefix('no_')}=False"
+    elif re.fullmatch(rf"{_QUOTED}|-?\d[\d.e-]*", following):
+        return f"{keyword}={following}"
+    elif following in choices.get(flag, ()) or re.fullmatch(r"(cp|utf-)\d[\w-]*", following):
+        return f"{keyword}={following!r}"
+    return f"{keyword} {following}".rstrip()
+
+
+class KeywordNamer(logging.Handler):
+    """Prints nothing. It rewrites each note and warning before the caller's handlers see it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        record.msg, record.args = in_callers_terms(record.getMessage()), ()
