@@ -1,11 +1,8 @@
 """Turn your own text into word vectors and ask them questions."""
 
-import importlib
-import logging
-from typing import TYPE_CHECKING
-
-from w2v_cli.errors import DataError, OptionError, UnknownWordError, W2VError
-from w2v_cli.naming import KeywordNamer
+# Nothing is imported here, not even `typing`: until the program's own code runs, Ctrl-C would
+# print a traceback.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from w2v_cli.api.bias import bias_score, debias, weat
@@ -19,6 +16,7 @@ if TYPE_CHECKING:
     from w2v_cli.api.search import search
     from w2v_cli.api.training import train
     from w2v_cli.api.vectors import WordVectors, load
+    from w2v_cli.errors import DataError, OptionError, UnknownWordError, W2VError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -48,30 +46,30 @@ __all__ = [
 
 # Each module is imported when one of its names is first used, so that importing is quick.
 _MODULES = {
-    "bias": ("bias_score", "debias", "weat"),
-    "convert": ("convert",),
-    "counting": ("ppmi", "tfidf"),
-    "drift": ("drift", "trajectory"),
-    "evaluation": ("evaluate",),
-    "pca": ("pca",),
-    "phrases": ("phrases",),
-    "queries": ("analogy", "info", "similar"),
-    "search": ("search",),
-    "training": ("train",),
-    "vectors": ("WordVectors", "load"),
+    "errors": ("DataError", "OptionError", "UnknownWordError", "W2VError"),
+    "api.bias": ("bias_score", "debias", "weat"),
+    "api.convert": ("convert",),
+    "api.counting": ("ppmi", "tfidf"),
+    "api.drift": ("drift", "trajectory"),
+    "api.evaluation": ("evaluate",),
+    "api.pca": ("pca",),
+    "api.phrases": ("phrases",),
+    "api.queries": ("analogy", "info", "similar"),
+    "api.search": ("search",),
+    "api.training": ("train",),
+    "api.vectors": ("WordVectors", "load"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 
     def __getattr__(name: str) -> object:
+        import importlib
+
         for module, names in _MODULES.items():
             if name in names:
-                return getattr(importlib.import_module(f"w2v_cli.api.{module}"), name)
+                return getattr(importlib.import_module(f"w2v_cli.{module}"), name)
         raise AttributeError(f"module 'w2v_cli' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
     return __all__
-
-
-logging.getLogger(__name__).addHandler(KeywordNamer())

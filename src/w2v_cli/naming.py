@@ -39,8 +39,11 @@ def _as_keyword(match: re.Match[str]) -> str:
     return f"{keyword} {following}".rstrip()
 
 
-class KeywordNamer(logging.Handler):
+class _KeywordNamer(logging.Handler):
     """Prints nothing. It rewrites each note and warning before the caller's handlers see it."""
 
     def emit(self, record: logging.LogRecord) -> None:
         record.msg, record.args = in_callers_terms(record.getMessage()), ()
+
+
+logging.getLogger("w2v_cli").addHandler(_KeywordNamer())

@@ -25,10 +25,10 @@ def in_python(tmp_path, monkeypatch):
 @pytest.mark.parametrize("job", ["train", "tfidf", "ppmi", "phrases"])
 @pytest.mark.parametrize("option", ["stopwords", "phrases"])
 def test_no_job_writes_over_a_file_that_an_option_names(job, option):
-    Path("mine.txt").write_text("the cat\n")
+    Path("mine").write_text("the cat\n")
     with pytest.raises(OptionError, match="also an input"):
-        getattr(w2v_cli, job)(DEMO, output="mine.txt", **{option: "mine.txt"})
-    assert Path("mine.txt").read_text() == "the cat\n"
+        getattr(w2v_cli, job)(DEMO, output="mine", **{option: "mine"})
+    assert Path("mine").read_text() == "the cat\n"
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_counted_model_lists_what_its_command_prints(w2v):
 def test_a_preset_serves_python_and_keywords_win():
     options = w2v_cli.train(DEMO, config="fast", lr=0.01, dim=4).info()
     assert (options["epochs"], options["lr"]) == (3, 0.01)
-    with pytest.raises(OptionError, match="no file or preset 'fats'. Did you mean 'fast'"):
+    with pytest.raises(OptionError, match=r"no file or preset 'fats'\. Did you mean 'fast'"):
         w2v_cli.train(DEMO, config="fats")
 
 

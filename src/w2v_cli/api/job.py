@@ -1,7 +1,6 @@
 """What every public function shares: its groups of options, `config`, and checked outputs."""
 
 import functools
-import importlib
 import inspect
 import os
 from collections.abc import Callable, Iterable
@@ -67,8 +66,8 @@ def configured(config: str | Path, command: str, settings: Iterable[Setting]) ->
 
 def config_keys() -> dict[str, set[str]]:
     """Every command's keys. One config serves them all, so only all can tell a misspelt key."""
-    for module in w2v_cli._MODULES:
-        importlib.import_module(f"w2v_cli.api.{module}")
+    for name in w2v_cli.__all__:
+        getattr(w2v_cli, name)  # which imports its module, and so declares its job
     keys: dict[str, set[str]] = {}
     for each in JOBS.values():
         keys.setdefault(each.command, set()).update(each.shell_keys, (s.key for s in each.settings))
