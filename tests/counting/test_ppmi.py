@@ -36,7 +36,7 @@ def dense_ppmi(lines, words, window=4, alpha=0.75, add_k=0, shift=1):
     contexts = joint.sum(axis=0) ** alpha
     with np.errstate(all="ignore"):
         pmi = np.log2(joint / np.outer(joint.sum(axis=1), contexts / contexts.sum()))
-    return np.where(seen > 0, np.maximum(0, pmi - np.log2(shift)), 0)
+    return np.where(seen + add_k > 0, np.maximum(0, pmi - np.log2(shift)), 0)
 
 
 @pytest.mark.parametrize(
@@ -98,3 +98,11 @@ def test_a_rare_word_asked_for_by_name_keeps_its_collocates(tmp_path):
         seen = counts.count_in_windows(corpus, TextOptions(), 1, ignore_progress)
     assert default_min_pair_count(seen) == default_min_pair_count(seen, [0]) == 5
     assert default_min_pair_count(seen, [0, seen.vocabulary.index["rare"]]) == 1
+
+
+@pytest.mark.parametrize("options", [{"svd": 5}, {"add_k": 1}])
+def test_work_that_memory_cannot_hold_is_refused(lines, monkeypatch, options):
+    monkeypatch.setattr("w2v_cli.memory.free_memory", lambda: 100)
+    with pytest.raises(DataError, match="of memory"):
+        ppmi(lines, **options)
+    assert ppmi(lines, memory_check=False, **options).words

@@ -31,6 +31,7 @@ class CountingOptions(Options):
         ),
     ] = None
     seed: Annotated[int, Option("Seeds the randomised SVD.", low=0, high=2**32 - 1)] = 1
+    memory_check: Annotated[bool, Option("Refuse work that free memory could not hold.")] = True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.arrays import Floats, Ints, Matrix
 from w2v_cli.counting.counts import Counts, reweigh
 from w2v_cli.counting.options import PpmiOptions
 from w2v_cli.errors import DataError
+from w2v_cli.memory import require_memory
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
 
@@ -19,7 +20,7 @@ log = logging.getLogger(__name__)
 def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
     """max(0, log2(P(w, c) / (P(w) Pα(c))) − log2 shift), where Pα(c) ∝ count(c)^α.
 
-    `add_k` counts in the totals for every cell. Cells never seen stay 0 all the same.
+    `add_k` is added to every cell, so a pair that was never seen can have a PPMI above 0.
     """
     matrix, k = counts.matrix, options.add_k
     if not matrix.nnz:
@@ -36,12 +37,32 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
         pmi: Floats = np.log2(ratio) - math.log2(options.shift)
         return pmi
 
+    if k:
+        matrix = _with_unseen(matrix, context_shares, k / (word_totals * options.shift), options)
     weights = reweigh(matrix, shifted_pmi)
     if not weights.nnz:
         log.warning("No pair is more frequent than chance and --shift ask, so every PPMI is 0.")
     return counts.model(
         "ppmi", weights, {"alpha": options.alpha, "add_k": k, "shift": options.shift}
     )
+
+
+def _with_unseen(matrix: Matrix, shares: Floats, limits: Floats, options: PpmiOptions) -> Matrix:
+    """The counts, with a stored 0 wherever a context's share is below the word's limit."""
+    from scipy.sparse import csr_array
+
+    rarest = np.argsort(shares)
+    lengths = np.searchsorted(shares[rarest], limits)
+    if options.memory_check:
+        remedy = "Lower it, raise --shift or --min-count, or pass --no-memory-check."
+        require_memory(48 * (int(lengths.sum()) + matrix.nnz), f"--add-k {options.add_k:g}", remedy)
+    columns = np.concatenate([np.sort(rarest[:length]) for length in lengths])
+    starts = np.append(0, lengths.cumsum())
+    marks = csr_array((np.ones(len(columns), np.int8), columns, starts), matrix.shape)
+    # SciPy drops zeros from a sum, so each mark is a 1 beside a doubled count until the halving.
+    union = 2 * matrix.astype(np.int64) + marks
+    union.data //= 2
+    return union
 
 
 def default_min_pair_count(counts: Counts, rows: Sequence[int] = ()) -> int:

@@ -12,6 +12,7 @@ import numpy as np
 from w2v_cli.arrays import Floats, Matrix
 from w2v_cli.counting.options import CountingOptions
 from w2v_cli.errors import DataError
+from w2v_cli.memory import require_memory
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense, Sparse
 from w2v_cli.parallel import ordered_map, usable_cores
@@ -29,6 +30,12 @@ def reduce_if_asked(model: Model, options: CountingOptions, progress: OnProgress
         return model
     if not model.storage.matrix.nnz:
         raise DataError("Every weight is 0, so --svd has nothing to reduce.")
+    if options.memory_check:
+        matrix = model.storage.matrix
+        width = min(options.svd + _EXTRA_COLUMNS, *matrix.shape)
+        # The transposed matrix, and about three float32 bases for each side.
+        needed = 8 * matrix.nnz + 12 * width * sum(matrix.shape)
+        require_memory(needed, f"--svd {options.svd}", "Lower it, or pass --no-memory-check.")
     power = options.AUTO_SVD_POWER if options.svd_power is None else options.svd_power
     rows, columns = model.storage.matrix, model.storage.matrix.T.tocsr()
     values, right = truncated_svd(rows, columns, options.svd, options.seed, progress)
