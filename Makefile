@@ -20,7 +20,7 @@ help: ## List the targets
 
 demo: $(INSTALLED) ## Train on the demo corpus, ask it questions, and draw a picture
 	@mkdir -p out
-	$(W2V) train -c configs/demo.yaml -o out/demo.npz
+	$(W2V) train -c demo -o out/demo.npz
 	$(W2V) similar cat paris -m out/demo.npz -n 3
 	@echo; echo "king − man + woman = ?"
 	$(W2V) analogy king man woman -m out/demo.npz -n 3
