@@ -16,6 +16,7 @@ from w2v_cli.analysis.statistics import (
     spearman,
 )
 from w2v_cli.analysis.word_lists import NamedModel, known_to_all
+from w2v_cli.analysis.word_noise import WordNoise
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
 from w2v_cli.model.ranking import batches
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class WordScore(NamedTuple):
-    """The interval is over resamples of the groups' words."""
+    """The interval covers the choice of the groups' words, and the word's own noise."""
 
     word: str
     score: float
@@ -35,9 +36,10 @@ class WordScore(NamedTuple):
 
 
 class ModelScore(NamedTuple):
-    """Taken over the words that every model knows.
+    """A summary of the scores of the words that every model knows.
 
-    The mean's interval is over resamples of those and of the groups; Pearson's, of those alone.
+    The mean's interval resamples both those words and the groups' words. The interval of
+    Pearson's correlation resamples only the scored words.
     """
 
     model: str
@@ -94,11 +96,13 @@ def _estimates(
     """Each word's score, and the mean of the `common` ones under each resample of the groups."""
     random = np.random.default_rng(seed)
     a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(groups))
+    noise = WordNoise.of(named, relative_norm_difference, a, b)
     estimates: dict[str, Estimate] = {}
     means = np.zeros(RESAMPLES)
     for batch in batches(list(words), RESAMPLES + len(a.rows) + len(b.rows)):
         scores = relative_norm_difference([words[word] for word in batch], a, b)
-        estimates.update(zip(batch, map(Estimate.of, scores), strict=True))
+        for word, columns in zip(batch, scores, strict=True):
+            estimates[word] = noise.widen(Estimate.of(columns), words[word], bound=2)
         means += scores[[word in common for word in batch], 1:].sum(axis=0) / len(common)
     return estimates, means
 
@@ -119,7 +123,8 @@ def _summary(
     name: str, scores: Mapping[str, float], by_groups: Floats, figures: Mapping[str, float] | None
 ) -> ModelScore:
     values = np.array(list(scores.values()))
-    # The choice of the groups' words moves all scores together, so it does not average out.
+    # Other words in the groups would move all the scores together, so that error does not shrink
+    # in the mean. It is added to the error from the choice of the scored words.
     resampled = by_groups + bootstrap(np.mean, values - values.mean())
     mean = (name, float(values.mean()), *middle_95(resampled), len(values))
     if figures is None:

@@ -25,9 +25,11 @@ log = logging.getLogger(__name__)
 Measure: TypeAlias = Literal["procrustes", "neighbors"]
 NEIGHBORHOOD = 25
 LANDMARKS = 10_000
-"""The neighbourhood measure looks among this many frequent words, so that its time is linear."""
+"""The neighbourhood measure seeks neighbours only among this many frequent shared words, the
+landmarks. Comparing every word with every other would take too long."""
 _ROWS_PER_BATCH = 1 << 14
-_SHAPING = ("arch", "window", "neg", "epochs", "lr", "sample", "center", "context")
+_OPTIONS_THAT_MUST_AGREE = ("arch", "window", "neg", "epochs", "lr", "sample", "center", "context")
+"""The options that change a model's vectors enough to be mistaken for change in the language."""
 
 
 class Periods:
@@ -59,10 +61,10 @@ class Periods:
         for batch in batches(range(rows.shape[1]), width):
             changes[batch] = _cosine_distances(*views(old, new, rows[:, batch]))
             on_progress(Progress("Comparing", batch[-1] + 1, len(changes), "words"))
-        return changes.round(6)  # the rest is float32's noise, which must not break ties
+        return changes.round(6)  # further digits are rounding error, and must not decide ties
 
     def neighbors(self, period: int, rows: Ints, top: int) -> list[Ints]:
-        """Each word's nearest among the period's frequent words, shared or not."""
+        """The rows of each word's nearest frequent words, which other periods need not have."""
         if top == 0:
             return [np.empty(0, np.intp)] * len(rows)
         model, frequent = self.models[period], self.frequent[period]
@@ -76,7 +78,11 @@ class Periods:
         return nearest
 
     def coordinates(self, period: int, rows: Sequence[int]) -> Floats:
-        """The words in a space common to all periods: the newest's, or cosines to landmarks."""
+        """The words' vectors in a space that all periods share.
+
+        Procrustes rotates them into the newest model's space. The neighbourhood measure describes
+        each word by its cosines with the landmarks.
+        """
         unit = self.models[period].unit(rows)
         if self.measure == "procrustes":
             return unit.array() @ self._rotation(period, len(self.models) - 1)
@@ -99,7 +105,10 @@ class Periods:
         return self._rotations[old, new]
 
     def _neighborhoods(self, old: int, new: int, rows: Ints) -> tuple[Floats, Floats]:
-        """In both periods, each word's cosines with those that are its neighbours in either."""
+        """Each word's cosines with its neighbours, in the old period and in the new.
+
+        Both lists are over the same words: all that are its neighbours in either period.
+        """
         size = min(NEIGHBORHOOD, self._landmarks.shape[1] - 1)
         cosines, nearest = [], []
         for period in (old, new):
@@ -108,7 +117,7 @@ class Periods:
             cosines.append(scores)
             nearest.append(np.array([best(row, size) for row in scores]))
         either = np.sort(np.hstack(nearest), axis=1)
-        once = np.diff(either, axis=1, prepend=-1) != 0
+        once = np.diff(either, axis=1, prepend=-1) != 0  # a neighbour in both counts once
         before, after = (np.take_along_axis(scores, either, axis=1) * once for scores in cosines)
         return before, after
 
@@ -165,10 +174,10 @@ def _frequent(period: NamedModel, min_count: int) -> Ints:
 
 
 def _warn_of_other_options(models: Sequence[Model]) -> None:
-    """Defaults follow a corpus's size, so periods can differ in these unbeknown to the user."""
+    """Some defaults depend on a corpus's size, so the user may not know that the models differ."""
     values = {
         name: [m.facts.options[name] for m in models if name in m.facts.options]
-        for name in _SHAPING
+        for name in _OPTIONS_THAT_MUST_AGREE
     }
     if differing := [
         f"--{name} ({', '.join(map(str, each))})"

@@ -131,7 +131,8 @@ def _nearby(context: Context) -> list[str]:
 def _topic(model: Model, rows: Ints) -> Floats:
     """The sum of a passage's unit vectors, each weighted by log(rank).
 
-    By Zipf's law that is close to idf, and it needs no counts, which other tools' files lack.
+    The most frequent word has rank 1 and so no weight. By Zipf's law this weight is close to idf,
+    and unlike idf it needs no counts, which other tools' files lack.
     """
     return model.unit(rows).weighted_sums(np.log1p(rows, dtype=np.float32))
 

@@ -1,7 +1,8 @@
 """Where words stand between two groups of words, and how far that depends on the groups' words.
 
-All is worked out from cosines, so that a sparse model's rows are never made dense. A result has a
-column for the groups as given, and then one for each bootstrap resample of their words.
+Everything is computed from cosines, so that a sparse model's rows are never made dense. A result
+has a row for each word. Its first column is for the groups as given, and each further column is
+for one bootstrap resample: the groups' words drawn again at random, with replacement.
 """
 
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from w2v_cli.model.model import Model
 
 
 class Estimate(NamedTuple):
-    """A value and its 95% percentile bootstrap interval."""
+    """A value and its 95% interval."""
 
     value: float
     low: float
@@ -24,6 +25,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, columns: Floats) -> "Estimate":
+        """The first column's value, and the middle 95% of the resamples' values."""
         return cls(float(columns[0]), *middle_95(columns[1:]))
 
 
@@ -45,6 +47,10 @@ class Group:
     def of(cls, model: Model, rows: Sequence[int], random: np.random.Generator) -> "Group":
         return cls(model, rows, resampling_weights(len(rows), random))
 
+    def as_given(self) -> "Group":
+        """The group without its resamples, for results of one column."""
+        return Group(self.model, self.rows, self.weights[:, :1])
+
     def dot_words(self, rows: Sequence[int]) -> Floats:
         """words × columns: each word's mean cosine with the group's words."""
         words, members = (
@@ -53,6 +59,7 @@ class Group:
         return members.products(words) @ self.weights
 
     def dot(self, other: "Group") -> Floats:
+        """For each column, the dot product of the two groups' means."""
         products: Floats = (self.dot_words(other.rows) * other.weights).sum(axis=0)
         return products
 

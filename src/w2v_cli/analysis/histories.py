@@ -10,6 +10,7 @@ from w2v_cli.analysis.drift import Periods
 from w2v_cli.analysis.groups import Estimate, Group, axis_position
 from w2v_cli.analysis.pca import principal_components
 from w2v_cli.analysis.word_lists import NamedModel, known_to_all
+from w2v_cli.analysis.word_noise import WordNoise
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError
 from w2v_cli.model.ranking import best
@@ -19,7 +20,10 @@ log = logging.getLogger(__name__)
 
 
 class Change(NamedTuple):
-    """From the oldest period to the newest. A count is None where the model has none."""
+    """A word's change from the oldest period to the newest.
+
+    A count is None where the model has none.
+    """
 
     word: str
     change: float
@@ -32,7 +36,7 @@ class Change(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """A word in one period; blank if the period lacks it."""
+    """A word in one period. If the period lacks the word, its measures are None or empty."""
 
     word: str
     change: float | None
@@ -50,9 +54,9 @@ class WordMap(NamedTuple):
 
     word: str
     path: dict[int, Floats]
-    """By period."""
+    """The word's point in each period that has it."""
     neighbors: dict[str, tuple[int, Floats]]
-    """Each stands where it was in the last period in which it was a neighbour."""
+    """For each neighbour, the last period in which it was one, and its point in that period."""
 
 
 def most_changed(
@@ -99,14 +103,19 @@ def follow(periods: Periods, word: str, neighbors: int) -> list[Stage]:
 def place_on_axis(
     periods: Periods, histories: Sequence[list[Stage]], poles: Mapping[str, Sequence[str]]
 ) -> None:
-    """Give each stage its position from the second pole (−1) to the first (+1)."""
+    """Give each stage its position from the second pole (−1) to the first (+1).
+
+    Its interval covers the choice of the poles' words, and the noise of the word's own vector.
+    """
     poles = known_to_all(periods.named, poles)
     for period, named in enumerate(periods.named):
         random = np.random.default_rng(0)
         a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(poles))
+        noise = WordNoise.of(named, axis_position, a, b)
         for stages in histories:
             if (row := named.find(stages[period].word)) is not None:
-                position, low, high = Estimate.of(axis_position([row], a, b)[0])
+                estimate = Estimate.of(axis_position([row], a, b)[0])
+                position, low, high = noise.widen(estimate, row, bound=1)
                 stages[period] = stages[period]._replace(position=position, low=low, high=high)
 
 

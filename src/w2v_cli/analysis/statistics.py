@@ -11,7 +11,7 @@ import numpy as np
 from w2v_cli.arrays import Array, Floats
 
 RESAMPLES = 1000
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
 
 
@@ -47,8 +47,8 @@ def proportion_interval(hits: int, trials: int) -> tuple[float, float]:
         return math.nan, math.nan
 
     def lower_end(count: int) -> float:
-        margin = _Z_95 * math.sqrt(count * (trials - count) / trials + _Z_95**2 / 4)
-        return (count + _Z_95**2 / 2 - margin) / (trials + _Z_95**2) if count else 0.0
+        margin = Z_95 * math.sqrt(count * (trials - count) / trials + Z_95**2 / 4)
+        return (count + Z_95**2 / 2 - margin) / (trials + Z_95**2) if count else 0.0
 
     return lower_end(hits), 1 - lower_end(trials - hits)
 

@@ -15,7 +15,7 @@ from w2v_cli.errors import DataError
 log = logging.getLogger(__name__)
 
 ALWAYS_EXACT = 1_000_000
-"""So many partitions are as quick to count as to sample."""
+"""Up to this many partitions are all counted, which is as quick as sampling them."""
 _ROUNDING = 1e-10
 _VALUES_PER_BATCH = 1 << 20
 
@@ -83,12 +83,13 @@ def _effect_sizes(x: Floats, y: Floats, random: np.random.Generator) -> Floats:
 def count_extreme(
     scores: Floats, size: int, permutations: int, random: np.random.Generator
 ) -> tuple[int, int]:
-    """How many partitions are at least as extreme as the first `size` scores, and of how many.
+    """The numerator and the denominator of the p-value.
 
-    The observed partition is always among them. The statistic grows with the sum of the first
-    part, so that sum stands in for it.
+    A partition splits the scores into a part of `size` and the rest. The observed one takes the
+    first `size`. It is compared with all partitions or with a sample, and counts as one of them.
+    The test's statistic rises with the sum of the first part, so only those sums are compared.
     """
-    if 2 * size > len(scores):  # the same question, asked of the smaller part
+    if 2 * size > len(scores):  # the smaller part, negated, gives the same count with less work
         scores, size = -scores[::-1], len(scores) - size
     bar = scores[:size].sum() - _ROUNDING
     if math.comb(len(scores), size) <= max(ALWAYS_EXACT, permutations + 1):
@@ -102,7 +103,11 @@ def count_extreme(
 
 
 def _subset_sums(values: Floats, size: int) -> Floats:
-    """The sum of every subset of `size` values, ordered by the last value that it takes."""
+    """The sum of every subset of `size` values.
+
+    Each round makes the subsets one value larger. The sums are ordered by their last value, so the
+    first comb(last, taken) of them are those that use only values before `last`.
+    """
     sums = np.zeros(1)
     for taken in range(size):
         sums = np.concatenate(

@@ -1,4 +1,4 @@
-"""Finding a spec's words in a model. None is left out in silence."""
+"""Finding a spec's words in a model. Every word that is left out is reported."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ class NamedModel:
         return row if row is not None and self.model.has_vector(row) else None
 
     def find_all(self, key: str, words: Sequence[str], least: int = 1) -> dict[str, int]:
-        """The row of each word that the model knows, once."""
+        """The row of each word that the model knows. Two spellings of one row count once."""
         found = {word: self.find(word) for word in words}
         missing = [word for word, row in found.items() if row is None]
         first_spelling: dict[int, str] = {}
@@ -43,7 +43,7 @@ class NamedModel:
         return {word: row for row, word in first_spelling.items()}
 
     def _warn_of_lost_capitals(self, key: str, spellings: Mapping[int, str]) -> None:
-        """Where a model tells `Frank` from `frank`, falling back on it changes the word."""
+        """In a model that keeps capitals, `frank` is no stand-in for a missing `Frank`."""
         words = self.model.words
         lowered = [
             word for row, word in spellings.items() if word[0].isupper() > words[row][0].isupper()
@@ -57,7 +57,7 @@ class NamedModel:
     def find_groups(
         self, groups: Mapping[str, Sequence[str]], least: int = 1
     ) -> tuple[list[int], list[int]]:
-        """The rows of two groups, which may share none."""
+        """The rows of two groups. A word that is in both is an error."""
         first, second = (
             list(self.find_all(key, words, least).values()) for key, words in groups.items()
         )
@@ -70,7 +70,7 @@ class NamedModel:
         return first, second
 
     def find_pairs(self, key: str, pairs: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
-        """The rows of each pair that the model knows as two words, once."""
+        """The rows of each pair whose words the model has and tells apart, without repeats."""
         known: dict[frozenset[int], tuple[int, int]] = {}
         missing = []
         for pair in pairs:
@@ -90,7 +90,10 @@ class NamedModel:
 def known_to_all(
     models: Sequence[NamedModel], groups: Mapping[str, Sequence[str]]
 ) -> dict[str, list[str]]:
-    """The groups cut to the words that every model has. Others would pass for change over time."""
+    """The groups, cut to the words that every model has.
+
+    If a group's words differed from model to model, that would look like change over time.
+    """
     shared = {}
     for key, words in groups.items():
         known = [named.find_all(key, words) for named in models]

@@ -88,7 +88,7 @@ def _parse(lines: list[str], path: str) -> Benchmark | None:
 
 
 def _read_lines(source: Source, encoding: str) -> list[str]:
-    """Comments are left blank, to keep the line numbers. A hashtag is a word, not a comment."""
+    """Comments (`# note`, but not `#hashtag`) become blank lines, to keep the line numbers."""
     with source.open_text(encoding) as stream:
         text = stream.read(MAX_CHARACTERS + 1)
     if "\0" in text:
@@ -102,7 +102,7 @@ def _read_lines(source: Source, encoding: str) -> list[str]:
 
 
 def _split(lines: list[str], path: str) -> list[Row]:
-    """The rows that are not empty, cut at whatever cuts most lines into three cells or more."""
+    """The rows that are not empty. The separator is the first that gives most lines three cells."""
     sample = [line for line in lines[:_SAMPLE_LINES] if line.strip() and line[0] != ":"]
     fitting = (d for d in "\t;|," if 2 * sum(line.count(d) >= 2 for line in sample) > len(sample))
     if not (delimiter := next(fitting, None)):
@@ -117,7 +117,7 @@ def _split(lines: list[str], path: str) -> list[Row]:
 
 
 def _filled(cells: list[str], used: list[int]) -> list[str]:
-    """Without the empty columns and the padding that a spreadsheet adds."""
+    """A row's cells, without the empty columns and the trailing cells that a spreadsheet adds."""
     last = max(column for column, cell in enumerate(cells) if cell)
     return [cells[column] for column in used if column <= last]
 

@@ -32,7 +32,7 @@ def holds_ratings(rows: list[Row]) -> bool:
 
 
 def read_pairs(rows: list[Row], path: str) -> list[Pair]:
-    """Headings say which columns to take. Without them: two of words, and the next of numbers."""
+    """Take the columns that the headings name, or else two of words and the next of numbers."""
     numeric = _numeric_columns(rows)
     texts = [column for column, is_number in enumerate(numeric) if not is_number]
     numbers = [column for column, is_number in enumerate(numeric) if is_number]

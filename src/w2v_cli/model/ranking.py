@@ -16,7 +16,8 @@ def best(scores: Floats, top: int | None, exclude: Sequence[int] = ()) -> Ints:
     if top == 0:
         return np.empty(0, np.intp)
     wanted = len(scores) if top is None else top + len(exclude)
-    # The cut among a sample is no higher than the true one, and far quicker to find.
+    # Sorting every score is slow. The `wanted`-th best of a sample is quick to find, and it is no
+    # higher than the `wanted`-th best of all, so only the scores that reach it need sorting.
     sample = scores[:: max(1, len(scores) // (200 * max(1, wanted)))]
     if wanted < len(sample):
         candidates = np.flatnonzero(scores >= np.partition(sample, -wanted)[-wanted])

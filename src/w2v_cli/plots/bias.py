@@ -16,7 +16,10 @@ _MAX_WORDS = 80
 def plot_scores(
     scores: BiasScores, groups: tuple[str, str], figure_name: str | None, path: Path
 ) -> None:
-    """Several models give the trend. Of many words, only those at either extreme are named."""
+    """Draw the trend for several models, or the words' scores for one.
+
+    If there are many words, only those with the lowest and the highest scores are named.
+    """
     scale = "← {}      score      {} →".format(*map(plain, groups))
     words = sorted(scores.words, key=lambda row: row.score)
     as_list = len(scores.models) == 1 and not figure_name

@@ -16,7 +16,7 @@ from w2v_cli.plots.figure import drawing, label_points, plain
 from w2v_cli.plots.periods import draw_trend, period_labels
 
 MAX_MAPS = 10
-"""As many as there are colours for lines."""
+"""The most words that one picture follows. Matplotlib has ten colours for lines."""
 _MAX_LABELS = 40
 
 
@@ -58,7 +58,10 @@ def plot_paths(maps: Sequence[WordMap], names: Sequence[str], path: Path) -> Non
 def _draw_map(
     axes: Any, word_map: WordMap, labels: Sequence[str], colors: Sequence[str]
 ) -> tuple[Floats, list[str], list[str], Floats]:
-    """Returns what `label_points` needs, which has to wait until every panel is drawn."""
+    """Draw one panel without its labels, and return the arguments for `label_points`.
+
+    Labelling freezes the layout, so it must wait until every panel is drawn.
+    """
     word, path, neighbors = word_map
     marks = [
         (point, f"{word} ({labels[period]})", colors[period]) for period, point in path.items()

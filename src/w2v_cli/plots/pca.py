@@ -18,7 +18,7 @@ _ARROW = _COLORS[1]
 
 
 def plot_projection(projection: Projection, path: Path) -> None:
-    """Distances are true on every axis. A word's neighbours share its colour."""
+    """All axes have the same scale. A word's neighbours share its colour."""
     words, points, explained, arrows, groups = projection
     if len(words) > MAX_WORDS:
         raise OptionError(f"A plot takes at most {MAX_WORDS:,} words, not {len(words):,}.")
