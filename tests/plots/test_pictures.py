@@ -89,3 +89,11 @@ def test_labels_share_one_image_of_the_figure(tmp_path, monkeypatch, name, compo
     monkeypatch.setattr(RendererAgg, "__init__", lambda *given: made.append(make(*given)))
     plot_projection(projection([f"w{n}" for n in range(20)], components), tmp_path / name)
     assert 1 <= len(made) <= 3
+
+
+def test_tiny_vectors_are_drawn_as_ordinary_ones_are(tmp_path):
+    ordinary = projection(list("abcdefgh"))
+    plot_projection(ordinary, tmp_path / "a.svg")
+    plot_projection(ordinary._replace(points=ordinary.points * 1e-42), tmp_path / "b.svg")
+    tiny = [text.removesuffix(", in units of 1e-42") for text in texts_in(tmp_path / "b.svg")]
+    assert tiny == texts_in(tmp_path / "a.svg")

@@ -15,6 +15,8 @@ MAX_WORDS = 1000
 # Dark enough to read as text.
 _COLORS = ("#0077bb", "#cc3311", "#117733", "#882255", "#ee7733", "#332288", "#009988", "#999933")
 _ARROW = _COLORS[1]
+_TINY = 1e-20
+"""Matplotlib flattens a plot whose range is near 1e-30, so points below this are rescaled."""
 
 
 def plot_projection(projection: Projection, path: Path) -> None:
@@ -24,8 +26,12 @@ def plot_projection(projection: Projection, path: Path) -> None:
         raise OptionError(f"A plot takes at most {MAX_WORDS:,} words, not {len(words):,}.")
     grouped = len(set(groups)) < len(groups)
     colors = [_COLORS[group % len(_COLORS) if grouped else 0] for group in groups]
+    unit = ""
+    if 0 < (largest := np.abs(points).max()) < _TINY:
+        power = math.floor(math.log10(largest))
+        points, unit = points / 10.0**power, f", in units of 1e{power}"
     names = {
-        f"{axis}label": f"PC{number} ({share:.0%} of the variance)"
+        f"{axis}label": f"PC{number} ({share:.0%} of the variance){unit}"
         for number, (axis, share) in enumerate(zip("xyz", explained, strict=False), 1)
     }
     scale = max(1, math.sqrt(len(words) / 100))
