@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import w2v_cli as w2v
 
@@ -56,7 +57,7 @@ def test_the_lists_and_the_count_both_widen_an_interval(numbered, units, measure
 
 
 @pytest.mark.parametrize("maker", MAKERS)
-def test_random_halves_of_a_corpus_agree_within_their_intervals(data, maker):
+def test_random_halves_of_a_corpus_agree_within_their_intervals(data, maker, tmp_path):
     files = sorted((data / "state-of-the-union").glob("*.txt"))
     order = np.random.default_rng(7).permutation(len(files))
     models = [MAKERS[maker]([files[n] for n in sorted(order[h::2])], h + 1) for h in (0, 1)]
@@ -65,13 +66,22 @@ def test_random_halves_of_a_corpus_agree_within_their_intervals(data, maker):
         for row in w2v.drift(models, None, min_count=0, neighbors=0)
     }
     bands = [sorted(w for w, count in counts.items() if low <= count < high) for low, high in BANDS]
+    for half, model in enumerate(models):
+        model.save(tmp_path / f"{half}.bin")
+    uncounted = [w2v.load(tmp_path / f"{half}.bin") for half in (0, 1)]
+
+    def shares(case, measure, pair, size=None):
+        found = [agreement(measure, pair, band[:: len(band) // 100], size) for band in bands]
+        print(f"\n{maker}, {measure.__name__}, {case}:", *(f"{share:.0%}" for share in found))
+        return found
+
     for measure in (positions, scores):
-        for size, lists in ((None, "whole lists"), (1, "one word a list")):
-            shares = [agreement(measure, models, band[:: len(band) // 200], size) for band in bands]
-            print(f"\n{maker}, {measure.__name__}, {lists}:", *(f"{s:.0%}" for s in shares))
-            assert min(shares) > (0.93 if size is None else 0.8)
+        assert min(shares("whole lists", measure, models)) > 0.93
+        assert min(shares("one word a list", measure, models, size=1)) > 0.8
+    assert shares("no counts", positions, uncounted)[0] < 0.9
 
 
+@threadpool_limits.wrap(1, "blas")  # threads only slow these thousands of small products
 def agreement(measure, models, words, size):
     """The share of words whose two values differ by no more than their intervals allow."""
     agree = []

@@ -80,7 +80,7 @@ def principal_components(vectors: Storage, components: int) -> tuple[Floats, Flo
     table = vectors.compact()
     table -= table.mean(axis=0)
     if table.shape[1] > len(table):  # with X = (QR)ᵀ, the square Rᵀ has the same distances
-        table = np.linalg.qr(table.T, mode="r").T
+        table = np.transpose(np.linalg.qr(table.T, mode="r"))
     variances, axes = np.linalg.eigh(table.T @ table)  # in ascending order
     variances = np.maximum(variances[::-1], 0)
     points = table @ axes[:, ::-1][:, :components]
