@@ -12,31 +12,35 @@ keep_flags = False
 choices: dict[str, set[str]] = {}
 """The words that each flag takes, which tell its value from the rest of the sentence."""
 
-_OTHER_NAMES = {"--in": "corpus", "-m": "model", "-o": "output"}
+_OTHER_NAMES = {"--in": "corpus", "-m": "model", "-o": "output", "--help": "help()"}
 _QUOTED = r"""(?<!\w)'[^']*'|"[^"]*\""""
-_COMMAND = r"`[^`]*`|as in: w2v .*"
+_COMMAND = r"`[^`]*`"
+_SHELL_EXAMPLE = r"(?P<example>, as in: (?:w2v |--).*)"
 _FLAG = (
-    rf"(?<![^\s(])(?P<flag>--[a-z][a-z0-9-]*|-[mo]\b)(?: (?P<next>{_QUOTED}|-?\w+(?:[.-]\w+)*))?"
+    rf"(?<![^\s(])(?P<flag>--[a-z][a-z0-9-]*|-[mo]\b)(?: (?P<next>{_QUOTED}|-?\w+(?:[.=-]\w+)*))?"
 )
+_PARTS = f"{_QUOTED}|{_COMMAND}|{_SHELL_EXAMPLE}|{_FLAG}"
 
 
 def in_callers_terms(message: str) -> str:
-    """Users' own text, which stands in quotes, and whole commands stay as they are."""
-    return message if keep_flags else re.sub(f"{_QUOTED}|{_COMMAND}|{_FLAG}", _as_keyword, message)
+    """Users' own text, which stands in quotes, and commands in backticks stay as they are."""
+    return message if keep_flags else re.sub(_PARTS, _as_keyword, message)
 
 
 def _as_keyword(match: re.Match[str]) -> str:
     flag, following = match["flag"], match["next"] or ""
     if not flag:
-        return match[0]
+        return "." if match["example"] else match[0]
     keyword = _OTHER_NAMES.get(flag) or flag.removeprefix("--").replace("-", "_")
     if flag.startswith("--no-"):
-        keyword = f"{keyword.removeprefix('no_')}=False"
-    elif re.fullmatch(rf"{_QUOTED}|-?\d[\d.e-]*", following):
+        return f"{keyword.removeprefix('no_')}=False {following}".rstrip()
+    if re.fullmatch(rf"{_QUOTED}|-?\d[\d.e-]*", following):
         return f"{keyword}={following}"
-    elif following in choices.get(flag, ()) or re.fullmatch(r"(cp|utf-)\d[\w-]*", following):
+    if following in choices.get(flag, ()) or re.fullmatch(r"(cp|utf-)\d[\w-]*", following):
         return f"{keyword}={following!r}"
-    return f"{keyword} {following}".rstrip()
+    # Backticks keep a keyword such as `model` or `all` from reading as a word of the sentence.
+    is_placeholder = re.match("[A-Z]{2}", following)  # as in --counts TABLE.csv
+    return f"`{keyword}` {'' if is_placeholder else following}".rstrip()
 
 
 class _KeywordNamer(logging.Handler):

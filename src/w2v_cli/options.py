@@ -104,7 +104,10 @@ class Setting:
             raise self._wrong("one of " + ", ".join(self.choices), value)
         if self.kind is Path and (value == "" or "\0" in str(value)):
             raise self._wrong("a path", value)
-        return Path(os.path.expanduser(value)) if self.kind is Path else os.fspath(value)  # noqa: PTH111
+        if self.kind is Path:
+            return path_of(value)
+        text = os.fspath(value)
+        return str(path_of(text)) if self.option.maybe_path and text.startswith("~") else text
 
     def _number(self, value: Any) -> float:
         wanted = "a whole number" if self.kind is int else "a number"
@@ -131,6 +134,11 @@ class Setting:
         nested = isinstance(value, list | tuple | dict)
         shown = f"a {type(value).__name__}" if nested else repr(value)[:60]
         return OptionError(f"{self.label} must be {wanted}, not {shown}.")
+
+
+def path_of(given: str | os.PathLike[str]) -> Path:
+    """No shell has expanded the `~` of a path that comes from Python or from a config."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 _settings: dict[Callable[..., Any], tuple[Setting, ...]] = {}

@@ -5,6 +5,7 @@ import logging
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import DEMO, make_model
 
@@ -76,6 +77,48 @@ def test_a_counted_model_lists_what_its_command_prints(w2v):
     assert [[word, str(df), f"{idf:.6f}"] for word, df, idf in rows] == printed
 
 
+def test_a_counted_model_keeps_no_counts_unless_a_listing_is_asked_for():
+    model = w2v_cli.ppmi(DEMO, svd=2, output="saved.npz")
+    assert len(pickle.dumps(model)) < 2 * len(pickle.dumps(w2v_cli.load("saved.npz")))
+    with pytest.raises(OptionError, match="top=10"):
+        model.listing()
+
+
+def test_ppmi_says_once_which_pairs_it_leaves_out(w2v):
+    assert w2v("ppmi", DEMO).err.count("reach --min-pair-count 4.") == 1
+
+
+def test_a_models_switches_take_any_truth_value():
+    triple = ("king", "man", "woman")
+    for yes in (1, np.True_):
+        assert len(MODEL.analogy(*triple, keep_inputs=yes)) == 4
+    assert MODEL.similar("king", contexts=None) == MODEL.similar("king")
+
+
+def test_a_first_plus_may_read_standard_input(w2v):
+    MODEL.save("model.npz")
+    result = w2v("similar", "--plus", "-", "--minus", "man", "-n", 1, stdin="king\n")
+    assert [(row[0], row[2]) for row in result.rows] == [("queen", "king - man")]
+
+
+def test_every_path_may_start_at_home(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    home.mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    files = {"text": "a b c\nc d\n", "stop": "d", "config": "top: 1", "spec": SPEC}
+    for name, text in files.items():
+        (home / name).write_text(text)
+    MODEL.save("~/model.npz")
+    assert w2v_cli.load("~/model.npz").words == MODEL.words
+    assert len(w2v_cli.similar("~/model.npz", "king", config="~/config")) == 1
+    assert len(w2v_cli.bias_score(MODEL, "~/spec").words) == 2
+    assert "d" not in w2v_cli.tfidf("~/text", stopwords="~/stop", output="~/index.npz")
+    assert w2v_cli.search("~/index.npz", "a")[0][0] == "1"
+    with pytest.raises(OptionError, match="also an input"):
+        w2v_cli.convert("~/model.npz", home / "model.npz")
+
+
 def test_a_preset_serves_python_and_keywords_win():
     options = w2v_cli.train(DEMO, config="fast", lr=0.01, dim=4).info()
     assert (options["epochs"], options["lr"]) == (3, 0.01)
@@ -97,7 +140,7 @@ def test_word_lists_and_benchmarks_are_presets_too(data):
 
 
 def test_an_error_names_the_keyword_in_python_and_the_flag_in_the_shell(w2v):
-    with pytest.raises(OptionError, match=r"^min_count must be at least 1"):
+    with pytest.raises(OptionError, match=r"^`min_count` must be at least 1"):
         w2v_cli.train(DEMO, min_count=0)
     assert "--min-count must be at least 1" in w2v("train", DEMO, "--min-count", 0, status=2).err
 
@@ -112,9 +155,12 @@ def test_so_does_a_note(caplog):
     ("shell", "python"),
     [
         ("Use --context paragraphs, or --lr 0.5.", "Use context='paragraphs', or lr=0.5."),
-        ("--max-vocab dropped it (--sample 1e-05).", "max_vocab dropped it (sample=1e-05)."),
+        ("--max-vocab dropped it (--sample 1e-05).", "`max_vocab` dropped it (sample=1e-05)."),
         ("Try --encoding utf-16-le or --no-resume.", "Try encoding='utf-16-le' or resume=False."),
-        ("The corpus's --in needs -m.", "The corpus's corpus needs model."),
+        ("The corpus's --in needs -m.", "The corpus's `corpus` needs `model`."),
+        ("Give --counts TABLE.csv. --help shows how.", "Give `counts`. `help()` shows how."),
+        ("Add --where COLUMN=VALUE, or remove one.", "Add `where`, or remove one."),
+        ("Give a word or --all, as in: w2v similar cat", "Give a word or `all`."),
         ("' --dim' is not in a/--b. Run `w2v convert --limit 3`.", None),
     ],
 )

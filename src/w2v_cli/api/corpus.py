@@ -10,6 +10,7 @@ from w2v_cli.api.options import PathLike
 from w2v_cli.corpus.reading import Inputs
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
+from w2v_cli.options import path_of
 
 CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[str]]
 
@@ -29,9 +30,10 @@ def inputs_of(corpus: CorpusLike) -> Inputs:
 
 def _path(item: Any) -> Path:
     # A missing `Path` is reported when it is read. A string may be a sentence, given by mistake.
-    if not isinstance(item, os.PathLike) and not (isinstance(item, str) and os.path.lexists(item)):
+    is_found = isinstance(item, str) and item and os.path.lexists(path_of(item))
+    if not is_found and not isinstance(item, os.PathLike):
         raise DataError(
             f"There is no file {item!r:.80}. Strings are taken as paths. To pass the text itself, "
             "give a list of tokens for each sentence: [text.split() for text in texts]."
         )
-    return Path(item)
+    return path_of(item)

@@ -18,8 +18,10 @@ from w2v_cli.counting.options import CountingOptions, PpmiOptions, TfidfOptions
 from w2v_cli.counting.ppmi import ppmi_model
 from w2v_cli.counting.svd import reduce_if_asked
 from w2v_cli.counting.tfidf import tfidf_model
+from w2v_cli.errors import OptionError
 from w2v_cli.formats.models import save_model
 from w2v_cli.model.model import Model
+from w2v_cli.options import settings_of
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import TextOptions
 
@@ -30,12 +32,14 @@ log = logging.getLogger(__name__)
 class CountedVectors(WordVectors):
     """A model that can also list what its command prints."""
 
-    def __init__(self, model: Model, listing: Callable[[], Listing]) -> None:
+    def __init__(self, model: Model, listing: Callable[[], Listing] | None) -> None:
         super().__init__(model)
         self._listing = listing
 
     def listing(self) -> Listing:
         """The `columns` and `rows` that `top`, `words`, `matrix` and their like asked for."""
+        if self._listing is None:
+            raise OptionError("Ask for a listing when you make the model, such as with --top 10.")
         return self._listing()
 
 
@@ -84,4 +88,6 @@ def _count(
         save_model(model, output)
         cells = "" if own.svd else f", with {model.storage.matrix.nnz:,} cells above 0"
         log.info(f"Wrote {output}: {len(model.words):,} words × {model.dim:,}{cells}.")
-    return CountedVectors(model, listing)
+    # A listing holds on to the counts, which can be many times the size of the model.
+    is_asked = any(setting.name in options for setting in settings_of(type(view)))
+    return CountedVectors(model, listing if is_asked else None)

@@ -1,7 +1,6 @@
 """`evaluate`: scores on benchmark files."""
 
 import os
-from pathlib import Path
 from typing import Unpack
 
 from w2v_cli.analysis.evaluation import EvalOptions, Score, score_models
@@ -12,6 +11,7 @@ from w2v_cli.api.options import PathLike
 from w2v_cli.datasets.benchmarks import read_benchmark
 from w2v_cli.errors import OptionError
 from w2v_cli.files.presets import BENCHMARKS, file_or_preset
+from w2v_cli.options import path_of
 
 __all__ = ["Score", "evaluate"]
 
@@ -29,7 +29,7 @@ def evaluate(
         raise OptionError("Give benchmark files, as in: evaluate(model, 'a.csv', 'b.csv')")
     files = {
         path: read_benchmark(file_or_preset(path, BENCHMARKS), settings.encoding)
-        for path in map(Path, benchmarks)
+        for path in map(path_of, benchmarks)
     }
     names_differ = len({path.name for path in files}) == len(files)
     named = opened(with_names(models), settings.encoding)

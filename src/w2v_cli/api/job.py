@@ -13,7 +13,7 @@ from w2v_cli.errors import OptionError
 from w2v_cli.files.atomic import check_output
 from w2v_cli.files.presets import CONFIGS, file_or_preset
 from w2v_cli.formats.models import check_model_output
-from w2v_cli.options import Options, Setting, refuse_unknown, settings_of
+from w2v_cli.options import Options, Setting, path_of, refuse_unknown, settings_of
 from w2v_cli.plots.figure import check_plot_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,7 +44,10 @@ def job(command: str, *groups: type[Options], shell_keys: str) -> Callable[[Func
 
         @functools.wraps(function)
         def call(*arguments: Any, config: Any = None, **keywords: Any) -> Any:
-            given = signature.bind(*arguments, **keywords).arguments
+            try:
+                given = signature.bind(*arguments, **keywords).arguments
+            except TypeError as error:
+                raise TypeError(f"{function.__name__}(): {error}") from None
             refuse_unknown(given.get("options", {}), *groups)
             if config is not None:
                 values = configured(config, command, declared.settings)
@@ -60,7 +63,7 @@ def job(command: str, *groups: type[Options], shell_keys: str) -> Callable[[Func
 def configured(config: str | Path, command: str, settings: Iterable[Setting]) -> dict[str, Any]:
     """The values that a config, or the preset of that name, has for a command's settings."""
     return read_config(
-        file_or_preset(Path(config), CONFIGS), command, list(settings), config_keys()
+        file_or_preset(path_of(config), CONFIGS), command, list(settings), config_keys()
     )
 
 
@@ -101,7 +104,7 @@ def _paths_in(given: Iterable[object]) -> list[Path]:
     paths = []
     for item in given:
         if isinstance(item, str | os.PathLike):
-            paths.append(Path(item))
+            paths.append(path_of(item))
         elif isinstance(item, list | tuple):
             paths += _paths_in(item)
         elif isinstance(item, Options):

@@ -13,7 +13,7 @@ from w2v_cli.api.keywords import TextKeywords, Words
 from w2v_cli.api.options import PathLike, Top
 from w2v_cli.api.vectors import ModelLike, WordVectors, model_of
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.options import Option, Options
+from w2v_cli.options import Option, Options, path_of
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.retrieval.query_file import read_queries
 from w2v_cli.retrieval.search import open_index
@@ -74,7 +74,7 @@ def hits(
     like, file = settings.like or None, settings.queries
     if [query, like, file].count(None) != 2 or not isinstance(query, str | None):
         raise OptionError('Give one of a query, --like and --queries, as in: w2v search "red wine"')
-    if not isinstance(model, WordVectors) and not os.path.exists(model):  # noqa: PTH110
+    if not isinstance(model, WordVectors) and not os.path.exists(path_of(model)):  # noqa: PTH110
         raise DataError(
             f"There is no model {model}. Make one with `w2v tfidf`, or name one with -m."
         )

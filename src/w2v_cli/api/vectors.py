@@ -1,7 +1,6 @@
 """`WordVectors`, the small public face of a model."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from w2v_cli.api.answers import AnalogyOptions, SimilarOptions, analogies, checked_word, neighbours
@@ -11,6 +10,7 @@ from w2v_cli.formats.models import first_words, load_model, save_model
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method
 from w2v_cli.model.summary import describe
+from w2v_cli.options import path_of
 
 
 class WordVectors:
@@ -59,12 +59,13 @@ class WordVectors:
         contexts: bool = False,
     ) -> list[tuple[str, float]]:
         """The nearest words and their cosines; with `contexts`, the likeliest contexts."""
-        options = SimilarOptions.pick({}, top=top, plus=plus, minus=minus, contexts=contexts)
+        options = SimilarOptions.pick({}, top=top, plus=plus, minus=minus, contexts=bool(contexts))
         return [answer[:2] for answer in neighbours(self._model, [word], options)]
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
-        return next(neighbours(self._model, [first], SimilarOptions(to=(second,)))).score
+        options = SimilarOptions(to=(checked_word(second),))
+        return next(neighbours(self._model, [first], options)).score
 
     def analogy(
         self,
@@ -77,7 +78,7 @@ class WordVectors:
         keep_inputs: bool = False,
     ) -> list[tuple[str, float]]:
         """The words nearest to a − b + c, on unit vectors."""
-        options = AnalogyOptions(top=top, method=method, keep_inputs=keep_inputs)
+        options = AnalogyOptions(top=top, method=method, keep_inputs=bool(keep_inputs))
         return [answer[:2] for answer in analogies(self._model, [(a, b, c)], options)]
 
     def info(self) -> dict[str, Any]:
@@ -86,7 +87,7 @@ class WordVectors:
 
     def save(self, path: PathLike) -> None:
         """Write the model, in the format that the extension names. A failure harms no file."""
-        save_model(self._model, Path(path))
+        save_model(self._model, path_of(path))
 
 
 ModelLike: TypeAlias = WordVectors | PathLike
@@ -94,11 +95,11 @@ ModelLike: TypeAlias = WordVectors | PathLike
 
 def load(path: PathLike, *, encoding: str = "utf-8") -> WordVectors:
     """Open a model, or a word2vec, GloVe or fastText vector file."""
-    return WordVectors(load_model(Path(path), encoding))
+    return WordVectors(load_model(path_of(path), encoding))
 
 
 def model_of(given: ModelLike, encoding: str = "utf-8", limit: int | None = None) -> Model:
     """The model behind an argument that may also be a path; or only its first `limit` words."""
     if isinstance(given, WordVectors):
         return first_words(given._model, limit)
-    return load_model(Path(given), encoding, limit=limit)
+    return load_model(path_of(given), encoding, limit=limit)

@@ -5,11 +5,7 @@ from w2v_cli.api.answers import Answer
 from w2v_cli.api.queries import analogy, analogy_rows
 from w2v_cli.cli.batch import reporting_failures, with_stdin
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    ModelPath,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 

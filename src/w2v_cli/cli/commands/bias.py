@@ -5,13 +5,7 @@ from w2v_cli.api import bias
 from w2v_cli.api.bias import ModelScore, Weat, WordScore
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    ModelPath,
-    ModelPaths,
-    Output,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, ModelPaths, Output, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 

@@ -5,9 +5,7 @@ from typing import Annotated, Any
 from w2v_cli.api.drift import Change, Stage, drift, trajectory
 from w2v_cli.cli import console
 from w2v_cli.cli.output import Cell, Format, emit
-from w2v_cli.cli.shared import (
-    OutputFormat,
-)
+from w2v_cli.cli.shared import OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 

@@ -3,11 +3,7 @@ from typing import Annotated, Any
 
 from w2v_cli.api.evaluation import Score, evaluate
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    ModelPaths,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPaths, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 

@@ -3,11 +3,7 @@ from typing import Any
 
 from w2v_cli.api.queries import info
 from w2v_cli.cli.output import Cell, emit
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    ModelPath,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 
 

@@ -5,11 +5,7 @@ from typing import Annotated, Any
 from w2v_cli.api.pca import pca
 from w2v_cli.cli.batch import with_stdin
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    ModelPath,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.errors import DataError
 from w2v_cli.options import Option

@@ -5,11 +5,7 @@ from w2v_cli.api.options import Top
 from w2v_cli.api.phrases import Phrase, phrases
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    CorpusPaths,
-    Output,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.wiring import calls
 
 

@@ -4,11 +4,7 @@ from typing import Any
 from w2v_cli.api.counting import ppmi
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    CorpusPaths,
-    Output,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.wiring import calls
 
 

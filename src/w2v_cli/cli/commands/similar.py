@@ -4,11 +4,7 @@ from w2v_cli.api.answers import Answer
 from w2v_cli.api.queries import similar, similar_rows
 from w2v_cli.cli.batch import reporting_failures, with_stdin
 from w2v_cli.cli.output import emit
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    ModelPath,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
 
@@ -31,6 +27,8 @@ def run(
       w2v similar paris --minus france --plus italy
       cut -f1 words.tsv | w2v similar - -n 3
     """
+    if not word and options["plus"][:1] == ("-",):  # without a word, the first --plus is the query
+        word, options["plus"] = ("-",), options["plus"][1:]
     words = with_stdin(word) if word else None
     with reporting_failures() as on_error:
         emit(Answer._fields, similar_rows(model, words, on_error=on_error, **options), format)

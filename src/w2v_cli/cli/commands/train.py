@@ -4,12 +4,7 @@ from typing import Any
 from w2v_cli.api.training import train
 from w2v_cli.cli import console
 from w2v_cli.cli.output import emit, resolve_format
-from w2v_cli.cli.shared import (
-    DEFAULT_MODEL,
-    CorpusPaths,
-    Output,
-    OutputFormat,
-)
+from w2v_cli.cli.shared import DEFAULT_MODEL, CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.wiring import calls
 
 _BARS = "▁▂▃▄▅▆▇█"
