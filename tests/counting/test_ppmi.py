@@ -1,12 +1,12 @@
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from w2v_cli.api.counting import ppmi
+from w2v_cli.api.counting import ppmi, tfidf
 from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.counting import counts
-from w2v_cli.counting.ppmi import default_min_pair_count
 from w2v_cli.errors import DataError
 from w2v_cli.progress import ignore_progress
 from w2v_cli.text.options import TextOptions
@@ -92,12 +92,83 @@ def test_memory_follows_the_distinct_pairs_and_not_the_length(tmp_path, monkeypa
     assert peak(40) < 1.5 * peak(4)
 
 
-def test_a_rare_word_asked_for_by_name_keeps_its_collocates(tmp_path):
-    (tmp_path / "a.txt").write_text("a b " * 20_000 + "\nrare friend\n")
-    with read_corpus([tmp_path / "a.txt"], TextOptions(min_count=1)) as corpus:
-        seen = counts.count_in_windows(corpus, TextOptions(), 1, ignore_progress)
-    assert default_min_pair_count(seen) == default_min_pair_count(seen, [0]) == 5
-    assert default_min_pair_count(seen, [0, seen.vocabulary.index["rare"]]) == 1
+@pytest.fixture(scope="module")
+def long_text():
+    """40,000 tokens make the corpus's minimum 5. `common` has one chance neighbour, seen once."""
+    fillers = [["a", "b"]] * 10_000 + [["common", "usual"]] * 10_000
+    scattered = [["loner", f"w{n}"] for n in range(20)]
+    return [*fillers, ["common", "chance"], ["rare", "friend"], ["rare", "rare"], *scattered]
+
+
+def pairs(text, **options):
+    return [row[:2] for row in ppmi(text, min_count=1, alpha=1, **options).listing().rows]
+
+
+def test_each_named_word_has_its_own_minimum_and_its_own_rows(long_text):
+    expected = [("rare", "friend"), ("common", "usual")]
+    assert pairs(long_text, words="rare,common") == expected
+    assert pairs(long_text, words="rare,common", top=1) == expected
+    assert pairs(long_text, words="rare,common", min_pair_count=2) == expected[1:]
+
+
+def test_an_automatic_minimum_never_hides_all_of_a_words_pairs(long_text):
+    assert len(pairs(long_text, words="loner", top=None)) == 20
+
+
+@pytest.mark.parametrize(
+    ("words", "notes"),
+    [
+        ((), ["Listing the pairs that reach min_pair_count=5."]),
+        ("common", ["Listing the pairs that reach min_pair_count=5."]),
+        ("rare", []),
+        ("rare,common", ["Listing the pairs of 'common' that reach min_pair_count=5."]),
+    ],
+)
+def test_a_minimum_above_1_is_told_once(long_text, caplog, monkeypatch, words, notes):
+    monkeypatch.setattr("w2v_cli.naming.keep_flags", False)
+    caplog.set_level("INFO", "w2v_cli")
+    pairs(long_text, words=words)
+    assert [note for note in caplog.messages if note.startswith("Listing")] == notes
+
+
+def test_add_k_gives_unseen_pairs_a_value_in_the_printed_matrix(w2v):
+    """With 2 added, the table sums to 59, apricot's row to 12 and the column `pinch` to 10."""
+    Path("t.csv").write_text(TABLE)
+    command = ("ppmi", "--counts", "t.csv", "--add-k", 2, "--alpha", 1, "--matrix")
+    printed = [[float(cell) for cell in row[1:]] for row in w2v(*command).rows[1:]]
+    apricot = [0, 0, np.log2(3 * 59 / (12 * 10)), 0, np.log2(3 * 59 / (12 * 10))]
+    rest = [[0.62, 0, 0, 0, 0], [0, 0.58, 0, 0.37, 0]]
+    np.testing.assert_allclose(printed, [apricot, apricot, *rest], atol=0.005)
+    # Here `a, y` was never seen, and still scores log2(2 * 28 / (5 * 5)).
+    Path("t.csv").write_text("word,x,y\na,1,0\nb,18,1\n")
+    assert float(w2v(*command).rows[1][2]) == pytest.approx(np.log2(2 * 28 / 25), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        *({"window": 2}, {"context": "paragraphs"}, {"documents": "lines"}, {"column": "a"}),
+        *({"id_column": "a"}, {"where": "a=1"}, {"phrases": "p.txt"}, {"tokenizer": "whitespace"}),
+    ],
+    ids=str,
+)
+def test_an_option_that_cannot_shape_a_table_is_named(tmp_path, monkeypatch, caplog, option):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text(TABLE)
+    Path("p.txt").write_text("new_york\n")
+    for count in [ppmi] if "window" in option else [ppmi, tfidf]:
+        caplog.clear()
+        count(counts="t.csv", **option)
+        (warning,) = [record.message for record in caplog.records if record.levelname == "WARNING"]
+        assert warning.replace("-", "_").endswith(f"{next(iter(option))}.")
+
+
+def test_the_options_that_shape_a_table_bring_no_warning(tmp_path, caplog):
+    (tmp_path / "t.csv").write_text(TABLE.replace("digital", "Digital") + "the,9,9,9,9,9\n")
+    options = {"keep_case": True, "stopwords": "english", "min_count": 2, "max_vocab": 2}
+    caplog.set_level("WARNING", "w2v_cli")
+    model = ppmi(counts=tmp_path / "t.csv", encoding="cp1252", **options)
+    assert model.words == ["information", "Digital"] and not caplog.records
 
 
 @pytest.mark.parametrize("options", [{"svd": 5}, {"add_k": 1}])

@@ -101,3 +101,18 @@ def test_a_row_of_rising_counts_is_no_header(read, text):
 def test_a_margin_of_another_name_is_kept_and_told(read, caplog):
     assert "n" in read("word,a,b,n\ncat,1,2,3\ndog,0,4,4\n")["cat"]
     assert "'n' is the sum of the others" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("limit", "size"),
+    [
+        ("bounded_lines.MAX_LINES", 3),
+        ("bounded_lines.MAX_CHARACTERS", len(CLEAN)),
+        ("table.MAX_CELLS", 3),
+    ],
+)
+def test_a_table_is_read_up_to_each_limit_and_no_further(read, monkeypatch, limit, size):
+    monkeypatch.setattr(f"w2v_cli.counting.{limit}", size)
+    assert read(CLEAN) == EXPECTED
+    with pytest.raises(DataError, match=f"over the limit of .*{size} .* for a table of counts"):
+        read(CLEAN + "wit,1,0\n")

@@ -209,6 +209,46 @@ def test_the_projector_pair(load):
     assert load("1\t2\n", "a.tsv") == {"x": [1, 2]}
 
 
+@pytest.mark.parametrize("blank", ["\xa0", "\u202f\u3000", "\ufeff", " ", ""])
+def test_a_label_of_white_space_is_not_skipped_by_the_projector(load, blank):
+    words = [blank, "a\xa0b", "\xa0c\xa0"]
+    save_model(make_model({word: [row, 1] for row, word in enumerate(words)}), Path("a.tsv"))
+    written = Path("a_metadata.tsv").read_text("utf-8")
+    assert written == f"word\trow\n{blank}\t1\na\xa0b\t2\n\xa0c\xa0\t3\n"
+    assert load_model(Path("a.tsv")).words == words
+
+
+STARTS = {
+    "nothing.txt": b"",
+    "header.vec": b"2 2\n",
+    "glove.txt": b"cat 1 2\n",
+    "binary.bin": binary(ROWS, end=b"\n"),
+}
+
+
+@pytest.mark.parametrize("filler", [b"\n", b" ", b"\r\n", b"\t" * 999 + b"\n"], ids=len)
+@pytest.mark.parametrize("name", STARTS)
+def test_blanks_without_end_are_refused(load, name, filler):
+    bomb = gzip.compress(STARTS[name]) + 1000 * gzip.compress(filler * (2**20 // len(filler)))
+    with pytest.raises(DataError, match=r"over the limit of [34],000,000 characters"):
+        load(bomb, f"{name}.gz")
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a_metadata.tsv"])
+def test_blanks_in_the_projector_pair_are_limited(load, name):
+    save_model(make_model(PLAIN), Path("a.tsv"))
+    Path(name).write_bytes(Path(name).read_bytes() + b" \n" * 2_000_000)
+    with pytest.raises(DataError, match=f"{name} is over the limit of 3,000,000"):
+        load_model(Path("a.tsv"))
+
+
+def test_blanks_within_the_limit_change_nothing(load, monkeypatch):
+    assert load("\n" * 5000 + "cat 1 -0.5\nété 0.25 2\n") == PLAIN
+    assert load(binary(ROWS) + b" " * 100 + b"\n" * 100_000, "a.bin") == PLAIN
+    monkeypatch.setattr("w2v_cli.formats.foreign.MAX_BLANK", 0)
+    assert load("cat 1 -0.5\r\n\r\nété 0.25 2\r\n\r\n") == PLAIN
+
+
 def test_gensims_projector_pair(load):
     load(SAME["plain.vec"])
     word2vec2tensor("a.vec", "g")
@@ -252,7 +292,7 @@ def test_convert_and_query(w2v):
     result = w2v("convert", "glove.txt", "a.bin", "--underscores", "--limit", 3)
     assert "3 words × 2" in result.err and not result.out
     rows = w2v("similar", "Paris", "-m", "a.bin").rows
-    assert [row[:2] for row in rows] == [["new_york", "0.707107"], ["zero", "0.000000"]]
+    assert [row[:2] for row in rows] == [["new_york", "0.707107"]]
     w2v("convert", "-", "b.txt", "--no-header", stdin=Path("a.bin").read_bytes())
     assert Path("b.txt").read_text() == "new_york 1.0 0.0\nzero 0.0 0.0\nparis 1.0 1.0\n"
     assert "names no format" in w2v("convert", "a.bin", "a.csv", status=2).err

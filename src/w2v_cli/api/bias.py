@@ -112,6 +112,7 @@ def debias(
     pairs = lists.pairs("definitional"), lists.pairs("equalize")
     keep, words = lists.words("keep"), lists.words("words")
     (named,) = opened(with_names([model]), encoding)
+    named.model.verify()
     debiased = hard_debias(named, *pairs, keep, words)
     if output:
         save_model(debiased, output)

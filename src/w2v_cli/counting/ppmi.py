@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -48,7 +48,11 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
 
 
 def _with_unseen(matrix: Matrix, shares: Floats, limits: Floats, options: PpmiOptions) -> Matrix:
-    """The counts, with a stored 0 wherever a context's share is below the word's limit."""
+    """The counts, with a 0 stored for each unseen pair whose PPMI add-k lifts above 0.
+
+    That happens where the context's share of all contexts is below the word's entry in `limits`.
+    Storing those cells is enough for `reweigh` to score them, and the matrix stays sparse.
+    """
     from scipy.sparse import csr_array
 
     rarest = np.argsort(shares)
@@ -59,42 +63,75 @@ def _with_unseen(matrix: Matrix, shares: Floats, limits: Floats, options: PpmiOp
     columns = np.concatenate([np.sort(rarest[:length]) for length in lengths])
     starts = np.append(0, lengths.cumsum())
     marks = csr_array((np.ones(len(columns), np.int8), columns, starts), matrix.shape)
-    # SciPy drops zeros from a sum, so each mark is a 1 beside a doubled count until the halving.
+    # SciPy drops zeros from a sum, so they cannot be added directly. Add 1 to the doubled counts
+    # in the marked cells, and then halve: the counts come back, and a lone 1 becomes a stored 0.
     union = 2 * matrix.astype(np.int64) + marks
     union.data //= 2
     return union
 
 
-def default_min_pair_count(counts: Counts, rows: Sequence[int] = ()) -> int:
-    """PMI favours rare pairs, and more text has more of them: 2 at 10k tokens, 83 at 17M.
+def default_min_pair_count(counts: Counts, rows: Sequence[int] = ()) -> int | dict[int, int]:
+    """How often a pair must occur to be listed: one number, or one for each of the `rows`.
 
-    A word asked for by name may be too rare to reach that, so the rarest of `rows` lowers it.
+    PMI favours rare pairs and more text has more of them, so the minimum grows from 2 at 10,000
+    tokens to 83 at 17 million. A word asked for by name may be too rare to reach that, so its own
+    count sets a lower one.
     """
     if counts.table_order is not None:
         return 1
     frequencies = counts.vocabulary.counts
-    for_corpus = math.sqrt(frequencies.sum()) / 50
-    return math.ceil(min([for_corpus, *(math.sqrt(frequencies[row]) / 4 for row in rows)]))
+    for_corpus = math.ceil(math.sqrt(frequencies.sum()) / 50)
+    for_words = {row: min(for_corpus, math.ceil(math.sqrt(frequencies[row]) / 4)) for row in rows}
+    return for_words or for_corpus
 
 
 def top_pairs(
-    model: Model, counts: Counts, top: int | None, min_pair_count: int, rows: Sequence[int] = ()
+    model: Model,
+    counts: Counts,
+    top: int | None,
+    min_pair_count: int | Mapping[int, int],
+    rows: Sequence[int] = (),
 ) -> Iterator[tuple[str, str, float, int]]:
-    """Word, context, PPMI and count of the highest cells, of all words or of `rows`."""
+    """Word, context, PPMI and count of the `top` cells of the matrix, or of each of the `rows`.
+
+    A minimum that is given row by row is an automatic one. It is lowered if it would hide all
+    of its word's pairs.
+    """
     if top == 0:
         return
-    words = [model.words[row] for row in sorted(rows)] or model.words
-    weights, seen = (m[sorted(rows)] if rows else m for m in (model.storage.matrix, counts.matrix))
-    listed = weights.multiply(seen >= min_pair_count).tocoo()
-    if counts.table_order is None:  # a word beside itself is no collocation, and counts twice
-        listed.data[(np.sort(rows)[listed.row] if rows else listed.row) == listed.col] = 0
-        listed.eliminate_zeros()
-    if not listed.nnz:
-        log.info(f"No pair with a PPMI above 0 reaches --min-pair-count {min_pair_count}.")
-        return
-    cells = best(listed.data, top)
-    row, column = listed.row[cells], listed.col[cells]
-    for word, context, ppmi, n in zip(
-        row, column, listed.data[cells], seen[row, column], strict=True
-    ):
-        yield words[word], counts.columns[context], float(ppmi), int(n)
+    for row in rows or [None]:
+        weights, seen = _listable(model, counts, row)
+        if isinstance(min_pair_count, int):
+            least = min_pair_count
+        else:
+            assert row is not None
+            least = min(min_pair_count[row], int(seen.multiply(weights > 0).max()) or 1)
+        listed = weights.multiply(seen >= least).tocoo()
+        whose = f" of {model.words[row]!r}" if row is not None and len(rows) > 1 else ""
+        if not listed.nnz:
+            log.info(f"No pair{whose} with a PPMI above 0 reaches --min-pair-count {least}.")
+            continue
+        if least > 1:
+            log.info(f"Listing the pairs{whose} that reach --min-pair-count {least}.")
+        cells = best(listed.data, top)
+        words, contexts = listed.row[cells], listed.col[cells]
+        found = zip(words, contexts, listed.data[cells], seen[words, contexts], strict=True)
+        for word, context, ppmi, n in found:
+            name = model.words[word if row is None else row]
+            yield name, counts.columns[context], float(ppmi), int(n)
+
+
+def _listable(model: Model, counts: Counts, row: int | None) -> tuple[Matrix, Matrix]:
+    """The weights and the counts of one row, or of all rows for None.
+
+    A word beside itself is no collocation, so in a corpus's matrix that cell's count becomes 0.
+    """
+    weights, seen = (m if row is None else m[[row]] for m in (model.storage.matrix, counts.matrix))
+    if counts.table_order is None:
+        from scipy.sparse import diags_array
+
+        offset = row or 0
+        seen = seen - diags_array(
+            seen.diagonal(offset), offsets=offset, shape=seen.shape, dtype=seen.dtype
+        )
+    return weights, seen

@@ -2,9 +2,10 @@
 
 import logging
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice, tee
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import median_high
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from w2v_cli.arrays import Matrix
 from w2v_cli.corpus.vocabulary import rank_words
+from w2v_cli.counting.bounded_lines import bounded_lines
 from w2v_cli.counting.counts import Counts
 from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source
@@ -21,6 +23,8 @@ from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
 MAX_COUNT = 10**12
+MAX_CELLS = 10_000_000
+"""Cells that are not 0, since only those are stored."""
 _NUMBER = re.compile(r"[-+]?\d[\d\s.,'’]*(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
 _CORNER = re.compile(r"((word|term|token)s?)?", re.IGNORECASE)
@@ -30,14 +34,17 @@ _SHAPE = "A table of counts has a header of column labels, then a word and its c
 
 
 def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
-    """The words are normalised, stopped and stemmed as a corpus's are. Those that meet add up."""
+    """The table, with its words normalised, stopped and stemmed as a corpus's are.
+
+    Rows that then have the same word are added together.
+    """
     from scipy.sparse import csr_array
 
     source = Source.of(path)
-    with source.open_text(options.encoding) as stream:
-        rows = _rows_from_header(stream, source.path)
-        columns = _labels(next(rows), source.path)
-        words, matrix = _read_body(rows, columns, source.path)
+    lines = bounded_lines(source, options.encoding, "a table of counts")
+    rows = _rows_from_header(lines, source.path)
+    columns = _labels(next(rows), source.path)
+    words, matrix = _read_body(rows, columns, source.path)
     words, columns, matrix = _without_totals(words, columns, matrix)
 
     terms = rules.reduce([rules.normalise(word) for word in words])
@@ -60,10 +67,12 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     )
 
 
-def _rows_from_header(lines: Iterable[str], path: str) -> Iterator[Row]:
-    """A header can be any text, so it is known by being as wide as the rows of numbers."""
-    ahead, lines = tee(lines)
-    first_rows = islice(read_table(ahead, path, _holds_counts), 20)
+def _rows_from_header(lines: list[str], path: str) -> Iterator[Row]:
+    """The header and the rows below it, without any title above them.
+
+    A header's labels can be any text, so it is recognised by being as wide as the rows of numbers.
+    """
+    first_rows = islice(read_table(lines, path, _holds_counts), 20)
     sample = [row.cells for row in first_rows if _holds_counts(row.cells)]
     if not sample:
         raise DataError(f"{path} has no row of counts. {_SHAPE}")
@@ -81,14 +90,14 @@ def _rows_from_header(lines: Iterable[str], path: str) -> Iterator[Row]:
 
 
 def _holds_counts(cells: list[str]) -> bool:
-    """At least half of what follows the word is numbers: a typo should not hide the row."""
+    """Whether at least half the cells after the word are numbers. Half, to allow for typos."""
     numbers = [bool(_NUMBER.fullmatch(cell)) for cell in cells[1:] if cell]
     return 2 * sum(numbers) >= len(numbers) > 0
 
 
 def _width(cells: list[str]) -> int:
-    """Up to the last cell that is filled."""
-    return max((number for number, cell in enumerate(cells, 1) if cell), default=0)
+    """The number of cells up to and including the last one that is not empty."""
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
 
 
 def _labels(header: Row, path: str) -> list[str]:
@@ -110,7 +119,7 @@ def _read_body(rows: Iterator[Row], columns: list[str], path: str) -> tuple[list
     from scipy.sparse import csr_array
 
     lines: dict[str, int] = {}
-    cells: list[tuple[int, int, int]] = []
+    counts, count_columns, row_starts = array("q"), array("i"), array("i", [0])
     for line, (label, *values) in rows:
         where, word = f"{path}, line {line}", " ".join(label.split())
         if values[: len(columns)] == columns and not _holds_counts([label, *values]):
@@ -124,17 +133,22 @@ def _read_body(rows: Iterator[Row], columns: list[str], path: str) -> tuple[list
             raise DataError(f"{where} has no word in its first cell. {_SHAPE}")
         if word in lines:
             raise DataError(f"{where}: {word[:40]!r} is also on line {lines[word]}. Keep one.")
-        cells += [
-            (_count(value, where, columns[column]), len(lines), column)
-            for column, value in enumerate(values)
-            if value not in ("", "0")
-        ]
+        filled = [column for column, value in enumerate(values) if value not in ("", "0")]
+        counts.extend(_count(values[column], where, columns[column]) for column in filled)
+        count_columns.extend(filled)
+        row_starts.append(len(counts))
         lines[word] = line
-    counts, row, column = np.array(cells, np.int64).reshape(-1, 3).T
-    return list(lines), csr_array((counts, (row, column)), shape=(len(lines), len(columns)))
+        if len(counts) > MAX_CELLS:
+            raise DataError(
+                f"{where}: over the limit of {MAX_CELLS:,} cells above 0 for a table of counts. "
+                "Leave out its rarest words."
+            )
+    return list(lines), csr_array((counts, count_columns, row_starts), (len(lines), len(columns)))
 
 
 def _count(text: str, where: str, column: str) -> int:
+    if column and text.isdecimal() and len(text) < 10:  # the usual cell needs none of the checks
+        return int(text)
     where = f"{where}: {text[:40]!r}"
     if not column:
         raise DataError(f"{where} is in a column that has no label. Give it one in the header.")
@@ -154,7 +168,7 @@ def _count(text: str, where: str, column: str) -> int:
 def _without_totals(
     words: list[str], columns: list[str], matrix: Matrix
 ) -> tuple[list[str], list[str], Matrix]:
-    """Drop spacer columns, and margins."""
+    """Drop the columns that have no label, and any row or column of totals."""
     labelled = [number for number, label in enumerate(columns) if label]
     columns, matrix = [columns[number] for number in labelled], matrix[:, labelled]
     rows, kept = _all_but_total(words, matrix), _all_but_total(columns, matrix.T)
@@ -162,7 +176,10 @@ def _without_totals(
 
 
 def _all_but_total(labels: list[str], lines: Matrix) -> slice:
-    """A total is a last or first line that is named as the others' sum, and is."""
+    """The rows of `lines` to keep.
+
+    The last or the first is a total if it equals the others' sum and has a label such as `total`.
+    """
     for end, others in ((len(labels) - 1, slice(-1)), (0, slice(1, None))):
         if len(labels) > 2 and np.array_equal(lines[others].sum(axis=0), lines[[end]].sum(axis=0)):
             if labels[end].casefold() in _TOTALS:

@@ -14,6 +14,7 @@ from w2v_cli.arrays import Array
 from w2v_cli.errors import W2VError
 from w2v_cli.files.atomic import write_atomically
 from w2v_cli.files.sources import ON_WINDOWS
+from w2v_cli.formats.checksums import Checksums, StoredMember
 from w2v_cli.memory import require_memory
 
 _ALIGNMENT = 64
@@ -21,13 +22,22 @@ _LOCAL_HEADER, _ZIP64_FIELD, _FIELD_HEADER = 30, 20, 4
 _PADDING_FIELD = 0xD935
 _COPY_ON_WINDOWS = 1 << 30
 """Windows cannot replace a file while it is mapped, so one up to this size is read instead."""
+_QUICK_TO_VERIFY = 1 << 22
+"""A member up to this size is verified on opening. Reading a larger one would slow every query."""
+
+
+class MappedArrays(dict[str, Array]):
+    """An archive's arrays by name."""
+
+    checksums: Checksums
+    """For the arrays that are mapped. A compressed one is verified as it is unpacked."""
 
 
 def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
     """Unlike `np.savez`, this aligns each array, which a mapped one needs to be fast."""
     with write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays.items():
-            member = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, not now
+            member = zipfile.ZipInfo(f"{name}.npy")  # its date stays 1980, so runs give equal bytes
             member.create_system, member.external_attr = 3, 0o644 << 16
             headers = _LOCAL_HEADER + len(member.filename.encode()) + _ZIP64_FIELD + _FIELD_HEADER
             padding = -(file.tell() + headers) % _ALIGNMENT
@@ -36,8 +46,11 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
                 np.lib.format.write_array(stream, array, allow_pickle=False)
 
 
-def map_arrays(path: Path) -> dict[str, Array]:
-    """Every array, read-only and if possible not yet read. Raises `ValueError` for damage."""
+def map_arrays(path: Path) -> MappedArrays:
+    """Every array, read-only and if possible not yet read.
+
+    A wrong checksum raises `DataError`, and other damage raises `ValueError`.
+    """
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -51,10 +64,14 @@ def map_arrays(path: Path) -> dict[str, Array]:
                 if unpacked:
                     require_memory(unpacked, f"Unpacking {path}", "Use an uncompressed copy.")
                 content = _content_of(file, path.stat().st_size)
-                return {
-                    member.filename.removesuffix(".npy"): _array(archive, content, member)
+                arrays = MappedArrays(
+                    (member.filename.removesuffix(".npy"), _array(archive, content, member))
                     for member in members
-                }
+                )
+                stored = [_stored(content, each) for each in members if not _is_compressed(each)]
+                Checksums(path, [m for m in stored if len(m.content) <= _QUICK_TO_VERIFY]).verify()
+                arrays.checksums = Checksums(path, stored)
+                return arrays
         except (W2VError, MemoryError):
             raise
         except Exception as error:  # zipfile and the .npy header parser raise a dozen kinds
@@ -72,6 +89,13 @@ def _content_of(file: BinaryIO, size: int) -> memoryview:
     return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
+def _stored(content: memoryview, member: zipfile.ZipInfo) -> StoredMember:
+    """An uncompressed member's part of the file. It follows a header, a name and extra fields."""
+    name_size, extra_size = struct.unpack_from("<HH", content, member.header_offset + 26)
+    start = member.header_offset + _LOCAL_HEADER + name_size + extra_size
+    return StoredMember(member.filename, content[start : start + member.file_size], member.CRC)
+
+
 def _array(archive: zipfile.ZipFile, content: memoryview, member: zipfile.ZipInfo) -> Array:
     with archive.open(member) as stream:
         shape, fortran_order, dtype = _read_header(stream)
@@ -83,9 +107,7 @@ def _array(archive: zipfile.ZipFile, content: memoryview, member: zipfile.ZipInf
             _fill(array, stream)
             array.flags.writeable = False
         else:
-            lengths = struct.unpack_from("<HH", content, member.header_offset + 26)  # name, extra
-            start = member.header_offset + _LOCAL_HEADER + sum(lengths) + header_size
-            array = np.frombuffer(content, dtype, size, offset=start)
+            array = np.frombuffer(_stored(content, member).content, dtype, size, header_size)
     return array.reshape(shape, order="F" if fortran_order else "C")
 
 

@@ -17,15 +17,18 @@ from w2v_cli.model.storage import Dense
 
 log = logging.getLogger(__name__)
 MAX_DIM = 100_000
+MAX_BLANK = 3_000_000
+"""Characters that blank lines may add up to, besides one blank line for each row."""
 KEEP_BAD_BYTES = "surrogateescape"
-"""Readers decode with this, and `imported_model` judges what was not text."""
+"""Readers keep undecodable bytes this way, so that `imported_model` can mend or refuse them."""
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 _CUT_WORD = re.compile("[^\udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{,2}")
+"""Sound text, then the first one to three bytes of a UTF-8 character whose rest is missing."""
 _BLOCK = 1 << 18
 
 
 def imported_model(words: list[str], vectors: Floats, source: Source, encoding: str) -> Model:
-    """The rows as a model, once their words are text and distinct and their numbers finite."""
+    """The rows as a model. Bad text and NaN are refused, and a repeated word is dropped."""
     if not words:
         raise DataError(f"{source.path} holds no vectors.")
     if _BAD_BYTE.search("".join(words)):
@@ -47,6 +50,15 @@ def check_finite(words: list[str], vectors: Floats, where: str) -> None:
         raise DataError(
             f"The vector of {words[row][:40]!r}, word {row + 1:,} of {where}, holds NaN or an "
             "infinite value. Remove that row, or make the vectors again."
+        )
+
+
+def check_blank(characters: int, rows: int, path: str) -> None:
+    """Raise if the blank `characters` read so far are too many. They may never end."""
+    if characters > MAX_BLANK + len("\r\n") * rows:
+        raise DataError(
+            f"{path} is over the limit of {MAX_BLANK:,} characters of blank lines and spaces "
+            "between rows. Remove them, or check that it is the right file."
         )
 
 

@@ -86,6 +86,7 @@ def check_model_output(path: Path, inputs: Sequence[Path], *, dense: bool = True
 def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     """Write the format that the extension names, or else .npz. GloVe is text with no `header`."""
     format = format_of(path, header)
+    model.verify()  # otherwise a damaged model would come out as a file that looks sound
     if format == NPZ:
         save_npz(model, path)
         if path.suffix.lower() in _MISLEADING:
@@ -108,7 +109,11 @@ def _is_npz(path: Path) -> bool:
 
 
 def first_words(model: Model, limit: int | None) -> Model:
-    """Only what still holds of the shorter model is kept, so it cannot be resumed."""
+    """The model cut to its first `limit` words.
+
+    Facts that describe the whole run, such as its loss and digest, are dropped. The shorter
+    model therefore cannot be resumed.
+    """
     if limit is None or limit >= len(model.words):
         return model
     if model.documents:

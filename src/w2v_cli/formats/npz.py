@@ -4,14 +4,15 @@ import json
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 import numpy as np
 
 from w2v_cli.arrays import Array
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, reason
-from w2v_cli.formats.archive import map_arrays, write_arrays
+from w2v_cli.formats.archive import MappedArrays, map_arrays, write_arrays
+from w2v_cli.formats.checksums import damaged_model
 from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense, Sparse, Storage
@@ -21,7 +22,6 @@ Record = TypeVar("Record", Facts, TextRules)
 FORMAT_VERSION = 1
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
-_QUICK_TO_VERIFY = 1 << 22
 
 
 def save_npz(model: Model, path: Path) -> None:
@@ -46,16 +46,12 @@ def save_npz(model: Model, path: Path) -> None:
 def load_npz(path: Path) -> Model:
     """Open a model. Its matrices are mapped, and read only as far as they are used."""
     try:
-        members = map_arrays(path)
-        _verify_small_members(path)
-        return _model_from(members, path)
+        return _model_from(map_arrays(path), path)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {reason(error)}.") from error
     except _DAMAGE as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else reason(error)
-        raise DataError(
-            f"{path} is cut short, damaged or not a w2v model ({cause}). Copy or make it again."
-        ) from error
+        raise damaged_model(path, cause) from error
 
 
 def pack_json(value: Any) -> Array:
@@ -64,14 +60,6 @@ def pack_json(value: Any) -> Array:
 
 def unpack_json(member: Array) -> Any:
     return json.loads(member.tobytes())
-
-
-def _verify_small_members(path: Path) -> None:
-    """Reading a member checks its CRC. The large ones must stay unread, for `info` to be quick."""
-    with ZipFile(path) as archive:
-        for member in archive.infolist():
-            if member.file_size <= _QUICK_TO_VERIFY:
-                archive.read(member)
 
 
 def _storage_members(storage: Storage) -> dict[str, Array]:
@@ -91,7 +79,7 @@ def _optional_members(model: Model) -> dict[str, Array]:
     return {name: array for name, array in members.items() if array is not None}
 
 
-def _model_from(members: dict[str, Array], path: Path) -> Model:
+def _model_from(members: MappedArrays, path: Path) -> Model:
     meta = unpack_json(members.pop("meta"))
     if (version := meta.pop("format_version")) > FORMAT_VERSION:
         raise DataError(
@@ -120,6 +108,7 @@ def _model_from(members: dict[str, Array], path: Path) -> Model:
         contexts=_contexts_from(members, storage),
         documents=documents,
         singular_values=_fitting(members, "singular_values", storage.dim),
+        verify=members.checksums.verify,
     )
 
 
@@ -150,7 +139,7 @@ def _documents_from(members: dict[str, Array], facts: Facts, storage: Storage) -
 
 
 def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:
-    """The member, if the file has it."""
+    """The member, which must have this shape; or None if the file lacks it."""
     if name in members and members[name].shape != shape:
         raise ValueError(f"its {name} do not fit its vectors")
     return members.get(name)
@@ -164,7 +153,7 @@ def _storage_from(members: dict[str, Array]) -> Storage:
     *parts, shape = (members.pop(f"vectors_{part}") for part in _CSR_PARTS)
     vectors = csr_array(tuple(parts), shape=tuple(shape))
     vectors.check_format()  # SciPy would follow a damaged index out of bounds
-    if (np.diff(vectors.indptr) < 0).any():  # which that check misses if the last is 0
+    if (np.diff(vectors.indptr) < 0).any():  # check_format skips this if the last offset is 0
         raise ValueError("its rows are out of order")
     if not vectors.has_canonical_format:  # SciPy would sort it in place, and a map is read-only
         return Sparse(vectors.copy())

@@ -1,5 +1,6 @@
 """The Embedding Projector's pair: NAME.tsv of numbers, and NAME_metadata.tsv of words."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,9 @@ from w2v_cli.formats.foreign import blocks_of, bom_for, check_words, imported_mo
 from w2v_cli.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
 from w2v_cli.model.model import Model
 
+_BLANK_LABEL = re.compile(r"[\s\ufeff]*")
+"""This covers all that JavaScript's `trim` removes, including no-break spaces and the BOM."""
+
 
 def metadata_path(path: Path) -> Path:
     """Where the words are. gensim names the pair NAME_tensor.tsv and NAME_metadata.tsv."""
@@ -18,13 +22,24 @@ def metadata_path(path: Path) -> Path:
 
 
 def save_projector(model: Model, path: Path) -> None:
-    """One column of metadata must have no header, and the Projector skips a blank line."""
-    check_words(model.words, r"[\t\n\r]|^ *$", "The Embedding Projector's metadata")
+    check_words(model.words, r"[\t\n\r]", "The Embedding Projector's metadata")
     with write_atomically(metadata_path(path)) as labels, write_atomically(path) as numbers:
-        labels.write(bom_for(model.words) + "".join(f"{word}\n" for word in model.words).encode())
+        labels.write(_metadata(model.words))
         labels.flush()  # a full disk must stop both files, before either is replaced
         for _, vectors in blocks_of(model):
             numbers.write("".join(spell(row, "\t") + "\n" for row in vectors).encode())
+
+
+def _metadata(words: list[str]) -> bytes:
+    """A word on each line; or, if a word is only white space, each word and its row's number.
+
+    The Projector skips a line of white space, which would put every later word on the wrong
+    point. A second column keeps the line. The Projector expects a header only above two columns.
+    """
+    if not any(map(_BLANK_LABEL.fullmatch, words)):
+        return bom_for(words) + "".join(f"{word}\n" for word in words).encode()
+    rows = "".join(f"{word}\t{row}\n" for row, word in enumerate(words, 1))
+    return f"word\trow\n{rows}".encode()
 
 
 def load_projector(path: Path, encoding: str, limit: int | None) -> Model:
@@ -51,6 +66,7 @@ def load_projector(path: Path, encoding: str, limit: int | None) -> Model:
 def _read_words(path: Path, encoding: str) -> list[str]:
     """The first column. Metadata has a header if it has several columns."""
     with Source.of(path).open_text(encoding) as stream:
-        lines = [line.removesuffix("\n") for line in stream if line.strip(" \t\n")]
+        blocks = numbered_lines(stream, str(path), 1, None, warn_if_cut=False)
+        lines = [line for block in blocks for line in block.values()]
     has_header = bool(lines) and "\t" in lines[0]
     return [line.partition("\t")[0] for line in lines[has_header:]]

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from w2v_cli.errors import DataError
@@ -10,6 +11,7 @@ from w2v_cli.formats.foreign import (
     KEEP_BAD_BYTES,
     MAX_DIM,
     bom_for,
+    check_blank,
     check_words,
     imported_model,
     log,
@@ -50,9 +52,8 @@ def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | 
             head = raw.read(_HEAD)
             text = _decode_head(head, source, encoding)
             header = _header_of(text, path)
-            newline = "\n" if "\n" in text else None  # a lone CR is otherwise part of a word
-            body = text[len(header.text) if header else 0 :].split(newline or "\r", 1000)
-            sample = [line for line in body if line.strip(BLANK)][:_SAMPLE_LINES]
+            newline = "\n" if "\n" in text else None  # CR ends lines only if there is no LF
+            sample = _first_rows(text[len(header.text) if header else 0 :], newline or "\r", path)
             binary = bool(header and sample) and not _is_text(sample, source)
             if header:
                 _check_promise(header, path, limit, size, bytes_per_number=4 if binary else 2)
@@ -104,8 +105,18 @@ def _header_of(text: str, path: str) -> _Header | None:
     return header
 
 
+def _first_rows(body: str, newline: str, path: str) -> list[str]:
+    """The first lines that are not blank, from which the format and the dimension are judged."""
+    check_blank(len(body) - len(body.lstrip(BLANK + "\n")), 0, path)
+    lines = (match[0] for match in re.finditer(f"[^{newline}]+", body))
+    return list(islice((line for line in lines if line.strip(BLANK)), _SAMPLE_LINES))
+
+
 def _is_text(sample: list[str], source: Source) -> bool:
-    """Binary rows seldom happen to end in a number, and the name settles a close call."""
+    """Whether enough lines end in a written number, which binary rows seldom happen to do.
+
+    A file named .bin needs more such lines before it counts as text.
+    """
     rows = sum(bool(_ENDS_IN_NUMBER.search(line.rstrip(BLANK)[-60:])) for line in sample)
     return rows > (len(sample) / 2 if source.suffix == ".bin" else len(sample) / 4)
 
@@ -130,7 +141,7 @@ def _dim_without_header(sample: list[str], path: str) -> int:
 def _check_promise(
     header: _Header, path: str, limit: int | None, size: int | None, bytes_per_number: int
 ) -> None:
-    """Refuse at once what reading would find out only slowly."""
+    """Before reading any rows, refuse a header that promises more than file or memory can hold."""
     numbers = min(header.words, limit or header.words) * header.dim
     promise = f"The header of {path} promises {header.words:,} words of {header.dim:,} numbers"
     # A small file is read anyway, for a message that gives the line.

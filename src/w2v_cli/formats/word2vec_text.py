@@ -14,7 +14,7 @@ import numpy as np
 
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
-from w2v_cli.formats.foreign import MAX_DIM, blocks_of, log, spell
+from w2v_cli.formats.foreign import MAX_DIM, blocks_of, check_blank, log, spell
 from w2v_cli.model.model import Model
 
 NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I | re.A)
@@ -50,26 +50,35 @@ def read_text_rows(
 
 
 def numbered_lines(
-    stream: TextIO, path: str, number: int, limit: int | None
+    stream: TextIO, path: str, number: int, limit: int | None, *, warn_if_cut: bool = True
 ) -> Iterator[dict[int, str]]:
-    """Up to `limit` lines that are not blank, by their numbers, in blocks."""
-    while limit != 0 and (block := stream.read(_BLOCK) + stream.readline(_MAX_LINE)):
+    """Up to `limit` lines that are not blank, in blocks that map a line's number to its text.
+
+    `number` is that of the stream's first line.
+    """
+    rows_read = blank = 0
+    while rows_read != limit and (block := stream.read(_BLOCK) + stream.readline(_MAX_LINE)):
         lines = block.split("\n")
         last = number + len(lines) - 1
         if len(lines[-1]) >= _MAX_LINE:
-            raise DataError(f"{path}, line {last}: too long for a row of a vector file.")
-        rows = [(n, line) for n, line in enumerate(lines, number) if line.strip(BLANK)][:limit]
-        if rows:
-            if rows[-1][0] == last:
+            raise DataError(
+                f"{path}, line {last}: over the limit of {_MAX_LINE:,} characters for a row of "
+                "a vector file. Is it the right file?"
+            )
+        rows = [(n, line) for n, line in enumerate(lines, number) if line.strip(BLANK)]
+        blank += len(block) - sum(len(line) + 1 for _, line in rows)
+        check_blank(blank, rows_read + len(rows), path)
+        if rows := rows[: limit and limit - rows_read]:
+            if warn_if_cut and rows[-1][0] == last:
                 log.warning(f"{path} does not end in a line break, so it may be cut short.")
             yield dict(rows)
-        number, limit = last, limit and limit - len(rows)
+        number, rows_read = last, rows_read + len(rows)
 
 
 def parse_numbers(lines: list[str], dim: int) -> Floats | None:
     """lines × dim, in one call to NumPy's parser; or None if that is not what the lines hold."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # about lines that are all empty
+        with warnings.catch_warnings(action="ignore"):  # NumPy warns if every line is empty
             vectors = np.loadtxt(lines, np.float32, comments=None, ndmin=2)
     except ValueError:
         return None
@@ -83,7 +92,11 @@ def write_text_rows(model: Model, stream: IO[bytes]) -> None:
 
 
 def _split(line: str, dim: int, where: str) -> tuple[str, str]:
-    """The word, which may hold spaces, and the numbers. `route 66` reads as a number too many."""
+    """A row's word, which may hold spaces, and its numbers.
+
+    A word that ends in a number, such as `route 66`, looks like a row with one number too many,
+    and is refused as one.
+    """
     fields = fields_of(line)
     found = _count_numbers(fields)
     if found < dim < len(fields):

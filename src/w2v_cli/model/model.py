@@ -1,5 +1,6 @@
 """`Model`: a vocabulary, a storage with a row for each word, and facts about their making."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from w2v_cli.arrays import Floats
@@ -13,6 +14,10 @@ FOREIGN_RULES = TextRules(tokenizer="whitespace")
 """For another tool's vectors: a query that fails as typed is tried in NFC and lower case."""
 
 
+def _nothing_to_verify() -> None:
+    """A model that was not mapped from a file has no checksums."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
     vocabulary: Vocabulary
@@ -24,6 +29,9 @@ class Model:
     contexts: Contexts | None = None
     documents: Documents | None = None
     singular_values: Floats | None = None
+    verify: Callable[[], None] = _nothing_to_verify
+    """Raises if the file that the arrays are mapped from is damaged. It reads them all, so
+    queries skip it. Call it before making another model from this one; `save_model` does."""
 
     @property
     def words(self) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from w2v_cli.counting.bounded_lines import bounded_lines
 from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.rows import read_table
@@ -14,8 +15,7 @@ _SHAPE = "Each line needs an id, a tab and a query; or give a table the header i
 def read_queries(path: Path, encoding: str) -> dict[str, str]:
     """Each query's text by its id. An empty one is kept, so that the others are answered."""
     source = Source.of(path)
-    with source.open_text(encoding) as stream:
-        lines = list(stream)
+    lines = bounded_lines(source, encoding, "a file of queries")
     queries: dict[str, str] = {}
     for line, name, text in _entries(lines, source.path):
         where = f"{source.path}, line {line}"
@@ -30,14 +30,18 @@ def read_queries(path: Path, encoding: str) -> dict[str, str]:
 
 
 def _entries(lines: list[str], path: str) -> Iterator[tuple[int, str, str]]:
-    """Line, id and text. With no header only a tab divides them, since queries have commas."""
+    """Each query's line number, id and text.
+
+    A file with no header is given one with a tab in it, so that commas stay part of the queries.
+    """
     added = [] if _has_header(lines, path) else ["id\ttext\n"]
-    (_, header), *rows = read_table(added + lines, path, _is_header)
+    rows = read_table(added + lines, path, _is_header)
+    header = next(rows).cells
     for line, cells in rows:
         line -= len(added)
         if any(cells[len(header) :]):
             raise DataError(f"{path}, line {line} has too many cells. {_SHAPE}")
-        if cells != header:  # files that were joined repeat it
+        if cells != header:  # several files joined together repeat the header
             name, text = (cells[at] if at < len(cells) else "" for at in _places(header))
             yield line, name, text
 
@@ -54,7 +58,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _places(cells: list[str]) -> list[int]:
-    """The columns of the id and the text, as far as these cells name them."""
+    """The numbers of the id's column and the text's. One that the cells do not name is omitted."""
     names = [cell.casefold() for cell in cells]
     found = ([names.index(name) for name in known if name in names] for known in _HEADERS)
     return [places[0] for places in found if places]

@@ -22,6 +22,7 @@ class WarmStart:
     def __init__(self, path: Path, encoding: str) -> None:
         self._path, self._model = path, load_model(path, encoding)
         self._model.storage.whole(f"--init {path}")
+        self._model.verify()
         self.index = self._model.vocabulary.index
 
     def suited(self, options: TrainOptions) -> TrainOptions:
