@@ -1,7 +1,7 @@
 """What `tfidf` and `ppmi` print: their top cells, or a part of the matrix."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
@@ -74,13 +74,9 @@ class PpmiView(View):
             labels = _split_at_commas(self.columns)
             named = [model.row(each) if from_text else _column(each, counts) for each in labels]
             return _labelled_matrix(model, counts, rows, named or (rows if from_text else []))
-        return Listing(("word", "context", "ppmi", "count"), self._pairs(model, counts, rows))
-
-    def _pairs(self, model: Model, counts: Counts, rows: list[int]) -> Iterator[Sequence[Any]]:
         least = self.min_pair_count or default_min_pair_count(counts, rows)
-        if least > 1 and self.top != 0:
-            log.info(f"Listing the pairs that reach --min-pair-count {least}.")
-        yield from top_pairs(model, counts, self.top, least, rows)
+        pairs = top_pairs(model, counts, self.top, least, rows)
+        return Listing(("word", "context", "ppmi", "count"), pairs)
 
 
 def _split_at_commas(lists: Iterable[str]) -> list[str]:
