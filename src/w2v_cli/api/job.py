@@ -52,6 +52,7 @@ def job(command: str, *groups: type[Options], shell_keys: str) -> Callable[[Func
             if config is not None:
                 values = configured(config, command, declared.settings)
                 keywords = {name: values[name] for name in values.keys() - given} | keywords
+                spare_config(config, (given | keywords).get("output"))
             return function(*arguments, **keywords)
 
         JOBS[call] = declared
@@ -65,6 +66,12 @@ def configured(config: str | Path, command: str, settings: Iterable[Setting]) ->
     return read_config(
         file_or_preset(path_of(config), CONFIGS), command, list(settings), config_keys()
     )
+
+
+def spare_config(config: str | Path, output: object) -> None:
+    """Refuse an output that is the config. A job cannot, since it sees only the config's values."""
+    if isinstance(output, str | os.PathLike) and os.path.isfile(path_of(output)):  # noqa: PTH113
+        check_output(path_of(output), [file_or_preset(path_of(config), CONFIGS)])
 
 
 def config_keys() -> dict[str, set[str]]:

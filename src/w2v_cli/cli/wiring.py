@@ -14,7 +14,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from w2v_cli.api.job import JOBS, configured
+from w2v_cli.api.job import JOBS, configured, spare_config
 from w2v_cli.cli import console, streams
 from w2v_cli.errors import OptionError
 from w2v_cli.options import REQUIRED, Option, Options, Setting, settings_of
@@ -83,6 +83,8 @@ def _resolve(settings: list[Setting], typed: dict[str, Any], section: str) -> di
             values[setting.name] = setting.convert(given[setting.name])
         if values[setting.name] is REQUIRED:
             raise OptionError(f"{setting.label} is missing. --help shows an example.")
+    if config is not None:
+        spare_config(config, values.get("output"))
     return values
 
 
