@@ -177,3 +177,9 @@ def test_work_that_memory_cannot_hold_is_refused(lines, monkeypatch, options):
     with pytest.raises(DataError, match="of memory"):
         ppmi(lines, **options)
     assert ppmi(lines, memory_check=False, **options).words
+
+
+def test_add_k_gives_no_vector_to_a_word_without_neighbours():
+    model = ppmi([["a", "b", "c"]] * 5 + [["alone"], ["apart"]], add_k=2)
+    assert not model["alone"].any() and not model["apart"].any()
+    assert model["a"].any()

@@ -21,6 +21,7 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
     """max(0, log2(P(w, c) / (P(w) Pα(c))) − log2 shift), where Pα(c) ∝ count(c)^α.
 
     `add_k` is added to every cell, so a pair that was never seen can have a PPMI above 0.
+    A word with no counts at all keeps a zero vector. Otherwise all such words would be identical.
     """
     matrix, k = counts.matrix, options.add_k
     if not matrix.nnz:
@@ -38,7 +39,8 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
         return pmi
 
     if k:
-        matrix = _with_unseen(matrix, context_shares, k / (word_totals * options.shift), options)
+        limits = np.where(matrix.sum(axis=1) > 0, k / (word_totals * options.shift), 0)
+        matrix = _with_unseen(matrix, context_shares, limits, options)
     weights = reweigh(matrix, shifted_pmi)
     if not weights.nnz:
         log.warning("No pair is more frequent than chance and --shift ask, so every PPMI is 0.")
