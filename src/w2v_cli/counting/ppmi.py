@@ -101,7 +101,8 @@ def top_pairs(
     """
     if top == 0:
         return
-    for row in rows or [None]:
+    asked: Sequence[int | None] = rows or (None,)
+    for row in asked:
         weights, seen = _listable(model, counts, row)
         if isinstance(min_pair_count, int):
             least = min_pair_count
