@@ -106,13 +106,13 @@ def test_a_margin_of_another_name_is_kept_and_told(read, caplog):
 @pytest.mark.parametrize(
     ("limit", "size"),
     [
-        ("bounded_lines.MAX_LINES", 3),
-        ("bounded_lines.MAX_CHARACTERS", len(CLEAN)),
-        ("table.MAX_CELLS", 3),
+        ("files.bounded_lines.MAX_LINES", 3),
+        ("files.bounded_lines.MAX_CHARACTERS", len(CLEAN)),
+        ("counting.table.MAX_CELLS", 3),
     ],
 )
 def test_a_table_is_read_up_to_each_limit_and_no_further(read, monkeypatch, limit, size):
-    monkeypatch.setattr(f"w2v_cli.counting.{limit}", size)
+    monkeypatch.setattr(f"w2v_cli.{limit}", size)
     assert read(CLEAN) == EXPECTED
     with pytest.raises(DataError, match=f"over the limit of .*{size} .* for a table of counts"):
         read(CLEAN + "wit,1,0\n")

@@ -44,7 +44,7 @@ JOBS = {
     "pickle": lambda path: pickle.loads(pickle.dumps(w2v.load(path))).save("new.npz"),
     "copy twice": lambda path: copy.deepcopy(copy.deepcopy(w2v.load(path))).save("new.npz"),
     "debias": lambda path: w2v.debias(path, {"definitional": [["he", "she"]]}),
-    "init": lambda path: w2v.train([WORDS[:9]] * 9, init=path, epochs=1, engine="numpy"),
+    "init": lambda path: w2v.train([WORDS[:9]] * 9, init=path, epochs=1, lr=1e-4, engine="numpy"),
 }
 
 

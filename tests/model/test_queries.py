@@ -60,7 +60,8 @@ def test_zero_and_opposite_vectors_give_no_nan(scorer):
     queries = [Query((0, 0), (0,)), Query((1, 0), (2,)), Query((1, 2), (3,))]
     answers = list(rank(model, queries, None, scorer, keep_inputs=True))
     assert np.isfinite([score for answer in answers for _, score in answer]).all()
-    assert [len(answer) for answer in answers] == [4, 4, 4]
+    assert {word for word, _ in answers[2]} == {"a", "twin", "opposite"}
+    assert all(word != "zero" for answer in answers for word, _ in answer)
 
 
 @given(

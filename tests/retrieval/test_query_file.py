@@ -67,6 +67,6 @@ def test_an_empty_query_does_not_end_the_file(read):
 
 @pytest.mark.parametrize("line", ["\n", "1\tlift\n"])
 def test_too_many_lines_are_refused(read, monkeypatch, line):
-    monkeypatch.setattr("w2v_cli.counting.bounded_lines.MAX_LINES", 50)
+    monkeypatch.setattr("w2v_cli.files.bounded_lines.MAX_LINES", 50)
     with pytest.raises(DataError, match=r"over the limit of 50 lines .* a file of queries"):
         read(CLEAN + line * 49)

@@ -111,7 +111,7 @@ def test_the_wrong_kind_of_model_is_explained(folder):
         search(ppmi(folder), "cat")
     with pytest.raises(DataError, match="needs dense vectors"):
         search(ppmi(folder), "cat", corpus=folder)
-    with pytest.raises(OptionError, match="either query or like"):
+    with pytest.raises(OptionError, match="Give one of a query"):
         search(tfidf(folder), "cat", like="cats")
 
 

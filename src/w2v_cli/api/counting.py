@@ -37,7 +37,7 @@ class CountedVectors(WordVectors):
         self._listing = listing
 
     def listing(self) -> Listing:
-        """The `columns` and `rows` that `top`, `words`, `matrix` and their like asked for."""
+        """The `columns`, and an iterator of the `rows`, that `top` and its like asked for."""
         if self._listing is None:
             raise OptionError("Ask for a listing when you make the model, such as with --top 10.")
         return self._listing()

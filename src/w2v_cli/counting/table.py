@@ -13,9 +13,9 @@ import numpy as np
 
 from w2v_cli.arrays import Matrix
 from w2v_cli.corpus.vocabulary import rank_words
-from w2v_cli.counting.bounded_lines import bounded_lines
 from w2v_cli.counting.counts import Counts
 from w2v_cli.errors import DataError
+from w2v_cli.files.bounded_lines import bounded_lines
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.rows import Row, read_table
 from w2v_cli.text.options import TextOptions

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from w2v_cli.errors import OptionError, did_you_mean
 from w2v_cli.files.presets import WORD_LISTS, file_or_preset
 from w2v_cli.files.yaml_file import read_yaml
+from w2v_cli.options import path_of
 
 SpecLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 MAX_GROUP = 5_000
@@ -28,7 +28,7 @@ class Spec:
         if isinstance(spec, Mapping):
             origin, document = "The spec", spec
         elif isinstance(spec, str | os.PathLike):
-            origin, document = os.fspath(spec), read_yaml(file_or_preset(Path(spec), WORD_LISTS))
+            origin, document = os.fspath(spec), read_yaml(file_or_preset(path_of(spec), WORD_LISTS))
         else:
             raise OptionError(
                 f"A spec is a YAML file's path, a preset's name or a dict, not {spec!r:.40}."

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from w2v_cli.counting.bounded_lines import bounded_lines
 from w2v_cli.errors import DataError
+from w2v_cli.files.bounded_lines import bounded_lines
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.rows import read_table
 
