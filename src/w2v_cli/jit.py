@@ -45,9 +45,30 @@ def kernel(function: Function) -> Function:
         # helpers and constants from other files. It files that code under the function's name,
         # so the name gets a digest of them all.
         function.__qualname__ += f"_{_digest_with_imports(Path(function.__code__.co_filename))}"
-        return _compile(function, nogil=True, cache=True)
+        compiled: Any = _compile(function, nogil=True)
+        compiled._cache = _lean_cache()(function)
+        return cast(Function, compiled)
     except (OSError, RuntimeError):  # there is no source to check, or no folder can be written
         return _compile(function, nogil=True)
+
+
+@functools.cache
+def _lean_cache() -> Any:
+    """Numba's cache, without its habit of importing the whole compiler before it loads a kernel.
+
+    That would take a third of a second and 40 MB. A kernel that is not found still imports it.
+    """
+    from numba.core.caching import FunctionCache
+
+    class LeanCache(FunctionCache):  # type: ignore[misc]
+        def load_overload(self, signature: Any, context: Any) -> Any:
+            context.refresh = lambda: None  # Numba holds a lock, so no other thread sees this
+            try:
+                return super().load_overload(signature, context)
+            finally:
+                del context.refresh
+
+    return LeanCache
 
 
 @functools.cache

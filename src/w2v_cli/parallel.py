@@ -21,14 +21,22 @@ def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int
 ) -> Iterator[Result]:
     """Like `map`. `Executor.map` would take in all the items first; this holds a few."""
-    if threads == 1:
-        yield from map(function, items)
-        return
+    return map(function, items) if threads == 1 else _on_threads(function, items, threads)
+
+
+def one_step_ahead(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, on one other thread. So the calls come in order, and may share a state."""
+    return _on_threads(function, items, 1)
+
+
+def _on_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
             pending.append(pool.submit(function, item))
-            if len(pending) > threads:
+            if len(pending) > threads + 1:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -31,7 +31,7 @@ RULES = st.builds(
 def test_tokens_are_those_of_the_whole_text_wherever_buffers_end(text, rules, cuts, size):
     pieces = [text[start:end] for start, end in pairwise([0, *sorted(cuts), None])]
     lexicon = Lexicon(rules)
-    ids = np.concatenate([lexicon.encode(block) for block in cut_blocks(pieces, rules, size)])
+    ids = np.concatenate(list(lexicon.encode(cut_blocks(pieces, rules, size), threads=2)))
     tokens = lexicon.tokens()
     expected = [token for line in text.split("\n") for token in [*rules.split(line), None]]
     assert [None if id == BREAK else tokens[id] for id in ids] == expected[:-1]
@@ -40,10 +40,14 @@ def test_tokens_are_those_of_the_whole_text_wherever_buffers_end(text, rules, cu
 @given(TEXTS, RULES)
 def test_compiled_and_plain_interning_agree(text, rules):
     compiled, plain = CompiledTable(capacity=2), PlainTable()
-    long_words = "internationalise internationalism a b c international internationalise"
+    long_words = "internationalise internationalises internationalised a b internationalis"
     for block in cut_blocks([text, "\0", long_words, text, long_words], rules, size=30):
         (new, numbers), expected = compiled.intern(block), plain.intern(block)
         assert (new, numbers.tolist()) == (expected[0], expected[1].tolist())
+        spellings = np.arange(99_000, dtype=np.int32), np.cumsum(np.arange(500) % 9, dtype=np.int32)
+        assert np.array_equal(
+            compiled.expand(numbers, *spellings), plain.expand(numbers, *spellings)
+        )
 
 
 @pytest.mark.parametrize("unit", ["files", "paragraphs", "lines"])

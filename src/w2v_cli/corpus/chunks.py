@@ -9,10 +9,8 @@ the same as tokenising the whole text.
 Two *markers* stand among the ids: `BREAK` ends a context, and `DOCUMENT_END` ends a document.
 """
 
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +19,7 @@ from w2v_cli.arrays import Ints
 from w2v_cli.corpus.documents import END_OF_DOCUMENT
 from w2v_cli.errors import DataError
 from w2v_cli.jit import numba_works
+from w2v_cli.parallel import one_step_ahead
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
 if TYPE_CHECKING:
@@ -28,8 +27,10 @@ if TYPE_CHECKING:
 
 BREAK = -1
 DOCUMENT_END = -2
-BLOCK = 4 << 20
-_WORTH_COMPILING = 1 << 20
+BLOCK = 1 << 20
+MAX_UNBROKEN = 4 << 20
+"""Bytes of text without a separator."""
+_WORTH_COMPILING = 1_000_000
 """A text of fewer bytes is read sooner in Python than Numba can be imported."""
 # Two bytes that UTF-8 never uses stand for the markers, so that each is a chunk of its own.
 _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
@@ -46,7 +47,7 @@ def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> It
         if length >= size:
             block = b"".join(held).translate(table)
             end = max(map(block.rfind, (b" ", _BREAK_BYTE, _DOCUMENT_END_BYTE))) + 1
-            if len(block) - end > BLOCK:
+            if len(block) - end > MAX_UNBROKEN:
                 raise too_long(block[end:].decode(errors="ignore"))
             yield block[:end]
             held, length = [block[end:]], 0
@@ -87,6 +88,15 @@ class PlainTable:
         self._numbers.update(zip(new, count(len(self._numbers))))
         return new, np.fromiter(map(self._numbers.__getitem__, chunks), np.int32, len(chunks))
 
+    @staticmethod
+    def expand(numbers: Ints, spellings: Ints, bounds: Ints) -> Ints:
+        """`spellings[bounds[n] : bounds[n + 1]]` for each of the numbers, end to end."""
+        starts = bounds.take(numbers)
+        lengths = bounds[1:].take(numbers) - starts
+        index = np.repeat(starts - np.cumsum(lengths, dtype=np.int32) + lengths, lengths)
+        ids: Ints = spellings.take(index + np.arange(len(index), dtype=np.int32))
+        return ids
+
 
 def _table_for(first_block: bytes) -> "PlainTable | CompiledTable":
     if len(first_block) < _WORTH_COMPILING or not numba_works():
@@ -97,19 +107,13 @@ def _table_for(first_block: bytes) -> "PlainTable | CompiledTable":
 
 
 class Lexicon:
-    """Gives each distinct token an id, and remembers which ids each chunk stands for.
-
-    The ids depend on which thread gets to a token first. That does no harm, because they are
-    later replaced by ranks, which depend only on the counts and the spellings.
-    """
+    """Gives each distinct token an id, and remembers which ids each chunk stands for."""
 
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
         self._ids = {_BREAK_BYTE: BREAK, _DOCUMENT_END_BYTE: DOCUMENT_END}
-        self._table: PlainTable | CompiledTable | None = None
         # A chunk's spelling is its tokens' ids: for chunk i, spellings[bounds[i] : bounds[i + 1]].
         self._spellings, self._bounds = np.empty(0, np.int32), np.zeros(1, np.int32)
-        self._interning, self._spelling = threading.Lock(), threading.Lock()
 
     def tokens(self) -> list[str]:
         """Every token so far, by id."""
@@ -120,43 +124,29 @@ class Lexicon:
             raise too_long(token)
         return self._ids.setdefault(token.encode(errors="replace"), len(self._ids) - 2)
 
-    def encode(self, block: bytes) -> Ints:
-        """The token ids and markers of a block from `cut_blocks`."""
-        with ExitStack() as spelling:
-            # This lock also keeps two threads from importing Numba at once, which deadlocks.
-            with self._interning:
-                self._table = self._table or _table_for(block)
-                new, numbers = self._table.intern(block)
-                # Take the second lock before releasing the first, so that new chunks are spelt
-                # in the order in which they were numbered.
-                spelling.enter_context(self._spelling)
-            self._spell(new)
-            spellings, bounds = self._spellings, self._bounds
-        starts = bounds.take(numbers)
-        return _expand(spellings, starts, bounds[1:].take(numbers) - starts)
+    def encode(self, blocks: Iterator[bytes], threads: int) -> Iterator[Ints]:
+        """The token ids and markers of each block from `cut_blocks`.
+
+        A second thread numbers the next block's chunks while this one runs Python.
+        """
+        first = next(blocks)
+        table = _table_for(first)
+        mapped = one_step_ahead if threads > 1 else map
+        for new, numbers in mapped(table.intern, chain([first], blocks)):
+            if new:
+                self._spell(new)
+            yield table.expand(numbers, self._spellings, self._bounds)
 
     def _spell(self, chunks: list[bytes]) -> None:
         """Tokenise the new chunks, and append their spellings."""
         ids, ends = [], []
-        try:
-            for chunk in chunks:
-                # A chunk of ASCII letters and digits is one token, and needs no tokenizer.
-                plain = chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH
-                if plain or chunk in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
-                    ids.append(self._ids.setdefault(chunk, len(self._ids) - 2))
-                else:
-                    ids.extend(map(self.id_of, self._rules.split(chunk.decode())))
-                ends.append(len(ids))
-        finally:
-            # Even if a token was refused, every chunk needs an entry: other threads look them up.
-            ends += [len(ids)] * (len(chunks) - len(ends))
-            self._bounds = np.append(self._bounds, self._bounds[-1] + np.array(ends, np.int32))
-            self._spellings = np.append(self._spellings, np.array(ids, np.int32))
-
-
-def _expand(flat: Ints, starts: Ints, lengths: Ints) -> Ints:
-    """`flat[start:start + length]` for each start and length, end to end."""
-    ends = np.cumsum(lengths, dtype=np.int32)
-    index = np.repeat(starts - ends + lengths, lengths)
-    index += np.arange(len(index), dtype=np.int32)
-    return flat.take(index)
+        for chunk in chunks:
+            # A chunk of ASCII letters and digits is one token, and needs no tokenizer.
+            plain = chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH
+            if plain or chunk in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
+                ids.append(self._ids.setdefault(chunk, len(self._ids) - 2))
+            else:
+                ids.extend(map(self.id_of, self._rules.split(chunk.decode())))
+            ends.append(len(ids))
+        self._bounds = np.append(self._bounds, self._bounds[-1] + np.array(ends, np.int32))
+        self._spellings = np.append(self._spellings, np.array(ids, np.int32))

@@ -29,7 +29,7 @@ from w2v_cli.text.tokens import TextRules, stemmer
 
 log = logging.getLogger(__name__)
 Inputs: TypeAlias = Sequence[Path] | TokenLists
-_MAX_READERS = 4  # each thread holds a block in memory, and more would only wait for a lock
+_MAX_READERS = 4  # each thread holds a block in memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ def read_corpus(
     else:
         documents, lexicon = Documents(find_sources(inputs), options, by_document), Lexicon(rules)
         text = with_hints(documents, options, windows=not by_document)
-        blocks = ordered_map(lexicon.encode, cut_blocks(text, rules), threads)
+        blocks = lexicon.encode(cut_blocks(text, rules), threads)
 
     with ExitStack() as on_failure:
         ids = Spill()
