@@ -4,7 +4,7 @@ import json
 import sys
 from dataclasses import dataclass
 
-from harness import DATA, ROOT, Run, python, report, tokenised, w2v
+from harness import DATA, Run, python, report, tokenised, w2v
 
 STANDARD = {
     "dim": 100,
@@ -86,7 +86,7 @@ def near(theirs):
 
 
 def preset(name):
-    return {"config": ROOT / "configs" / f"{name}.yaml"}
+    return {"config": name}
 
 
 def run_parts(parts):

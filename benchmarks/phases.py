@@ -13,14 +13,13 @@ from threadpoolctl import threadpool_limits
 from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.engines.compiled import skipgram
 from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
-from w2v_cli.training.schedule import partners
 
+SETTINGS = {"Skip-gram": {}, "CBOW": {"arch": "cbow"}, "Large": {"dim": 300, "neg": 15}}
 CLOCKED = """
 import json, time
 starts = {{"Importing": time.perf_counter()}}
@@ -50,37 +49,29 @@ def whole_run(size):
         busy = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         alone = 2 * run.seconds - busy
         note = f"one core idle for {alone:.1f} s; {busy:.1f} s of CPU"
-        report(f"Serial share of the work, {name}", alone / busy, at_most=0.05, note=note)
+        report(f"Serial share of the work, {name}", alone / busy, at_most=0.04, note=note)
 
 
-def one_epoch(size):
-    """On one thread, so that drawing the pairs and training them are timed apart."""
+def kernels(size, rounds=8):
+    """On one thread, so that drawing the examples and training them are timed apart."""
     with read_corpus([wikipedia(size)], TextOptions.pick(STANDARD)) as corpus:
-        counts = corpus.vocabulary.counts
-        recipe = resolve(TrainOptions.pick(STANDARD), counts)
-        plan, sampler = Plan(corpus.ids, recipe), Sampler.of(counts, recipe)
-        weights = objective_of(recipe.arch).initial_weights(len(counts), recipe)
-        stage = skipgram.SkipgramStage(sampler, sharded_noise(counts, recipe), recipe)
-        rounds = []
-        for round in map(plan.round, range(plan.rounds_per_epoch)):
-            seconds = clock(stage.prepare(round)), clock(stage.train(weights, threads=1))
-            rounds.append(np.array(seconds) / stage.tally().examples)
-        sizes = block_sizes(plan, sampler)
-
-    drawing, kernel = np.median(rounds, axis=0)
-    report("ns a pair: subsampling and bucketing", 1e9 * drawing)
-    report("ns a pair: negatives, scores, loss and updates", 1e9 * kernel)
-    # Each score is a dot product and two updates, of two operations for each number.
-    useful, limit = 6 * recipe.dim * (1 + recipe.neg) / (drawing + kernel), sgemm_rate()
-    note = f"{useful / 1e9:.0f} of {limit / 1e9:.0f} GFLOPS on one core"
-    report("Share of the SGEMM rate", useful / limit, note=note)
-
-    by_step = sizes[np.arange(recipe.shards), partners(recipe.shards)]
-    report("Largest block over the mean", sizes.max() / sizes.mean())
-    note = f"{recipe.shards} shards, if each step waited for its largest block"
-    report(
-        "Speed-up with a core for each shard", sizes.sum() / by_step.max(axis=1).sum(), note=note
-    )
+        counts, peak = corpus.vocabulary.counts, sgemm_rate()
+        for name, change in SETTINGS.items():
+            recipe = resolve(TrainOptions.pick(STANDARD | change), counts)
+            objective, plan = objective_of(recipe.arch), Plan(corpus.ids, recipe)
+            weights = objective.initial_weights(len(counts), recipe)
+            tables = (Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
+            stage, seconds = objective.compiled_stage()(*tables), []
+            for round in map(plan.round, range(rounds)):
+                took = clock(stage.prepare(round)), clock(stage.train(weights, threads=1))
+                seconds.append(np.array(took) / stage.tally().examples)
+            drawing, training = np.median(seconds, axis=0)
+            report(f"{name}: ns an example to draw and sort", 1e9 * drawing)
+            report(f"{name}: ns an example to train", 1e9 * training)
+            # Each score is a dot product and two updates, of two operations for each number.
+            useful = 6 * recipe.dim * (1 + recipe.neg) / (drawing + training)
+            note = f"{useful / 1e9:.0f} of {peak / 1e9:.0f} GFLOPS on one core"
+            report(f"{name}: share of the SGEMM rate", useful / peak, note=note)
 
 
 def clock(jobs):
@@ -90,14 +81,6 @@ def clock(jobs):
     return time.perf_counter() - started
 
 
-def block_sizes(plan, sampler):
-    round = plan.round(0)
-    buckets = skipgram.new_buckets(round.piece_count, plan.most_pairs_per_piece, plan.recipe.shards)
-    for index in range(round.piece_count):
-        skipgram.fill_buckets(buckets, index, sampler.draw(round.piece(index)))
-    return buckets.counts.sum(axis=0)
-
-
 def sgemm_rate(side=2048):
     matrix = np.ones((side, side), np.float32)
     with threadpool_limits(1, "blas"):
@@ -105,4 +88,4 @@ def sgemm_rate(side=2048):
 
 
 if __name__ == "__main__":
-    peer.run_parts([whole_run, one_epoch])
+    peer.run_parts([whole_run, kernels])

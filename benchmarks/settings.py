@@ -21,7 +21,7 @@ def compare(name, size, change, speed=None):
 
 
 def cbow(size):
-    compare("CBOW", size, {"arch": "cbow"}, speed=2)
+    compare("CBOW", size, {"arch": "cbow"}, speed=8)
 
 
 def unsampled(size):
@@ -30,7 +30,7 @@ def unsampled(size):
 
 def large(size):
     """Two epochs, or gensim would take a quarter of an hour."""
-    compare("--dim 300 --neg 15", size, {"dim": 300, "neg": 15, "epochs": 2}, speed=10)
+    compare("--dim 300 --neg 15", size, {"dim": 300, "neg": 15, "epochs": 2}, speed=13)
 
 
 def odd(size):

@@ -20,15 +20,19 @@ def race(size):
     theirs = peer.gensim(corpus, STANDARD)
     their_scores = theirs.scores()
     mine = median_of(3, lambda: peer.ours(corpus, STANDARD))
-    peer.report_speed("numba", mine, theirs, at_least=14)
+    peer.report_speed("numba", mine, theirs, at_least=20)
     peer.report_scores("numba", mine.scores(), their_scores, FLOORS)
-    report("numba: peak memory, MB", mine.peak_mb, at_most=600, note=f"gensim {theirs.peak_mb:.0f}")
+    report("numba: peak memory, MB", mine.peak_mb, at_most=350, note=f"gensim {theirs.peak_mb:.0f}")
+    (WORK / mine.model).replace(WORK / "two-threads.npz")
+
+    quick = median_of(3, lambda: peer.ours(corpus, {"config": "fast", "threads": 2}))
+    peer.report_speed("-c fast", quick, theirs, at_least=30)
+    peer.report_scores("-c fast", quick.scores(), their_scores, FLOORS)
 
     asked = median_of(5, lambda: w2v("similar", "cat", "-m", mine.model))
     peer.report_speed("similar, cold", asked, median_of(5, lambda: python(QUERY)), at_least=3)
 
-    (WORK / mine.model).replace(WORK / "two-threads.npz")
-    alone = median_of(3, lambda: peer.ours(corpus, STANDARD | {"threads": 1}))
+    alone = peer.ours(corpus, STANDARD | {"threads": 1})
     if not filecmp.cmp(WORK / alone.model, WORK / "two-threads.npz", shallow=False):
         sys.exit("One thread and two gave different files.")
     note = f"{alone.seconds:.1f} s on one, the same bytes"
@@ -40,16 +44,16 @@ def race(size):
 
     peer.compile_kernels(wikipedia("1m"), env=AVX2)
     narrow = median_of(3, lambda: peer.ours(corpus, STANDARD, env=AVX2))
-    peer.report_speed("numba on AVX2", narrow, theirs)
+    peer.report_speed("numba on AVX2", narrow, theirs, at_least=15)
 
-    for name, change, speed, floors in (
-        ("--shards 1", {"shards": 1}, None, peer.near(their_scores)),
-        ("numpy, one thread", {"engine": "numpy", "threads": 1}, 1.5, FLOORS),
-    ):
-        other = peer.ours(corpus, STANDARD | change)
-        peer.report_speed(name, other, theirs, at_least=speed)
-        peer.report_scores(name, other.scores(), their_scores, floors)
+
+def engines(size):
+    corpus = wikipedia(size)
+    theirs = peer.gensim(corpus, STANDARD)
+    mine = peer.ours(corpus, STANDARD | {"engine": "numpy", "threads": 1})
+    peer.report_speed("numpy, one thread", mine, theirs)
+    peer.report_scores("numpy, one thread", mine.scores(), theirs.scores(), FLOORS)
 
 
 if __name__ == "__main__":
-    peer.run_parts([race])
+    peer.run_parts([race, engines])

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from w2v_cli.api.vectors import WordVectors, load
     from w2v_cli.errors import DataError, OptionError, UnknownWordError, W2VError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DataError",
     "OptionError",

@@ -14,7 +14,8 @@ _SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller
 def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool) -> None:
     matrices = 2 * 4 * words * padded(recipe.dim)
     pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
-    pairs = 2 * 8 * min(tokens, recipe.round_size) * pairs_per_token  # two rounds, 8 bytes a pair
+    pair_bytes = 4 if words <= recipe.shards << 16 else 8
+    pairs = 2 * pair_bytes * min(tokens, recipe.round_size) * pairs_per_token  # of two rounds
     if on_cluster:  # the workers hold the pairs, and fetched weights arrive as a copy
         matrices, pairs = 2 * matrices, 0
     remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."

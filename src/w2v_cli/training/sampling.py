@@ -48,22 +48,26 @@ class Sampler:
     thresholds: Array
     """uint32: a word stays if 32 random bits are at most this. The last entry serves breaks."""
     window: int
-    fixed_window: bool
+    widths: int
+    """How many different reaches there are, from `window` down."""
 
     @classmethod
     def of(cls, counts: Ints, recipe: Recipe) -> "Sampler":
         keep = np.append(keep_probabilities(counts, recipe.sample, recipe.sample_rule), 1)
-        return cls((keep * (2**32 - 1)).astype(np.uint32), recipe.window, recipe.fixed_window)
+        widths = 1 if recipe.fixed_window else recipe.window
+        return cls((keep * (2**32 - 1)).astype(np.uint32), recipe.window, widths)
 
     def draw(self, piece: Piece) -> Sample:
-        random = np.random.Generator(np.random.SFC64(piece.seed))
-        text = piece.text.ravel()
-        bits = random.bit_generator.random_raw(len(text) // 2 + 1).view(np.uint32)[: len(text)]
-        kept = np.flatnonzero(bits <= self.thresholds.take(text, mode="wrap"))
-        words = text.take(kept)
-        narrowest = self.window if self.fixed_window else 1
-        reach = random.integers(narrowest, self.window, len(words), np.int16, endpoint=True)
+        kept = np.flatnonzero((bits := random_bits(piece)) <= self.thresholds[piece.text.ravel()])
+        words = piece.text.take(kept)
+        # The lowest bits play next to no part in keeping a word, so they can draw its reach.
+        reach = self.window - ((bits[kept] & 0xFFFF) * self.widths >> 16).astype(np.int16)
         is_centre = np.zeros(piece.text.shape, bool)
         is_centre[:, piece.margin : -piece.margin] = True
-        reach *= is_centre.take(kept) & (words >= 0)
-        return Sample(words, reach)
+        return Sample(words, reach * (is_centre.take(kept) & (words >= 0)))
+
+
+def random_bits(piece: Piece) -> Array:
+    """uint32: one for each place in the piece."""
+    size = piece.text.size
+    return np.random.SFC64(piece.seed).random_raw(size // 2 + 1).view(np.uint32)[:size]

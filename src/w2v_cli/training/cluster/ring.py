@@ -15,7 +15,7 @@ from w2v_cli.training.cluster import tasks
 from w2v_cli.training.cluster.tasks import Pairing, Tables
 from w2v_cli.training.engines.compiled.skipgram import Blocks
 from w2v_cli.training.rounds import Round
-from w2v_cli.training.schedule import partners
+from w2v_cli.training.schedule import partners, smallest_factor
 from w2v_cli.training.weights import Weights
 
 Remote: TypeAlias = Any
@@ -34,8 +34,7 @@ def group_count(shards: int, workers: int, round_size: int) -> int:
         is_even = -groups % workers <= groups / 4
         if groups >= workers and (is_even or round_size / groups**2 < _TOKENS_WORTH_A_TASK):
             break
-        rest = shards // groups
-        groups *= next(factor for factor in range(2, rest + 1) if rest % factor == 0)
+        groups *= smallest_factor(shards // groups)
     return groups
 
 

@@ -17,6 +17,7 @@ from w2v_cli.training.engines.compiled.skipgram import (
     fill_buckets,
     new_buckets,
 )
+from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece, Sample, Sampler
@@ -48,7 +49,7 @@ class Pairing(NamedTuple):
 
 
 def draw(tables: Tables, pieces: list[Piece]) -> list[Sample]:
-    return [tables.sampler.draw(piece) for piece in pieces]
+    return [draw_sample(tables.sampler, piece) for piece in pieces]
 
 
 def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: slice) -> Pairs:
@@ -62,7 +63,7 @@ def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: sl
         for words, reach in part
     ]
     room = 2 * max(int(sample.reach.sum()) for sample in samples)
-    buckets = new_buckets(len(samples), room, shards)
+    buckets = new_buckets(len(samples), room, tables.noise)
     for index, sample in enumerate(samples):
         fill_buckets(buckets, index, sample)
     starts, counts = buckets.starts[:, inputs].copy(), buckets.counts[:, inputs].copy()

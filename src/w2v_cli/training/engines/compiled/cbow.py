@@ -1,7 +1,11 @@
-"""CBOW on shards. A context spans them, so each small batch of examples takes two phases.
+"""CBOW on shards. A context spans them, so each small batch of examples takes four phases.
 
-First v stands still, and each output shard trains its own centres and notes their errors. Then
-each input shard adds the errors to its own context words. No two tasks of a phase write one row.
+1. Each share of the batch's runs averages its contexts, while v stands still.
+2. Each output shard trains its own centre words against those means, and notes the errors.
+3. Each share of the runs sums, for every word, the errors of the windows that it is in.
+4. Each input shard adds those sums to its own words.
+
+No two tasks of a phase write one row.
 """
 
 import functools
@@ -25,30 +29,38 @@ from w2v_cli.training.engines.compiled.cbow_batches import (
     batch_size,
     cut_batches,
 )
-from w2v_cli.training.engines.compiled.draws import draw_negatives
+from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, sum_errors
 from w2v_cli.training.engines.compiled.simd import LANES, load, prefetch, splat, store
-from w2v_cli.training.engines.compiled.tiles import (
-    Scratch,
-    negatives_needed,
-    new_scratch,
-    train_pairs,
-)
+from w2v_cli.training.engines.compiled.tiles import Scratch, draw_lesson, new_scratch, train_pairs
+from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.weights import Weights, aligned_zeros
 
-_AHEAD = 12
+_PHASES = 4
+_AHEAD = 8
 
 
 class Parts(NamedTuple):
     """What each part of a piece's batches trains with, and where its loss goes."""
 
-    batch_size: int
+    examples_in_round: int
+    """About so many."""
     seeds: Array
-    rates: Floats
+    rate: float
     losses: Floats
+
+
+class Relay(NamedTuple):
+    """What one phase hands to the next."""
+
+    means: Floats
+    errors: Floats
+    """Like `means`, a row for each example of the batch."""
+    sums: Floats
+    """A row for each word that the batch covers."""
 
 
 class CbowStage:
@@ -60,33 +72,38 @@ class CbowStage:
 
     def prepare(self, round: Round) -> Jobs:
         self._pieces = {}
-        shards, shard_rows = self._noise.keep.shape
+        shards, window = self._recipe.shards, self._recipe.window
         randoms, rates = round.random().spawn(round.piece_count), round.rates(round.piece_count)
 
         def cut(index: int) -> None:
-            sample, random = self._sampler.draw(round.piece(index)), randoms[index]
-            size = batch_size(sample, self._recipe.window, rates[index])
-            batches = cut_batches(sample, size, shards, shard_rows, random)
+            sample, random = draw_sample(self._sampler, round.piece(index)), randoms[index]
+            size = batch_size(sample, window, rates[index])
+            batches = cut_batches(sample, size, shards, random)
             seeds = random.integers(2**64, size=len(batches.target_bounds) - 1, dtype=np.uint64)
-            parts = Parts(size, seeds, np.full(len(seeds), rates[index]), np.zeros(len(seeds)))
+            in_round = int(batches.target_bounds[-1]) * round.piece_count
+            parts = Parts(in_round, seeds, rates[index], np.zeros(len(seeds)))
             self._pieces[index] = batches, parts
 
         return [functools.partial(cut, index) for index in range(round.piece_count)]
 
     def train(self, weights: Weights, threads: int) -> Jobs:
         shards, _, width = weights.inputs.shape
-        v, u, neg = weights.inputs.reshape(-1, width), weights.outputs, self._recipe.neg
+        v, u, neg = weights.inputs, weights.outputs, self._recipe.neg
         pieces = [self._pieces[index] for index in range(len(self._pieces))]
-        ends = np.cumsum([2 * len(parts.seeds) for _, parts in pieces]).tolist()
+        ends = np.cumsum([_PHASES * len(parts.seeds) for _, parts in pieces]).tolist()
         # Every task waits for all the tasks before its phase.
         board, tasks = new_board(2), np.zeros((ends[-1], 3), np.int64)
         tasks[:, 1], tasks[:, 2] = 1, np.arange(len(tasks)) // shards * shards
-        errors = aligned_zeros(LARGEST_BATCH, width)
+        runs = np.concatenate([batches.runs for batches, _ in pieces])
+        covered = runs[:, 3] - runs[:, 2]
+        sizes = (LARGEST_BATCH, LARGEST_BATCH, (runs[:, 4] + covered).max())
+        relay = Relay(*(aligned_zeros(size, width) for size in sizes))
 
         def job() -> None:
-            own = (aligned_zeros(LARGEST_BATCH, width), new_scratch(LARGEST_BATCH, neg))
+            totals, changes = aligned_zeros(2, covered.max() + 1, width)
+            own = (totals, changes, new_scratch(LARGEST_BATCH, neg, self._recipe.dim))
             for piece, end in zip(pieces, ends, strict=True):
-                shared = (board, tasks[:end], v, u, errors, *piece, self._noise, neg)
+                shared = (board, tasks[:end], v, u, relay, *piece, self._noise, neg)
                 work_until_finished(_train, *shared, *own)
 
         return [job] * min(threads, shards)
@@ -94,7 +111,7 @@ class CbowStage:
     def tally(self) -> Tally:
         pieces = [self._pieces[index] for index in range(len(self._pieces))]
         loss = sum(float(parts.losses.sum()) for _, parts in pieces)
-        return Tally(loss, sum(len(batches.targets) for batches, _ in pieces))
+        return Tally(loss, sum(int(batches.target_bounds[-1]) for batches, _ in pieces))
 
 
 @kernel
@@ -103,63 +120,64 @@ def _train(
     tasks: Ints,
     v: Floats,
     u: Floats,
-    errors: Floats,
+    relay: Relay,
     batches: Batches,
     parts: Parts,
     noise: Noise,
     neg: int,
-    hidden: Floats,
+    totals: Floats,
+    changes: Floats,
     scratch: Scratch,
 ) -> int:
     """Train one piece, whose tasks are the last of `tasks`."""
-    shards, _, width = u.shape
+    shards = len(u)
     task = take_task(board, tasks)
     while task >= 0:
-        phase, shard = divmod(task - len(tasks) + 2 * len(parts.seeds), shards)
-        part = phase // 2 * shards + shard
-        if phase % 2:
-            bounds = batches.update_bounds
-            _spread(v, errors, batches.updates[bounds[part] : bounds[part + 1]])
-        else:
+        step, shard = divmod(task - len(tasks) + _PHASES * len(parts.seeds), shards)
+        batch, phase = divmod(step, _PHASES)
+        part = batch * shards + shard
+        first_run = part * batches.runs_per_batch // shards
+        end_run = min(len(batches.runs), (part + 1) * batches.runs_per_batch // shards)
+        if phase == 0:
+            for run in range(first_run, end_run):
+                average_contexts(v, batches, run, relay.means, totals)
+        elif phase == 1:
             first, end = batches.target_bounds[part], batches.target_bounds[part + 1]
-            count, own_errors = end - first, errors[first % parts.batch_size :]
-            for index in range(count):
-                _average(v, batches, first + index, hidden[index], own_errors[index])
-                scratch.pairs[index] = index << 32 | batches.targets[first + index]
-            negatives = scratch.negatives[: negatives_needed(count, neg)]
-            draw_negatives(negatives, noise.keep[shard], noise.alias[shard], parts.seeds[part])
-            weight, rate = noise.weight[shard], parts.rates[part]
-            parts.losses[part] = train_pairs(
-                hidden, u[shard], count, width, neg, weight, rate, scratch
-            )
-            for at in range(0, count * width, LANES):
-                store(own_errors, at, load(hidden, at) - load(own_errors, at))
+            slot, count = first - batches.target_bounds[batch * shards], end - first
+            means, errors = relay.means[slot:], relay.errors[slot:]
+            _make_pairs(batches.targets[first:end], u[shard], errors, scratch)
+            seed, in_round = parts.seeds[part], parts.examples_in_round
+            lesson = draw_lesson(count, in_round, neg, parts.rate, noise, shard, seed, scratch)
+            parts.losses[part] = train_pairs(means, u[shard], errors, count, lesson, scratch)
+        elif phase == 2:
+            for run in range(first_run, end_run):
+                sum_errors(relay.errors, batches, run, relay.sums, changes)
+        else:
+            first, end = batches.update_bounds[part], batches.update_bounds[part + 1]
+            _add_sums(v[shard], relay.sums, batches.updates[first:end])
         end_task(board, tasks, task)
         task = take_task(board, tasks)
     return task
 
 
 @helper
-def _average(v: Floats, batches: Batches, example: int, mean: Floats, copy: Floats) -> None:
-    first, end = batches.context_bounds[example], batches.context_bounds[example + 1]
-    width, last = v.shape[1], len(batches.contexts) - 1
-    for column in range(0, width, LANES):
-        total = splat(0)
-        for index in range(first, end):
-            total = total + load(v, batches.contexts[index] * width + column)
-            prefetch(v, batches.contexts[min(index + _AHEAD, last)] * width + column)
-        store(mean, column, total * splat(1 / (end - first)))
-        store(copy, column, load(mean, column))
+def _make_pairs(targets: Ints, u: Floats, errors: Floats, scratch: Scratch) -> None:
+    """Each example is a pair of its context's mean and its centre word, with no error yet."""
+    width = u.shape[1]
+    for example, target in enumerate(targets):
+        scratch.inputs[example], scratch.outputs[example] = example, target
+        for column in range(0, width, LANES):
+            store(errors, example * width + column, splat(0))
+            prefetch(u, target * width + column)
 
 
 @helper
-def _spread(v: Floats, errors: Floats, updates: Ints) -> None:
-    """As in the C tool, each context word takes its example's whole error."""
+def _add_sums(v: Floats, sums: Floats, updates: Ints) -> None:
     width = v.shape[1]
-    for index, update in enumerate(updates):
-        error, row = (update >> 32) * width, (update & 0xFFFFFFFF) * width
-        coming = updates[min(index + _AHEAD, len(updates) - 1)]
+    for index in range(len(updates)):
+        (place, row), coming = updates[index], updates[min(index + _AHEAD, len(updates) - 1)]
         for column in range(0, width, LANES):
-            store(v, row + column, load(v, row + column) + load(errors, error + column))
-            prefetch(v, (coming & 0xFFFFFFFF) * width + column)
-            prefetch(errors, (coming >> 32) * width + column)
+            at = row * width + column
+            store(v, at, load(v, at) + load(sums, place * width + column))
+            prefetch(sums, coming[0] * width + column)
+            prefetch(v, coming[1] * width + column)

@@ -1,4 +1,7 @@
-"""CBOW's examples, shuffled into batches, and sorted within each by the shard that they change."""
+"""CBOW's batches: shuffled runs of neighbouring words, sorted within each batch by shard.
+
+The windows of a run overlap, so each input row is fetched once for all of them and written once.
+"""
 
 from typing import NamedTuple
 
@@ -6,10 +9,13 @@ import numpy as np
 
 from w2v_cli.arrays import Ints
 from w2v_cli.jit import kernel
-from w2v_cli.training.engines.compiled.windows import window_of
+from w2v_cli.training.engines.compiled.windows import Windows
 from w2v_cli.training.sampling import Sample
 
 LARGEST_BATCH = 2048
+_LONGEST_RUN = 128
+_FEWEST_RUNS = 16
+"""Examples that share negatives should come from many places."""
 _MOST_REPEATS = 16
 """How often a batch should hold its commonest word, at a window of 5 and a rate of 0.025."""
 
@@ -17,15 +23,18 @@ _MOST_REPEATS = 16
 class Batches(NamedTuple):
     """Each `*_bounds` cuts a list into parts. Part b × shards + p is shard p's of batch b."""
 
+    windows: Windows
+    runs: Ints
+    """A row for each: where its centres start and stop, where their windows start and stop, and
+    where those covered words start among all that the batch covers."""
+    runs_per_batch: int
     targets: Ints
     """The row of each example's centre word."""
     target_bounds: Ints
-    contexts: Ints
-    """Each example's context words in turn, as rows of all the shards end to end."""
-    context_bounds: Ints
-    """Here a part is an example."""
+    slots: Ints
+    """For the position of a centre word, its example's place in its batch."""
     updates: Ints
-    """int64, for each context word: its example's place in the batch << 32 | its row as above."""
+    """For each covered word: its place among those that its batch covers, and its row."""
     update_bounds: Ints
 
 
@@ -39,58 +48,56 @@ def batch_size(sample: Sample, window: int, rate: float) -> int:
     return int(np.clip(repeats * counts.sum() / max(1, counts.max()), 1, LARGEST_BATCH))
 
 
-def cut_batches(
-    sample: Sample, size: int, shards: int, shard_rows: int, random: np.random.Generator
-) -> Batches:
-    is_word = sample.words >= 0
-    has_neighbour = np.roll(is_word, 1) | np.roll(is_word, -1)
-    centres = random.permutation(np.flatnonzero(has_neighbour & (sample.reach > 0)))
-    rows, shard_of = np.divmod(sample.words, np.int32(shards))
-    order = np.arange(len(centres))
-    parts = order // size * shards + shard_of[centres]
-    centres = centres[np.sort(parts << 32 | order) & 0xFFFFFFFF]
-    part_count = -(-len(centres) // size) * shards
-    room = 2 * int(sample.reach.sum())
+def cut_batches(sample: Sample, size: int, shards: int, random: np.random.Generator) -> Batches:
+    """Batches of at most `size` examples."""
+    length, windows = len(sample.words), Windows.of(sample, shards)
+    run = min(_LONGEST_RUN, max(1, size // _FEWEST_RUNS))
+    starts, per_batch = np.arange(0, length, run), size // run
+    lows = np.minimum.reduceat(windows.firsts, starts)
+    highs = np.maximum.reduceat(windows.lasts, starts) + 1
+    runs = np.stack([starts, np.minimum(starts + run, length), lows, highs, highs - lows], axis=1)
+    runs = runs[random.permutation(len(runs))]
+    before = np.cumsum(runs[:, 4]) - runs[:, 4]
+    runs[:, 4] = before - before[np.arange(len(runs)) // per_batch * per_batch]
+    parts = -(-len(runs) // per_batch) * shards
     batches = Batches(
-        targets=rows[centres],
-        target_bounds=np.append(0, np.bincount(parts, minlength=part_count).cumsum()),
-        contexts=np.zeros(room, np.int32),
-        context_bounds=np.zeros(len(centres) + 1, np.int64),
-        updates=np.zeros(room, np.int64),
-        update_bounds=np.zeros(part_count + 1, np.int64),
+        windows=windows,
+        runs=runs,
+        runs_per_batch=per_batch,
+        targets=np.empty(length, np.int32),
+        target_bounds=np.zeros(parts + 1, np.int64),
+        slots=np.zeros(length, np.int32),
+        updates=np.empty((int((highs - lows).sum()), 2), np.int32),
+        update_bounds=np.zeros(parts + 1, np.int64),
     )
-    _list_contexts(rows, shard_of, sample.reach, centres, size, shards, shard_rows, batches)
+    _sort_by_shard(sample.words, shards, batches)
     return batches
 
 
 @kernel
-def _list_contexts(
-    rows: Ints,
-    shard_of: Ints,
-    reach: Ints,
-    centres: Ints,
-    size: int,
-    shards: int,
-    shard_rows: int,
-    batches: Batches,
-) -> None:
-    """Fill in the contexts, and from them, by a counting sort, the updates."""
-    contexts, bounds, count = batches.contexts, batches.update_bounds, 0
-    for example, centre in enumerate(centres):
-        first, last = window_of(rows, centre, reach[centre])
-        parts = bounds[example // size * shards :]
-        for place in range(first, last):
-            other = place + (place >= centre)
-            contexts[count] = shard_of[other] * shard_rows + rows[other]
-            parts[shard_of[other]] += 1
-            count += 1
-        batches.context_bounds[example + 1] = count
-    for part in range(1, len(bounds)):
-        bounds[part] += bounds[part - 1]
-    for example in range(len(centres)):
-        batch, place = divmod(example, size)
-        for index in range(batches.context_bounds[example], batches.context_bounds[example + 1]):
-            shard = np.uint32(contexts[index]) // np.uint32(shard_rows)
-            own = batch * shards + np.int64(shard)
-            bounds[own] -= 1
-            batches.updates[bounds[own]] = place << 32 | contexts[index]
+def _sort_by_shard(words: Ints, shard_count: int, batches: Batches) -> None:
+    """Two counting sorts at once. The first pass counts, and the second fills in from the back."""
+    shards, rows, firsts, lasts = batches.windows
+    target_bounds, update_bounds = batches.target_bounds, batches.update_bounds
+    for run in range(len(batches.runs)):
+        start, stop, low, high, _ = batches.runs[run]
+        base = run // batches.runs_per_batch * shard_count
+        for at in range(start, stop):
+            target_bounds[base + shards[at]] += firsts[at] < lasts[at]
+        for at in range(low, high):
+            update_bounds[base + shards[at]] += words[at] >= 0
+    for part in range(1, len(target_bounds)):
+        target_bounds[part] += target_bounds[part - 1]
+        update_bounds[part] += update_bounds[part - 1]
+    for run in range(len(batches.runs) - 1, -1, -1):
+        start, stop, low, high, covered = batches.runs[run]
+        base = run // batches.runs_per_batch * shard_count
+        batch_start = target_bounds[base - 1] if base else 0
+        for at in range(start, stop):
+            if firsts[at] < lasts[at]:
+                place = target_bounds[base + shards[at]] = target_bounds[base + shards[at]] - 1
+                batches.targets[place], batches.slots[at] = rows[at], place - batch_start
+        for at in range(low, high):
+            if words[at] >= 0:
+                place = update_bounds[base + shards[at]] = update_bounds[base + shards[at]] - 1
+                batches.updates[place, 0], batches.updates[place, 1] = covered + at - low, rows[at]

@@ -2,12 +2,11 @@
 
 from typing import TypeAlias
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.arrays import Floats
 from w2v_cli.jit import helper
-from w2v_cli.training.engines.compiled.simd import Vector, fma, load, splat
+from w2v_cli.training.engines.compiled.simd import LANES, Vector, fma, load, splat
 
 Five: TypeAlias = tuple[Vector, Vector, Vector, Vector, Vector]
-Offsets: TypeAlias = tuple[int, int, int, int, int]
 
 
 @helper
@@ -16,18 +15,14 @@ def five_zeros() -> Five:
 
 
 @helper
-def five_offsets(rows: Ints, stride: int) -> Offsets:
-    return rows[0] * stride, rows[1] * stride, rows[2] * stride, rows[3] * stride, rows[4] * stride
-
-
-@helper
-def load_five(matrix: Floats, rows: Offsets, column: int) -> Five:
+def load_five(array: Floats, offset: int) -> Five:
+    """Five vectors that lie one after another."""
     return (
-        load(matrix, rows[0] + column),
-        load(matrix, rows[1] + column),
-        load(matrix, rows[2] + column),
-        load(matrix, rows[3] + column),
-        load(matrix, rows[4] + column),
+        load(array, offset),
+        load(array, offset + LANES),
+        load(array, offset + 2 * LANES),
+        load(array, offset + 3 * LANES),
+        load(array, offset + 4 * LANES),
     )
 
 

@@ -5,10 +5,9 @@ Offsets count floats from the start of a contiguous array, and are not checked.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -17,9 +16,12 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 _, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 LANES = 16 if "+avx512f" in _FEATURES else 8
-"""One register's worth: with AVX2's 16 registers, wider vectors would spill."""
+"""One register with AVX-512 or AVX2, and two on ARM."""
+FOLDED = 8
+"""How many floats stand for a vector whose sum is still to be taken."""
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_FOLDED_FLOATS = ir.VectorType(ir.FloatType(), FOLDED)
 _INT32 = ir.IntType(32)
 Vector = Any
 
@@ -62,12 +64,14 @@ def instruction(returns: Any, *casts: Any) -> Callable[[Callable[..., Any]], Any
     return define
 
 
-def _address(builder: Any, array: Any, offset: Any) -> Any:
-    return builder.bitcast(builder.gep(array, [offset]), _FLOATS.as_pointer())
+def _address(builder: Any, array: Any, offset: Any, kind: Any = _FLOATS) -> Any:
+    return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
 
 
-def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INT32, LANES), lanes))
+def _shuffle(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
+    """Pick lanes from the two vectors, numbered as if they were laid end to end."""
+    picks = ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes))
+    return builder.shuffle_vector(first, second, picks)
 
 
 def _repeat(builder: Any, number: Any) -> Any:
@@ -94,7 +98,8 @@ def store(builder: Any, array: Any, offset: Any, vector: Any) -> None:
 @instruction(types.none, None, types.intp)
 def prefetch(builder: Any, array: Any, offset: Any) -> None:
     address = builder.bitcast(builder.gep(array, [offset]), cgutils.voidptr_t)
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT32(0), _INT32(3), _INT32(1))
+    to_read, into_level_two, as_data = _INT32(0), _INT32(2), _INT32(1)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, into_level_two, as_data)
 
 
 @instruction(_vector, types.float32)
@@ -115,6 +120,11 @@ def maximum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
+@instruction(_vector, _vector, _vector)
+def minimum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
 @instruction(_vector, _vector, _vector, _vector)
 def if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
     positive = builder.fcmp_ordered(">", test, ir.Constant(_FLOATS, None))
@@ -129,24 +139,33 @@ def unequal(builder: Any, array: Any, offset: Any, number: Any) -> Any:
     return builder.uitofp(builder.icmp_signed("!=", values, _repeat(builder, number)), _FLOATS)
 
 
+@instruction(types.none, None, types.intp, _vector)
+def store_folded(builder: Any, array: Any, offset: Any, vector: Any) -> None:
+    """Store `FOLDED` floats with the same sum as the vector's, for `sum_each` to finish."""
+    if LANES > FOLDED:
+        halves = (_shuffle(builder, vector, vector, range(at, at + FOLDED)) for at in (0, FOLDED))
+        vector = builder.fadd(*halves)
+    builder.store(vector, _address(builder, array, offset, _FOLDED_FLOATS), align=4)
+
+
 @instruction(_vector, None, types.intp)
 def sum_each(builder: Any, array: Any, offset: Any) -> Any:
-    """Lane i is the sum of the i-th of `LANES` stored vectors.
+    """Lane i is the sum of the i-th of `LANES` folded vectors.
 
-    Each level folds two vectors into one, so a sum costs three instructions rather than eight.
-    The first two levels stay within runs of four lanes, where shuffles are cheapest.
+    Each level adds neighbouring lanes, and packs the results of two vectors into one. So a sum
+    costs three instructions, where summing each vector alone would cost six.
     """
-    start = _address(builder, array, offset)
-    vectors = [builder.load(builder.gep(start, [_INT32(i)]), align=4) for i in range(LANES)]
-    while len(vectors) > 1:
-        span, unit = (4, 1) if len(vectors) > LANES // 4 else (LANES, 4)
-        runs = np.arange(2 * LANES).reshape(2, -1, span // unit // 2, 2, unit).swapaxes(0, 1)
-        evens, odds = (runs[..., half, :].ravel().tolist() for half in (0, 1))
-        vectors = [
-            builder.fadd(_shuffle(builder, a, b, evens), _shuffle(builder, a, b, odds))
-            for a, b in zip(vectors[::2], vectors[1::2], strict=True)
+    start = _address(builder, array, offset, _FOLDED_FLOATS)
+    halves = [builder.load(builder.gep(start, [_INT32(i)]), align=4) for i in range(LANES)]
+    # The first two levels stay within runs of four lanes, where shuffles are cheapest.
+    within_runs, across_runs = (0, 2, 8, 10, 4, 6, 12, 14), (0, 1, 2, 3, 8, 9, 10, 11)
+    for lanes, distance in ((within_runs, 1), (within_runs, 1), (across_runs, 4)):
+        partners = [lane + distance for lane in lanes]
+        halves = [
+            builder.fadd(_shuffle(builder, a, b, lanes), _shuffle(builder, a, b, partners))
+            for a, b in zip(halves[::2], halves[1::2], strict=True)
         ]
-    return vectors[0]
+    return _shuffle(builder, halves[0], halves[-1], range(LANES))
 
 
 def _define_operator(operation: Any, name: str) -> None:

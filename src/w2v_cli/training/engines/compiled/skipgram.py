@@ -1,12 +1,13 @@
 """Skip-gram on the block schedule: bucket a round's pairs by shards, then train block by block."""
 
 import functools
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.jit import kernel
+from w2v_cli.jit import helper, kernel
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.compiled.board import (
     Jobs,
@@ -15,27 +16,23 @@ from w2v_cli.training.engines.compiled.board import (
     take_task,
     work_until_finished,
 )
-from w2v_cli.training.engines.compiled.draws import advance, below, draw_negatives
-from w2v_cli.training.engines.compiled.tiles import (
-    Scratch,
-    negatives_needed,
-    new_scratch,
-    train_pairs,
-)
-from w2v_cli.training.engines.compiled.windows import window_of
+from w2v_cli.training.engines.compiled.draws import below
+from w2v_cli.training.engines.compiled.simd import prefetch
+from w2v_cli.training.engines.compiled.tiles import Scratch, draw_lesson, new_scratch, train_pairs
+from w2v_cli.training.engines.compiled.windows import Windows, draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sample, Sampler
-from w2v_cli.training.schedule import partners, step_of_blocks
+from w2v_cli.training.schedule import block_order, partners, step_of_blocks
 from w2v_cli.training.weights import Weights
 
 
 class Buckets(NamedTuple):
     """Piece i's pairs of block (p, q) are `pairs[starts[i, p, q]:][:counts[i, p, q]]`."""
 
-    pairs: Ints
-    """int64: input row << 32 | output row, each within its shard."""
+    pairs: Array
+    """The input row in the upper half of the bits and the output row in the lower."""
     starts: Ints
     counts: Ints
 
@@ -57,17 +54,17 @@ class SkipgramStage:
 
     def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
         self._sampler, self._noise, self._recipe = sampler, noise, recipe
-        self._buckets = new_buckets(0, 0, recipe.shards)
+        self._buckets = new_buckets(0, 0, noise)
 
     def prepare(self, round: Round) -> Jobs:
         plan, shards = round.plan, self._recipe.shards
         if len(self._buckets.starts) < round.piece_count:  # fresh pages are slow, so reuse them
-            self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, shards)
+            self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, self._noise)
         self._buckets.counts[round.piece_count :] = 0
         self._blocks = Blocks.of(round, shards)
 
         def fill(index: int) -> None:
-            fill_buckets(self._buckets, index, self._sampler.draw(round.piece(index)))
+            fill_buckets(self._buckets, index, draw_sample(self._sampler, round.piece(index)))
 
         return [functools.partial(fill, index) for index in range(round.piece_count)]
 
@@ -80,27 +77,19 @@ class SkipgramStage:
         return Tally(float(self._losses.sum()), int(self._buckets.counts.sum()))
 
 
-def new_buckets(pieces: int, room: int, shards: int) -> Buckets:
-    """With `room` for so many pairs from each piece."""
-    shape = (pieces, shards, shards)
-    return Buckets(
-        np.empty(pieces * room, np.int64), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
-    )
+def new_buckets(pieces: int, room: int, noise: Noise) -> Buckets:
+    """With `room` for so many pairs from each piece. Pairs take 32 bits if their rows allow."""
+    shards, rows = noise.keep.shape
+    pairs = np.empty(pieces * room, np.uint32 if rows <= 1 << 16 else np.uint64)
+    return Buckets(pairs, *np.zeros((2, pieces, shards, shards), np.int64))
 
 
 def fill_buckets(buckets: Buckets, piece: int, sample: Sample) -> None:
     """Sort one piece's pairs into their blocks."""
     start = piece * (len(buckets.pairs) // len(buckets.starts))
-    rows, shards = np.divmod(sample.words, np.int32(buckets.starts.shape[1]))
-    _bucket(
-        rows,
-        shards,
-        sample.reach,
-        buckets.pairs,
-        start,
-        buckets.starts[piece],
-        buckets.counts[piece],
-    )
+    windows = Windows.of(sample, buckets.starts.shape[1])
+    buckets.counts[piece] = 0
+    _bucket(windows, buckets.pairs, start, buckets.starts[piece], buckets.counts[piece])
 
 
 def block_jobs(
@@ -118,49 +107,48 @@ def block_jobs(
     """
     shards = len(v)
     losses = np.zeros((shards, shards))
-    board, tasks = new_board(2 * shards), _tasks(shards)
+    board, tasks = new_board(2 * shards), _tasks(shards, threads)
     largest = int(buckets.counts.sum(axis=0).max())
 
     def job() -> None:
-        arguments = (v, u, buckets, blocks, noise, recipe.dim, recipe.neg, losses)
-        work_until_finished(_train, board, tasks, *arguments, new_scratch(largest, recipe.neg))
+        arguments = (v, u, buckets, blocks, noise, recipe.shards, recipe.neg, losses)
+        scratch = new_scratch(largest, recipe.neg, recipe.dim)
+        work_until_finished(_train, board, tasks, *arguments, scratch)
 
     return [job] * min(threads, shards), losses
 
 
 @functools.cache
-def _tasks(shards: int) -> Ints:
+def _tasks(shards: int, threads: int) -> Ints:
     """Block (p, q) of step s waits until shards p and q have each been through s blocks."""
-    steps, inputs = np.indices((shards, shards))
-    return np.stack([inputs, shards + partners(shards), steps], axis=2).reshape(-1, 3)
+    steps, inputs = block_order(shards, threads)
+    return np.stack([inputs, shards + partners(shards)[steps, inputs], steps], axis=1)
 
 
 @kernel
-def _bucket(
-    rows: Ints, shards: Ints, reach: Ints, pairs: Ints, start: int, starts: Ints, counts: Ints
-) -> None:
-    """A counting sort. A break has a negative row. Unsigned indices skip a test of the sign."""
-    size = len(counts)
-    for p in range(size):
-        for q in range(size):
-            counts[p, q] = 0
+def _bucket(windows: Windows, pairs: Array, start: int, starts: Ints, counts: Ints) -> None:
+    """A counting sort. Unsigned indices spare Numba its tests of the sign."""
+    shards, rows, firsts, lasts = windows
     for centre in range(len(rows)):
-        first, last = window_of(rows, centre, reach[centre])
         tally = counts[np.uint32(shards[centre])]
-        for other in range(first, last + 1):
-            tally[np.uint32(shards[np.uintp(other)])] += other != centre
-    for p in range(size):
-        for q in range(size):
-            start += counts[p, q]
-            starts[p, q] = start
+        for place in range(firsts[centre], lasts[centre]):
+            tally[np.uint32(shards[np.uintp(place + (place >= centre))])] += 1
+    end = start
+    for p in range(len(counts)):
+        for q in range(len(counts)):
+            end += counts[p, q]
+            starts[p, q] = end
+    # Scattered writes are several times as fast once a sweep has brought their lines to the cache.
+    for at in range(start, end):
+        pairs[np.uintp(at)] = 0
     for centre in range(len(rows)):
-        first, last = window_of(rows, centre, reach[centre])
-        cursors, word = starts[np.uint32(shards[centre])], np.int64(rows[centre]) << 32
-        for place in range(first, last):
+        cursors = starts[np.uint32(shards[centre])]
+        upper = np.int64(rows[centre]) << 4 * pairs.itemsize
+        for place in range(firsts[centre], lasts[centre]):
             context = np.uintp(place + (place >= centre))
             shard = np.uint32(shards[context])
             cursors[shard] -= 1
-            pairs[np.uintp(cursors[shard])] = word | rows[context]
+            pairs[np.uintp(cursors[shard])] = upper | rows[context]
 
 
 @kernel
@@ -172,7 +160,7 @@ def _train(
     buckets: Buckets,
     blocks: Blocks,
     noise: Noise,
-    dim: int,
+    all_shards: int,
     neg: int,
     losses: Floats,
     scratch: Scratch,
@@ -180,19 +168,35 @@ def _train(
     task = take_task(board, tasks)
     while task >= 0:
         p, q = tasks[task, 0], tasks[task, 1] - len(v)
-        # Shuffled on the way in: pairs that share negatives should not share a sentence.
-        state, count = blocks.seeds[p, q], 0
-        for piece in range(len(buckets.starts)):
-            for pair in buckets.pairs[buckets.starts[piece, p, q] :][: buckets.counts[piece, p, q]]:
-                state = advance(state)
-                place = below(state, count + 1)
-                scratch.pairs[np.uintp(count)] = scratch.pairs[place]
-                scratch.pairs[place] = pair
-                count += 1
-        negatives = scratch.negatives[: negatives_needed(count, neg)]
-        draw_negatives(negatives, noise.keep[q], noise.alias[q], state)
-        rate = blocks.rates[p, q]
-        losses[p, q] = train_pairs(v[p], u[q], count, dim, neg, noise.weight[q], rate, scratch)
+        seed, rate = blocks.seeds[p, q], blocks.rates[p, q]
+        count = _gather_mixed(buckets, p, q, seed, scratch)
+        lesson = draw_lesson(count, count * all_shards**2, neg, rate, noise, q, seed, scratch)
+        losses[p, q] = train_pairs(v[p], u[q], v[p], count, lesson, scratch)
         end_task(board, tasks, task)
         task = take_task(board, tasks)
     return task
+
+
+@helper
+def _gather_mixed(buckets: Buckets, p: int, q: int, seed: Any, scratch: Scratch) -> int:
+    """Put a block's pairs into `scratch`, and return their number.
+
+    Pairs that share negatives should not share a sentence. So each lands a long stride after the
+    last, wrapping round. A stride near the golden section spreads them more evenly than a shuffle
+    would, and one with no factor in common with their number fills every place.
+    """
+    count, half = 0, 4 * buckets.pairs.itemsize
+    for piece in range(len(buckets.starts)):
+        count += buckets.counts[piece, p, q]
+        first = buckets.starts[piece, p, q]
+        for at in range(first, first + min(buckets.counts[piece, p, q], 256), 16):
+            prefetch(buckets.pairs, at)
+    stride, place = int(count * 0.618), int(below(seed, count))
+    while math.gcd(stride, count) > 1:
+        stride += 1
+    for piece in range(len(buckets.starts)):
+        for pair in buckets.pairs[buckets.starts[piece, p, q] :][: buckets.counts[piece, p, q]]:
+            scratch.inputs[np.uintp(place)] = np.int64(pair) >> half
+            scratch.outputs[np.uintp(place)] = np.int64(pair) & (1 << half) - 1
+            place += stride if place + stride < count else stride - count
+    return count

@@ -1,8 +1,8 @@
-"""The inner loop. A tile is `TILE` pairs that share `GROUP` negatives, which stay in registers.
+"""The inner loop. A tile is `TILE` pairs that share their negatives.
 
-All of a tile's scores are taken first, then all its sigmoids at once, then one pass updates
-every row. More than `GROUP` negatives are so many passes over the same tile. The plain twin of
-this file is in tests/training/test_tiles.py.
+Sharing makes most of the work small matrix products, on rows that are already in the cache. A
+tile takes four passes: all its scores; the steps that those call for; the negatives' rows; and
+each pair's own two rows. The plain twin of this file is in tests/training/test_tiles.py.
 """
 
 from typing import Any, NamedTuple
@@ -11,17 +11,18 @@ import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.jit import helper
+from w2v_cli.training.engines.compiled.draws import advance, below, draw_negatives
 from w2v_cli.training.engines.compiled.fives import (
     Five,
-    five_offsets,
     five_zeros,
     fma_all,
     fma_each,
     load_five,
     splat_five,
 )
-from w2v_cli.training.engines.compiled.logistic import logistic
+from w2v_cli.training.engines.compiled.logistic import sigmoid, softplus
 from w2v_cli.training.engines.compiled.simd import (
+    FOLDED,
     LANES,
     Vector,
     fma,
@@ -29,83 +30,213 @@ from w2v_cli.training.engines.compiled.simd import (
     prefetch,
     splat,
     store,
+    store_folded,
     sum_each,
     unequal,
 )
+from w2v_cli.training.noise import Noise
 from w2v_cli.training.weights import aligned_zeros
 
-TILE, GROUP = 16, 5
-_SCORES = (1 + GROUP) * TILE
-"""A tile's scores: each pair's with its context, then each pair's with each negative."""
+TILE = 32
+GROUP = 5
+"""Negatives are taken so many at a time, which is what the registers hold."""
+_ENOUGH_FOR_LOSS = 200_000
+"""A sample of so many pairs gives their mean loss to about 0.3%."""
+
+
+class Lesson(NamedTuple):
+    """How one list of pairs is trained."""
+
+    rate: float
+    negatives: int
+    """How many each tile has: `--neg`, rounded up to whole groups."""
+    negative_weight: float
+    """What each counts for."""
+    loss_every: int
+    """The loss is measured on every so-manyth tile, starting at `first_loss`."""
+    first_loss: int
 
 
 class Scratch(NamedTuple):
-    """One thread's working space."""
+    """One thread's working space. The caller fills in the first two."""
 
-    pairs: Ints
-    """int64: input row << 32 | output row. It has room for two tiles more."""
+    inputs: Ints
+    """int32: each pair's row of v. These three have room for two tiles more than there are."""
+    outputs: Ints
+    """int32: each pair's row of u."""
     negatives: Ints
-    offsets: Ints
-    """Where each of the tile's input rows starts, and then each of its output rows."""
-    contexts: Ints
-    """int32: the tile's output rows."""
-    present: Floats
-    """1 for each of the tile's pairs, and 0 for each that only fills up the last tile."""
+    """int32: each tile's rows of u."""
+    noise: Floats
+    """A copy of the tile's negatives, in the order of reading: by group, column and negative."""
     products: Floats
-    """For each score, a vector whose lanes add up to it."""
+    """A folded vector for each score: each pair's with its context, then with each negative."""
     steps: Floats
     """For each score, what to multiply the other row by."""
+    present: Floats
+    """`TILE` ones and then zeros. A slice of it leaves out the empty places of the last tile."""
+    columns: int
+    """The dimension, rounded up to whole vectors. The rest of a row is padding."""
 
 
-def new_scratch(pairs: int, neg: int) -> Scratch:
+class Tile(NamedTuple):
+    """The scratch lists from this tile on. What follows it there is fetched ahead of time."""
+
+    inputs: Ints
+    outputs: Ints
+    negatives: Ints
+    size: int
+
+
+def new_scratch(pairs: int, neg: int, dim: int) -> Scratch:
+    negatives, columns = -(-neg // GROUP) * GROUP, -(-dim // LANES) * LANES
     return Scratch(
-        pairs=np.zeros(pairs + 2 * TILE, np.int64),
-        negatives=np.zeros((pairs // TILE + 2) * (neg + GROUP), np.int32),
-        offsets=np.zeros(2 * TILE, np.int64),
-        contexts=np.zeros(TILE, np.int32),
-        present=aligned_zeros(TILE),
-        products=aligned_zeros(_SCORES * LANES),
-        steps=aligned_zeros(_SCORES),
+        inputs=np.zeros(pairs + 2 * TILE, np.int32),
+        outputs=np.zeros(pairs + 2 * TILE, np.int32),
+        negatives=np.zeros((pairs // TILE + 2) * negatives, np.int32),
+        noise=aligned_zeros(negatives * columns),
+        products=aligned_zeros((1 + negatives) * TILE * FOLDED),
+        steps=aligned_zeros((1 + negatives) * TILE),
+        present=np.repeat(np.array([1, 0], np.float32), TILE),
+        columns=columns,
     )
 
 
 @helper
-def negatives_needed(pairs: int, neg: int) -> int:
-    return -(-pairs // TILE) * -(-neg // GROUP) * GROUP
+def draw_lesson(
+    count: int,
+    in_round: int,
+    neg: int,
+    rate: float,
+    noise: Noise,
+    shard: int,
+    state: Any,
+    scratch: Scratch,
+) -> Lesson:
+    """Draw the negatives for `count` pairs, which are some of about `in_round` in their round."""
+    tiles, negatives = -(-count // TILE), -(-neg // GROUP) * GROUP
+    state = advance(state)
+    loss_every = max(1, min(tiles, in_round // _ENOUGH_FOR_LOSS))
+    first_loss = int(below(state, loss_every))
+    drawn = scratch.negatives[: tiles * negatives]
+    draw_negatives(drawn, noise.keep[shard], noise.alias[shard], state)
+    return Lesson(rate, negatives, noise.weight[shard] * neg / negatives, loss_every, first_loss)
 
 
 @helper
 def train_pairs(
-    v: Floats,
-    u: Floats,
-    count: int,
-    dim: int,
-    neg: int,
-    weight: float,
-    rate: float,
-    scratch: Scratch,
+    v: Floats, u: Floats, v_steps: Floats, count: int, lesson: Lesson, scratch: Scratch
 ) -> float:
-    """Train the first `count` pairs of `scratch` against its negatives, and return their loss.
+    """Train the first `count` pairs of `scratch`, and return an estimate of their summed loss.
 
-    The negatives of a pair together count for `neg` × `weight`, however many are drawn.
+    The steps of the input rows are added to `v_steps`, which may be `v` itself.
     """
-    groups = -(-neg // GROUP)
-    each = weight * neg / (groups * GROUP)
-    for index in range(count, count + TILE):
-        scratch.pairs[index] = 0
-    losses, drawn = splat(0), 0
-    for first in range(0, count, TILE):
-        pairs = scratch.pairs[first:]
-        for i in range(TILE):
-            scratch.offsets[i], scratch.offsets[TILE + i] = _offsets(pairs[i], v.shape[1])
-            scratch.contexts[i] = pairs[i]
-            scratch.present[i] = first + i < count
-        for group in range(groups):
-            negatives = scratch.negatives[drawn:]
-            _score(v, u, negatives, dim, pairs[TILE:], scratch)
-            losses = losses + _weigh(negatives, group == 0, each, rate, scratch)
-            _update(v, u, negatives, dim, scratch)
-            drawn += GROUP
+    if count % 2:  # pairs are taken two at a time, so add one that will take no step
+        scratch.inputs[count] = scratch.inputs[count - 1]
+        scratch.outputs[count] = scratch.outputs[count - 1]
+    loss, measured = 0.0, 0
+    for number, first in enumerate(range(0, count, TILE)):
+        negatives = scratch.negatives[number * lesson.negatives :]
+        tile = Tile(
+            scratch.inputs[first:], scratch.outputs[first:], negatives, min(TILE, count - first)
+        )
+        _copy_negatives(u, tile, lesson.negatives, scratch)
+        _score(v, u, tile, 0, True, scratch)
+        for group in range(GROUP, lesson.negatives, GROUP):
+            _score(v, u, tile, group, False, scratch)
+        if number % lesson.loss_every == lesson.first_loss:
+            loss, measured = loss + _loss(tile, lesson, scratch), measured + tile.size
+        _find_steps(tile, lesson, scratch)
+        for group in range(0, lesson.negatives, GROUP):
+            _move_negatives(v, u, tile, group, scratch)
+        _move_pairs(v, u, v_steps, tile, 0, True, scratch)
+        for group in range(GROUP, lesson.negatives, GROUP):
+            _move_pairs(v, u, v_steps, tile, group, False, scratch)
+    return loss * count / max(1, measured)
+
+
+@helper
+def _copy_negatives(u: Floats, tile: Tile, count: int, scratch: Scratch) -> None:
+    width, columns = u.shape[1], scratch.columns
+    for group in range(0, count, GROUP):
+        for k in range(GROUP):
+            row, coming = (
+                tile.negatives[group + k] * width,
+                tile.negatives[count + group + k] * width,
+            )
+            for column in range(0, columns, LANES):
+                at = group * columns + GROUP * column + k * LANES
+                store(scratch.noise, at, load(u, row + column))
+                prefetch(u, coming + column)
+
+
+@helper
+def _two_rows(rows: Ints, pair: int, width: int) -> tuple[int, int]:
+    return rows[np.uintp(pair)] * width, rows[np.uintp(pair + 1)] * width
+
+
+@helper
+def _score(
+    v: Floats, u: Floats, tile: Tile, group: int, with_contexts: bool, scratch: Scratch
+) -> None:
+    """Multiply each input row by a group of negatives, and perhaps by its context too."""
+    width, noise = v.shape[1], scratch.noise[group * scratch.columns :]
+    for pair in range(0, tile.size, 2):
+        a, b = _two_rows(tile.inputs, pair, width)
+        context_a, context_b = _two_rows(tile.outputs, pair, width)
+        coming_a, coming_b = _two_rows(tile.inputs, TILE + pair, width)
+        true_a, true_b, false_a, false_b = splat(0), splat(0), five_zeros(), five_zeros()
+        for column in range(0, scratch.columns, LANES):
+            v_a, v_b, five = (
+                load(v, a + column),
+                load(v, b + column),
+                load_five(noise, GROUP * column),
+            )
+            false_a, false_b = fma_each(v_a, five, false_a), fma_each(v_b, five, false_b)
+            if with_contexts:
+                true_a = fma(v_a, load(u, context_a + column), true_a)
+                true_b = fma(v_b, load(u, context_b + column), true_b)
+                prefetch(v, coming_a + column)
+                prefetch(v, coming_b + column)
+        _keep(scratch.products, (1 + group) * TILE + pair, false_a)
+        _keep(scratch.products, (1 + group) * TILE + pair + 1, false_b)
+        if with_contexts:
+            store_folded(scratch.products, pair * FOLDED, true_a)
+            store_folded(scratch.products, (pair + 1) * FOLDED, true_b)
+
+
+@helper
+def _keep(products: Floats, score: int, five: Five) -> None:
+    store_folded(products, score * FOLDED, five[0])
+    store_folded(products, (score + TILE) * FOLDED, five[1])
+    store_folded(products, (score + 2 * TILE) * FOLDED, five[2])
+    store_folded(products, (score + 3 * TILE) * FOLDED, five[3])
+    store_folded(products, (score + 4 * TILE) * FOLDED, five[4])
+
+
+@helper
+def _find_steps(tile: Tile, lesson: Lesson, scratch: Scratch) -> None:
+    """A context's step is rate × (1 − σ(x)), and a negative's is −rate × weight × σ(x)."""
+    for pair in range(0, tile.size, LANES):
+        rate = splat(lesson.rate) * load(scratch.present, TILE - tile.size + pair)
+        negative_rate = splat(-lesson.negative_weight) * rate
+        store(scratch.steps, pair, rate - rate * sigmoid(sum_each(scratch.products, pair * FOLDED)))
+        for k in range(lesson.negatives):
+            first = (1 + k) * TILE + pair
+            scores = sum_each(scratch.products, first * FOLDED)
+            counts = unequal(tile.outputs, pair, tile.negatives[k])  # its context is no negative
+            store(scratch.steps, first, negative_rate * counts * sigmoid(scores))
+
+
+@helper
+def _loss(tile: Tile, lesson: Lesson, scratch: Scratch) -> float:
+    """log(1 + e^−x) for each context, and weight × log(1 + e^x) for each negative."""
+    losses, weight = splat(0), splat(lesson.negative_weight)
+    for pair in range(0, tile.size, LANES):
+        own = softplus(splat(0) - sum_each(scratch.products, pair * FOLDED))
+        for k in range(lesson.negatives):
+            scores = sum_each(scratch.products, ((1 + k) * TILE + pair) * FOLDED)
+            own = own + weight * unequal(tile.outputs, pair, tile.negatives[k]) * softplus(scores)
+        losses = losses + own * load(scratch.present, TILE - tile.size + pair)
     store(scratch.steps, 0, losses)
     loss = 0.0
     for lane in range(LANES):
@@ -114,76 +245,70 @@ def train_pairs(
 
 
 @helper
-def _offsets(pair: Any, stride: int) -> tuple[int, int]:
-    return (pair >> 32) * stride, (pair & 0xFFFFFFFF) * stride
+def _move_negatives(v: Floats, u: Floats, tile: Tile, group: int, scratch: Scratch) -> None:
+    """u += Σ step × v over the tile's pairs. The sums stay in registers until they are whole."""
+    width, steps = v.shape[1], scratch.steps[(1 + group) * TILE :]
+    for column in range(0, scratch.columns - LANES, 2 * LANES):
+        left, right = five_zeros(), five_zeros()
+        for pair in range(tile.size):
+            at, five = tile.inputs[pair] * width + column, splat_five(steps, pair, TILE)
+            left, right = (
+                fma_each(load(v, at), five, left),
+                fma_each(load(v, at + LANES), five, right),
+            )
+        _add_five(u, tile.negatives[group:], column, left)
+        _add_five(u, tile.negatives[group:], column + LANES, right)
+    if scratch.columns // LANES % 2:
+        last, column = five_zeros(), scratch.columns - LANES
+        for pair in range(tile.size):
+            at = tile.inputs[pair] * width + column
+            last = fma_each(load(v, at), splat_five(steps, pair, TILE), last)
+        _add_five(u, tile.negatives[group:], column, last)
 
 
 @helper
-def _score(v: Floats, u: Floats, negatives: Ints, dim: int, coming: Ints, scratch: Scratch) -> None:
-    """Fill in the tile's products, and fetch the `coming` rows. Two pairs share each load."""
-    rows, offsets = five_offsets(negatives, u.shape[1]), scratch.offsets
-    for i in range(0, TILE, 2):
-        v_a, v_b, u_a, u_b = offsets[i], offsets[i + 1], offsets[TILE + i], offsets[TILE + i + 1]
-        next_v_a, next_u_a = _offsets(coming[i], v.shape[1])
-        next_v_b, next_u_b = _offsets(coming[i + 1], v.shape[1])
-        true_a = true_b = splat(0)
-        false_a = false_b = five_zeros()
-        for column in range(0, dim, LANES):
-            a, b, noise = load(v, v_a + column), load(v, v_b + column), load_five(u, rows, column)
-            true_a = fma(a, load(u, u_a + column), true_a)
-            true_b = fma(b, load(u, u_b + column), true_b)
-            false_a, false_b = fma_each(a, noise, false_a), fma_each(b, noise, false_b)
-            prefetch(v, next_v_a + column)
-            prefetch(v, next_v_b + column)
-            prefetch(u, next_u_a + column)
-            prefetch(u, next_u_b + column)
-        _keep(scratch.products, i, true_a, false_a)
-        _keep(scratch.products, i + 1, true_b, false_b)
-
-
-@helper
-def _keep(products: Floats, i: int, true: Vector, false: Five) -> None:
-    store(products, i * LANES, true)
+def _add_five(u: Floats, rows: Ints, column: int, five: Five) -> None:
     for k in range(GROUP):
-        store(products, ((1 + k) * TILE + i) * LANES, false[k])
+        at = rows[k] * u.shape[1] + column
+        store(u, at, load(u, at) + five[k])
 
 
 @helper
-def _weigh(
-    negatives: Ints, with_context: bool, each: float, rate: float, scratch: Scratch
-) -> Vector:
-    """Set each step to rate × weight × (t − σ(x)), and return the loss, spread over the lanes."""
-    losses = splat(0)
-    for i in range(0, TILE, LANES):
-        present = load(scratch.present, i)
-        losses = losses + _step(i, -1, present * splat(with_context), rate, scratch)
-        for k in range(GROUP):  # a negative that is the pair's own context counts for nothing
-            weight = present * unequal(scratch.contexts, i, negatives[k]) * splat(each)
-            losses = losses + _step((1 + k) * TILE + i, 1, weight, rate, scratch)
-    return losses
+def _move_pairs(
+    v: Floats,
+    u: Floats,
+    v_steps: Floats,
+    tile: Tile,
+    group: int,
+    with_contexts: bool,
+    scratch: Scratch,
+) -> None:
+    """v += Σ step × u over a group of negatives, and perhaps the steps with the context too."""
+    width, noise = v.shape[1], scratch.noise[group * scratch.columns :]
+    steps = scratch.steps[(1 + group) * TILE :]
+    for pair in range(0, tile.size, 2):
+        a, b = _two_rows(tile.inputs, pair, width)
+        context_a, context_b = _two_rows(tile.outputs, pair, width)
+        coming_a, coming_b = _two_rows(tile.outputs, TILE + pair, width)
+        step_a, step_b = splat(scratch.steps[pair]), splat(scratch.steps[pair + 1])
+        steps_a, steps_b = splat_five(steps, pair, TILE), splat_five(steps, pair + 1, TILE)
+        for column in range(0, scratch.columns, LANES):
+            five = load_five(noise, GROUP * column)
+            moved = fma_all(steps_a, five, load(v_steps, a + column))
+            if with_contexts:
+                moved = _meet(load(v, a + column), u, context_a + column, step_a, moved)
+                prefetch(u, coming_a + column)
+            store(v_steps, a + column, moved)
+            moved = fma_all(steps_b, five, load(v_steps, b + column))
+            if with_contexts:
+                moved = _meet(load(v, b + column), u, context_b + column, step_b, moved)
+                prefetch(u, coming_b + column)
+            store(v_steps, b + column, moved)
 
 
 @helper
-def _step(first: int, sign: int, weight: Vector, rate: float, scratch: Scratch) -> Vector:
-    """With z = −x for a context and x for a negative, the loss is log(1 + e^z), of slope σ(z)."""
-    sigmoid, loss = logistic(sum_each(scratch.products, first * LANES) * splat(sign))
-    store(scratch.steps, first, sigmoid * weight * splat(-sign * rate))
-    return loss * weight
-
-
-@helper
-def _update(v: Floats, u: Floats, negatives: Ints, dim: int, scratch: Scratch) -> None:
-    """v += Σ step × u and u += step × v, a column of vectors at a time."""
-    rows, coming = five_offsets(negatives, u.shape[1]), five_offsets(negatives[GROUP:], u.shape[1])
-    for column in range(0, dim, LANES):
-        noise, changes = load_five(u, rows, column), five_zeros()
-        for i in range(TILE):
-            word, context = scratch.offsets[i] + column, scratch.offsets[TILE + i] + column
-            h, target = load(v, word), load(u, context)
-            step, steps = splat(scratch.steps[i]), splat_five(scratch.steps, TILE + i, TILE)
-            store(u, context, fma(step, h, target))
-            changes = fma_each(h, steps, changes)
-            store(v, word, fma_all(steps, noise, fma(step, target, h)))
-        for k in range(GROUP):  # added to what is there now, since a row may be in the tile twice
-            store(u, rows[k] + column, load(u, rows[k] + column) + changes[k])
-            prefetch(u, coming[k] + column)
+def _meet(word: Vector, u: Floats, at: int, step: Vector, moved: Vector) -> Vector:
+    """Move the context toward the word, and return `moved` plus the word's step toward it."""
+    context = load(u, at)
+    store(u, at, fma(step, word, context))
+    return fma(step, context, moved)
