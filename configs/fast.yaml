@@ -1,7 +1,7 @@
-# A first look at ten million words or more, in under a third of the default time.
+# A first look at ten million words or more, in about a third of the default time.
 # Less text needs more passes than this, and takes only seconds with no config.
 #
-#   w2v train texts/ -c configs/fast.yaml
+#   w2v train texts/ -c fast
 train:
   epochs: 3
   lr: 0.05
