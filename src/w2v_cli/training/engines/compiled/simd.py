@@ -125,12 +125,6 @@ def minimum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
-@instruction(_vector, _vector, _vector, _vector)
-def if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
-    positive = builder.fcmp_ordered(">", test, ir.Constant(_FLOATS, None))
-    return builder.select(positive, then, otherwise)
-
-
 @instruction(_vector, None, types.intp, types.int32)
 def unequal(builder: Any, array: Any, offset: Any, number: Any) -> Any:
     """1 in each lane where an int32 array differs from the number, and 0 elsewhere."""
