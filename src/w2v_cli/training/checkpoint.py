@@ -20,7 +20,7 @@ from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
 log = logging.getLogger(__name__)
-_NOT_FLAGS = {"digest": "the text", "init": "the --init model", "release": "the release of w2v"}
+_NOT_FLAGS = {"digest": "the text", "init": "the --init model"}
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
@@ -148,6 +148,11 @@ class Checkpoint:
         names = [name for name in now if then.get(name) != now[name]]
         if {"min_count", "max_vocab", "context"} & set(names):  # these change the digest too
             names = [name for name in names if name != "digest"]
+        if "release" in names:
+            raise OptionError(
+                f"{self.path} is of release {then.get('release')} of w2v, and this is "
+                f"{now['release']}. Finish the run with that one, or start afresh with --no-resume."
+            )
         if names:
             differences = ", ".join(
                 _NOT_FLAGS.get(name)

@@ -30,6 +30,7 @@ from w2v_cli.training.engines.compiled.cbow_batches import (
     cut_batches,
 )
 from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, sum_errors
+from w2v_cli.training.engines.compiled.draws import mixing_stride
 from w2v_cli.training.engines.compiled.simd import LANES, load, prefetch, splat, store
 from w2v_cli.training.engines.compiled.tiles import Scratch, draw_lesson, new_scratch, train_pairs
 from w2v_cli.training.engines.compiled.windows import draw_sample
@@ -133,6 +134,7 @@ def _train(
     shards = len(u)
     task = take_task(board, tasks)
     while task >= 0:
+        # Tasks are numbered by batch, then by phase, then by shard or share of the runs.
         step, shard = divmod(task - len(tasks) + _PHASES * len(parts.seeds), shards)
         batch, phase = divmod(step, _PHASES)
         part = batch * shards + shard
@@ -163,9 +165,11 @@ def _train(
 @helper
 def _make_pairs(targets: Ints, u: Floats, errors: Floats, scratch: Scratch) -> None:
     """Each example is a pair of its context's mean and its centre word, with no error yet."""
-    width = u.shape[1]
+    width, count = u.shape[1], len(targets)
+    stride, place = mixing_stride(count), 0
     for example, target in enumerate(targets):
-        scratch.inputs[example], scratch.outputs[example] = example, target
+        scratch.inputs[place], scratch.outputs[place] = example, target
+        place += stride if place + stride < count else stride - count
         for column in range(0, width, LANES):
             store(errors, example * width + column, splat(0))
             prefetch(u, target * width + column)

@@ -55,10 +55,11 @@ def cut_batches(sample: Sample, size: int, shards: int, random: np.random.Genera
     starts, per_batch = np.arange(0, length, run), size // run
     lows = np.minimum.reduceat(windows.firsts, starts)
     highs = np.maximum.reduceat(windows.lasts, starts) + 1
-    runs = np.stack([starts, np.minimum(starts + run, length), lows, highs, highs - lows], axis=1)
-    runs = runs[random.permutation(len(runs))]
-    before = np.cumsum(runs[:, 4]) - runs[:, 4]
-    runs[:, 4] = before - before[np.arange(len(runs)) // per_batch * per_batch]
+    order = random.permutation(len(starts))
+    starts, lows, highs = starts[order], lows[order], highs[order]
+    covered_before = np.cumsum(highs - lows) - (highs - lows)
+    in_batch = covered_before - covered_before[np.arange(len(starts)) // per_batch * per_batch]
+    runs = np.stack([starts, np.minimum(starts + run, length), lows, highs, in_batch], axis=1)
     parts = -(-len(runs) // per_batch) * shards
     batches = Batches(
         windows=windows,

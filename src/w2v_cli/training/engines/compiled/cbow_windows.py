@@ -1,4 +1,4 @@
-"""The two sums over a run's windows. Running totals make both cost the same at any window."""
+"""The two sums over a run's windows. With running totals, a wide window costs little more."""
 
 from w2v_cli.arrays import Floats
 from w2v_cli.jit import helper

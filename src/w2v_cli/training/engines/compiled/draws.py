@@ -1,5 +1,6 @@
 """Random draws inside a kernel, from a 64-bit state that the caller threads through."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,20 @@ def advance(state: Any) -> Any:
 @helper
 def below(state: Any, limit: int) -> Any:
     return (state >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32)
+
+
+@helper
+def mixing_stride(count: int) -> int:
+    """Putting each of so many items this far after the last, wrapping round, mixes them well.
+
+    Pairs that share negatives should not share a sentence. A stride near the golden section
+    spreads neighbours more evenly than a shuffle would, and one with no factor in common with the
+    count fills every place.
+    """
+    stride = int(count * 0.618)
+    while math.gcd(stride, count) > 1:
+        stride += 1
+    return stride
 
 
 @helper

@@ -1,7 +1,6 @@
 """Skip-gram on the block schedule: bucket a round's pairs by shards, then train block by block."""
 
 import functools
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from w2v_cli.training.engines.compiled.board import (
     take_task,
     work_until_finished,
 )
-from w2v_cli.training.engines.compiled.draws import below
+from w2v_cli.training.engines.compiled.draws import below, mixing_stride
 from w2v_cli.training.engines.compiled.simd import prefetch
 from w2v_cli.training.engines.compiled.tiles import Scratch, draw_lesson, new_scratch, train_pairs
 from w2v_cli.training.engines.compiled.windows import Windows, draw_sample
@@ -179,21 +178,14 @@ def _train(
 
 @helper
 def _gather_mixed(buckets: Buckets, p: int, q: int, seed: Any, scratch: Scratch) -> int:
-    """Put a block's pairs into `scratch`, and return their number.
-
-    Pairs that share negatives should not share a sentence. So each lands a long stride after the
-    last, wrapping round. A stride near the golden section spreads them more evenly than a shuffle
-    would, and one with no factor in common with their number fills every place.
-    """
+    """Put a block's pairs into `scratch`, well mixed, and return their number."""
     count, half = 0, 4 * buckets.pairs.itemsize
     for piece in range(len(buckets.starts)):
         count += buckets.counts[piece, p, q]
         first = buckets.starts[piece, p, q]
         for at in range(first, first + min(buckets.counts[piece, p, q], 256), 16):
             prefetch(buckets.pairs, at)
-    stride, place = int(count * 0.618), int(below(seed, count))
-    while math.gcd(stride, count) > 1:
-        stride += 1
+    stride, place = mixing_stride(count), int(below(seed, count))
     for piece in range(len(buckets.starts)):
         for pair in buckets.pairs[buckets.starts[piece, p, q] :][: buckets.counts[piece, p, q]]:
             scratch.inputs[np.uintp(place)] = np.int64(pair) >> half
