@@ -41,8 +41,8 @@ def compile_kernels(corpus, *more, env=None):
     w2v("train", corpus, "--epochs=1", "--dim=1", *more, "-o", "warm.npz", env=env)
 
 
-def ours(corpus, options, env=None):
-    run = w2v("train", corpus, *flags(options), "-o", "ours.npz", env=env)
+def ours(corpus, options, *more, env=None):
+    run = w2v("train", corpus, *flags(options), *more, "-o", "ours.npz", env=env)
     return Trained(**vars(run), model="ours.npz")
 
 

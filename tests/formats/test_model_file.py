@@ -44,7 +44,7 @@ def test_one_that_numpy_wrote_with_only_the_promised_members_is_opened(path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"meta": pack_json({"format_version": 2})}, "version 2, which is newer"),
+        ({"meta": pack_json({"format_version": 3})}, "version 3, which is newer"),
         ({"meta": None}, "not a w2v model .it has no 'meta'"),
         ({"meta": pack_json([1])}, "not a w2v model"),
         ({"meta": np.frombuffer(b"[" * 100_000, np.uint8)}, "not a w2v model"),

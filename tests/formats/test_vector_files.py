@@ -174,7 +174,7 @@ def test_real_files_read_as_in_gensim(data, name, options):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("fasttext-native-model-lee.bin", r"fastText.*\.vec"),
+        ("fasttext093-agnews.ftz", "supervised fastText"),
         ("fasttext-pang-lee.vec", "--encoding"),
     ],
 )

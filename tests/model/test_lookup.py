@@ -53,5 +53,5 @@ def test_an_unknown_word_is_explained(typed, hint):
         facts=Facts(kind="word2vec", options={"min_count": 5}),
         rules=TextRules(stopwords=("the",)),
     )
-    with pytest.raises(UnknownWordError, match=re.escape(hint) + "$"):
+    with pytest.raises(UnknownWordError, match=re.escape(hint) + "( `w2v convert --subwords`.*)?$"):
         model.row(typed)

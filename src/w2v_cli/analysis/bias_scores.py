@@ -67,6 +67,7 @@ def score_bias(
     seed: int,
 ) -> BiasScores:
     """Scores are negative nearer the first group, and positive nearer the second."""
+    models = [named.with_guesses(words, *groups.values()) for named in models]
     groups = known_to_all(models, groups) if len(models) > 1 else groups
     found = [named.find_all("words", words) for named in models]
     common = [word for word in found[0] if all(word in rows for rows in found)]

@@ -12,6 +12,7 @@ from w2v_cli.errors import DataError
 from w2v_cli.model.facts import Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense, unit_rows
+from w2v_cli.model.subwords import Subwords
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,26 @@ def hard_debias(
         inverse = model.storage.inverse_norms[:, None]
         np.divide(vectors, inverse, out=vectors, where=inverse > 0)
     documents = _debiased_documents(model, direction)
-    return replace(model, storage=Dense(vectors), facts=facts, contexts=None, documents=documents)
+    subwords = _debiased_subwords(model.subwords, direction)
+    return replace(
+        model,
+        storage=Dense(vectors),
+        facts=facts,
+        contexts=None,
+        documents=documents,
+        subwords=subwords,
+    )
+
+
+def _debiased_subwords(subwords: Subwords | None, direction: Floats) -> Subwords | None:
+    """Otherwise an unseen word would bring the direction back."""
+    if subwords is None:
+        return None
+    vectors = np.empty_like(subwords.vectors)
+    for start in range(0, len(vectors), _ROWS_PER_BATCH):
+        rows = slice(start, start + _ROWS_PER_BATCH)
+        vectors[rows] = without_direction(subwords.vectors[rows].astype(np.float32), direction)
+    return replace(subwords, vectors=vectors)
 
 
 def _debiased_documents(model: Model, direction: Floats) -> Documents | None:

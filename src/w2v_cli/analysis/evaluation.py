@@ -13,10 +13,19 @@ from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.datasets.benchmarks import Analogies, Analogy, Benchmark, Question, Synonyms, WordPairs
+from w2v_cli.datasets.benchmarks import (
+    Analogies,
+    Analogy,
+    Benchmark,
+    Misspelling,
+    Misspellings,
+    Question,
+    Synonyms,
+    WordPairs,
+)
 from w2v_cli.datasets.rated_pairs import Context, Pair
 from w2v_cli.model.model import Model
-from w2v_cli.model.queries import Method
+from w2v_cli.model.queries import Method, Query, rank
 from w2v_cli.model.storage import unit_rows
 from w2v_cli.options import Option, Options
 from w2v_cli.text.options import Encoding
@@ -38,9 +47,7 @@ class EvalOptions(Options):
     encoding: Encoding = "utf-8"
 
 
-class Score(NamedTuple):
-    """One row of `w2v eval`. `score`, `low` and `high` are NaN where too little is covered."""
-
+class _Columns(NamedTuple):
     benchmark: str
     section: str
     metric: str
@@ -50,6 +57,13 @@ class Score(NamedTuple):
     low: float
     high: float
     model: str
+
+
+class Score(_Columns):
+    """One row of `w2v eval`. `score`, `low` and `high` are NaN where too little is covered."""
+
+    guessed: int = 0
+    """In the section `all`, how many covered items have an unseen word. It is not unpacked."""
 
 
 class _Result(NamedTuple):
@@ -67,7 +81,10 @@ def score_models(
 ) -> list[Score]:
     """A row for each section and model. An item counts only if every model has all its words."""
     limit = options.limit if isinstance(benchmark, Analogies) else None
-    shared = SharedWords([named.model for named in models], limit)
+    asked = [] if limit else [word for item in benchmark.items for word in item.words]
+    if isinstance(benchmark, Misspellings):
+        asked = asked[::2]  # a correction must be a word that the model can offer
+    shared = SharedWords([m.model.with_guesses(asked, quietly=True) for m in models], limit)
     match benchmark:
         case WordPairs(pairs):
             by_model = _score_pairs(shared, pairs)
@@ -75,11 +92,20 @@ def score_models(
             by_model = _score_analogies(shared, analogies, options.method)
         case Synonyms(questions):
             by_model = _score_synonyms(shared, questions)
+        case Misspellings(misspellings):
+            by_model = _score_misspellings(shared, misspellings)
     scores = [
         Score(benchmark=name, model=named.name, **result._asdict())
         for section in zip(*by_model, strict=True)
         for named, result in zip(models, section, strict=True)
     ]
+    if any(model.guesses for model in shared.models):
+        guessed = shared.guessed(item.words for item in benchmark.items)
+        for score, count in zip(scores[-len(models) :], guessed, strict=True):
+            score.guessed = int(count)
+            log.info(
+                f"{name}: {count:,} of {score.covered:,} answers of {score.model} were guessed."
+            )
     _warn_if_thin(
         scores[-1], limited=any(len(m.words) > (limit or math.inf) for m in shared.models)
     )
@@ -171,6 +197,21 @@ def _score_synonyms(shared: SharedWords, questions: list[Question]) -> Iterator[
     for index, model in enumerate(shared.models):
         right = np.array([_picks_first(model, rows[index]) for rows in covered], bool)
         yield [_accuracy("all", right, len(questions))]
+
+
+def _score_misspellings(shared: SharedWords, items: list[Misspelling]) -> Iterator[list[_Result]]:
+    """Whether the correction is among the misspelling's ten nearest words."""
+    covered = [shared.rows(item.words) for item in items if shared.cover(item.words)]
+    for index, model in enumerate(shared.models):
+        wrong, right = np.array([rows[index] for rows in covered], np.intp).reshape(-1, 2).T
+        rankings = rank(model, [Query((row,)) for row in wrong.tolist()], 10)
+        found = zip(wrong, right, rankings, strict=True)
+        hits = np.array([a == b or model.word(b) in dict(near) for a, b, near in found], bool)
+        unseen = wrong >= len(model.words)
+        rows = (model.find(item.words[0]) for item in items)
+        total_unseen = sum(row is None or model.is_guess(row) for row in rows)
+        parts = (("unseen", hits[unseen], total_unseen), ("all", hits, len(items)))
+        yield [_accuracy(*part)._replace(metric="hit@10") for part in parts]
 
 
 def _picks_first(model: Model, rows: Ints) -> bool:

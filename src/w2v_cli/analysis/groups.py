@@ -53,9 +53,7 @@ class Group:
 
     def dot_words(self, rows: Sequence[int]) -> Floats:
         """words × columns: each word's mean cosine with the group's words."""
-        words, members = (
-            self.model.storage.take(some).in_float64().unit() for some in (rows, self.rows)
-        )
+        words, members = (self.model.take(some).in_float64().unit() for some in (rows, self.rows))
         return members.products(words) @ self.weights
 
     def dot(self, other: "Group") -> Floats:

@@ -153,4 +153,4 @@ def _neighbor_words(periods: Periods, period: int, rows: Ints, top: int) -> list
 
 
 def _count(named: NamedModel, row: int) -> int | None:
-    return int(named.model.vocabulary.counts[row]) or None
+    return named.model.count(row) or None

@@ -52,6 +52,7 @@ def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Pr
         raise OptionError("--pairs takes words two by two, as in: --pairs king queen man woman")
     if options.neighbors and not words:
         raise OptionError("--neighbors needs a word, as in: w2v pca king --neighbors 10")
+    model = model.with_guesses(words)
     named = [model.row(word) for word in words]
     if words:
         drawn = _with_vectors(model, named)
@@ -63,11 +64,11 @@ def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Pr
     rows = list(groups)
     _check_limits(model, len(rows))
     _check_enough(model, len(rows), options.components)
-    vectors = model.unit(rows) if options.unit else model.storage.take(rows)
+    vectors = model.unit(rows) if options.unit else model.take(rows)
     points, explained = principal_components(vectors, options.components)
     pairs = zip(named[::2], named[1::2], strict=True) if options.pairs else ()
     arrows = [(position[a], position[b]) for a, b in pairs if a in position and b in position]
-    return Projection([model.words[r] for r in rows], points, explained, arrows, [*groups.values()])
+    return Projection([model.word(r) for r in rows], points, explained, arrows, [*groups.values()])
 
 
 def principal_components(vectors: Storage, components: int) -> tuple[Floats, Floats]:

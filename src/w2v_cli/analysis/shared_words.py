@@ -33,12 +33,19 @@ class SharedWords:
         found = [self._found[word] for word in words if word in self]
         return np.array(found, np.intp).reshape(-1, len(self.models)).T
 
+    def guessed(self, items: Iterable[Iterable[str]]) -> list[int]:
+        """For each model, how many of the items are covered only thanks to a guess."""
+        rows = [self.rows(words) for words in items if self.cover(words)]
+        return [sum(m.is_guess(r[n].max()) for r in rows) for n, m in enumerate(self.models)]
+
     def all_rows(self) -> list[Ints]:
         """Each model's rows for every shared word, in ascending order."""
         tops = [model.words[: self._limit] for model in self.models]
         if len(tops) == 1:
             return [np.flatnonzero(self.models[0].storage.inverse_norms[: self._limit])]
-        return [np.unique(rows) for rows in self.rows(chain(list(self._found), *tops))]
+        rows = self.rows(chain(list(self._found), *tops))
+        known = np.all([len(model.words) for model in self.models] > rows.T, axis=1)
+        return [np.unique(own) for own in rows[:, known]]
 
     def _row(self, model: Model, word: str) -> int | None:
         row = model.find(word)

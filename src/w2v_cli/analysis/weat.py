@@ -40,10 +40,11 @@ def run_weat(
     seed: int,
 ) -> Weat:
     """Are the first targets nearer the first attributes than the second targets are?"""
+    named = named.with_guesses(*targets.values(), *attributes.values())
     x, y = named.find_groups(targets, least=2)
     a, b = named.find_groups(attributes, least=min(2, *map(len, attributes.values())))
     if both := sorted({*x, *y} & {*a, *b}):
-        words = ", ".join(named.model.words[row] for row in both)
+        words = ", ".join(named.model.word(row) for row in both)
         log.warning(f"A word that is both a target and an attribute inflates the effect: {words}.")
     random = np.random.default_rng(seed)
     scores = association(x + y, Group.of(named.model, a, random), Group.of(named.model, b, random))

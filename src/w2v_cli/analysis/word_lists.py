@@ -1,8 +1,9 @@
 """Finding a spec's words in a model. Every word that is left out is reported."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from w2v_cli.errors import DataError
 from w2v_cli.model.model import Model
@@ -16,6 +17,9 @@ class NamedModel:
 
     name: str
     model: Model
+
+    def with_guesses(self, *lists: Iterable[str]) -> "NamedModel":
+        return NamedModel(self.name, self.model.with_guesses(chain(*lists)))
 
     def find(self, word: str) -> int | None:
         """Like `Model.find`, but a zero vector points nowhere, so its word counts as missing."""
@@ -44,9 +48,9 @@ class NamedModel:
 
     def _warn_of_lost_capitals(self, key: str, spellings: Mapping[int, str]) -> None:
         """In a model that keeps capitals, `frank` is no stand-in for a missing `Frank`."""
-        words = self.model.words
+        words, spelt = self.model.words, self.model.word
         lowered = [
-            word for row, word in spellings.items() if word[0].isupper() > words[row][0].isupper()
+            word for row, word in spellings.items() if word[0].isupper() > spelt(row)[0].isupper()
         ]
         if lowered and any(word[:1].isupper() for word in words):
             log.warning(
@@ -64,7 +68,7 @@ class NamedModel:
         if both := set(first) & set(second):
             keys = " and ".join(map(repr, groups))
             raise DataError(
-                f"{self.model.words[min(both)]!r} is in both {keys}, as {self.name} reads them. "
+                f"{self.model.word(min(both))!r} is in both {keys}, as {self.name} reads them. "
                 "Keep it in one."
             )
         return first, second

@@ -53,7 +53,8 @@ class WordNoise:
 
         Independent errors add as squares, so each side grows to √(side² + margin²).
         """
-        if not (count := int(self.counts[row])):
+        count = int(self.counts[row]) if row < len(self.counts) else 1  # a guess is all noise
+        if not count:
             return estimate
         margin = Z_95 * math.sqrt(self.variance * count**_NOISE_POWER)
         value, low, high = estimate

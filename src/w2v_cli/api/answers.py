@@ -58,7 +58,8 @@ def neighbours(
     model: Model, words: Iterable[str], options: SimilarOptions, on_error: OnError | None = None
 ) -> Iterator[Answer]:
     """The answers for each word in turn."""
-    row = _RowFinder(model, zero_allowed=bool(options.to))
+    named = (*options.plus, *options.minus, *(options.to or ()))
+    row = _RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
     added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
     only = list(dict.fromkeys(map(row, options.to))) if options.to else None
     scorer = by_context if options.contexts else by_cosine
@@ -69,9 +70,9 @@ def neighbours(
         return Query((row(word), *added), subtracted), word + arithmetic
 
     def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
-        return rank(model, queries, options.top, scorer, options.contexts, only)
+        return rank(row.model, queries, options.top, scorer, options.contexts, only)
 
-    return _in_batches(words, parse, answer, on_error)
+    return _in_batches(words, row, parse, answer, on_error)
 
 
 def analogies(
@@ -91,9 +92,9 @@ def analogies(
         return Query((a, c), (b,)), " ".join(triple)
 
     def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
-        return rank(model, queries, options.top, SCORERS[options.method], options.keep_inputs)
+        return rank(row.model, queries, options.top, SCORERS[options.method], options.keep_inputs)
 
-    return _in_batches(triples, parse, answer, on_error)
+    return _in_batches(triples, row, parse, answer, on_error)
 
 
 def report(error: DataError, on_error: OnError | None) -> None:
@@ -133,19 +134,29 @@ class _RowFinder:
 
 def _in_batches(
     asked: Iterable[Asked],
+    finder: _RowFinder,
     parse: Callable[[Asked], tuple[Query, str]],
     answer: Callable[[Sequence[Query]], Iterable[Ranking]],
     on_error: OnError | None,
 ) -> Iterator[Answer]:
-    def parsed() -> Iterator[tuple[Query, str]]:
-        for each in asked:
+    def parsed(batch: list[Asked]) -> Iterator[tuple[Query, str]]:
+        for each in batch:
             try:
                 yield parse(each)
             except DataError as error:
                 report(error, on_error)
 
-    pending = parsed()
+    model, pending = finder.model, iter(asked)
     while batch := list(islice(pending, _BATCH)):
-        queries, labels = zip(*batch, strict=True)
-        for label, ranking in zip(labels, answer(queries), strict=True):
-            yield from (Answer(word, score, label) for word, score in ranking)
+        finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
+        if found := list(parsed(batch)):
+            queries, labels = zip(*found, strict=True)
+            for label, ranking in zip(labels, answer(queries), strict=True):
+                yield from (Answer(word, score, label) for word, score in ranking)
+
+
+def _words_in(asked: Iterable[object]) -> Iterator[str]:
+    """Of words or of triples. What is neither is left for the parser to refuse."""
+    for each in asked:
+        words = each if isinstance(each, list | tuple) else [each]
+        yield from (word for word in words if isinstance(word, str))

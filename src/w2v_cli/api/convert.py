@@ -15,6 +15,8 @@ from w2v_cli.formats.models import NPZ, PROJECTOR, format_of, save_model
 from w2v_cli.formats.projector import metadata_path
 from w2v_cli.model.model import Model
 from w2v_cli.options import Option
+from w2v_cli.parallel import usable_cores
+from w2v_cli.training.subwords import SubwordOptions, with_subwords
 
 log = logging.getLogger(__name__)
 
@@ -26,16 +28,23 @@ class ConvertOptions(Reading):
     underscores: Annotated[bool, Option("Write _ for each space or tab in a word.")] = False
 
 
-@job("convert", ConvertOptions, shell_keys="input output")
+@job("convert", ConvertOptions, SubwordOptions, shell_keys="input output")
 def convert(model: ModelLike, output: PathLike, **options: Unpack[ConvertKeywords]) -> WordVectors:
     """Write a model in the format that the output's extension names. Returns what was written."""
     settings, path = ConvertOptions.pick(options), Saving.pick({}, output=output).output
     if path is None or (format_of(path, settings.header) == NPZ and path.suffix.lower() != NPZ):
         raise OptionError(f"{path} names no format. End it in .npz, .bin, .vec, .txt or .tsv.")
+    spelling = SubwordOptions.pick(options)
+    if spelling.subwords and format_of(path) != NPZ:
+        raise OptionError(f"Only an .npz file can hold --subwords, and {path} is not one.")
     check_outputs([model], model=path)
     converted = model_of(model, settings.encoding, settings.limit)
     if settings.underscores:
         converted = _with_underscores(converted)
+    if spelling.subwords and converted.subwords and spelling.ngrams is None:
+        log.info("The model has subwords already, and keeps them.")
+    elif spelling.subwords:
+        converted = with_subwords(converted, spelling.lengths, usable_cores())
     save_model(converted, path, header=settings.header)
     format = format_of(path) if settings.header else "GloVe"
     files = f"{path} and {metadata_path(path)}" if format == PROJECTOR else path

@@ -1,8 +1,9 @@
 """`drift` and `trajectory`: how words moved between models."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, Unpack
 
 import numpy as np
@@ -97,7 +98,7 @@ def trajectory(
         raise OptionError("Name a word to follow with --word, or list `words` in the spec.")
     if settings.plot and len(words) > MAX_MAPS:
         raise OptionError(f"--plot draws at most {MAX_MAPS} words, not {len(words)}.")
-    periods = _periods(models, settings, toward)
+    periods = _periods(models, settings, toward, chain(words, *(poles or {}).values()))
     neighbors = 8 if settings.neighbors is None else settings.neighbors
     histories = [follow(periods, word, neighbors) for word in dict.fromkeys(words)]
     if poles:
@@ -111,10 +112,16 @@ def trajectory(
     return [stage for stages in histories for stage in stages]
 
 
-def _periods(models: ModelsLike, settings: DriftOptions, spec: SpecLike | None = None) -> Periods:
+def _periods(
+    models: ModelsLike,
+    settings: DriftOptions,
+    spec: SpecLike | None = None,
+    asked: Iterable[str] = (),
+) -> Periods:
     given = with_names(models)
     check_outputs([[model for _, model in given], spec], plot=settings.plot)
-    named = opened(given, settings.encoding)
+    words = list(asked)
+    named = [period.with_guesses(words) for period in opened(given, settings.encoding)]
     if len(named) < 2:
         raise OptionError("Give two or more models, oldest first, as in: w2v drift old.npz new.npz")
     return Periods(named, settings.measure, settings.min_count)

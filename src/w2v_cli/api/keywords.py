@@ -32,7 +32,12 @@ class TextKeywords(ReadingKeywords, total=False):
     max_vocab: int | None
 
 
-class TrainKeywords(TextKeywords, total=False):
+class SubwordKeywords(TypedDict, total=False):
+    subwords: bool
+    ngrams: str | None
+
+
+class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
     dim: int | None
     neg: int
     window: int
@@ -144,7 +149,7 @@ class DebiasKeywords(TypedDict, total=False):
     output: PathLike | None
 
 
-class ConvertKeywords(ReadingKeywords, total=False):
+class ConvertKeywords(ReadingKeywords, SubwordKeywords, total=False):
     limit: int | Literal["all"] | None
     header: bool
     underscores: bool

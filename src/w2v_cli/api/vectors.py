@@ -1,6 +1,7 @@
 """`WordVectors`, the small public face of a model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from w2v_cli.api.answers import AnalogyOptions, SimilarOptions, analogies, checked_word, neighbours
@@ -9,6 +10,7 @@ from w2v_cli.arrays import Floats, Matrix
 from w2v_cli.formats.models import first_words, load_model, save_model
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method
+from w2v_cli.model.subwords import HashedSubwords
 from w2v_cli.model.summary import describe
 from w2v_cli.options import path_of
 
@@ -16,7 +18,8 @@ from w2v_cli.options import path_of
 class WordVectors:
     """A model, as `train`, `tfidf`, `ppmi` and `load` return it. Do not construct one yourself.
 
-    A word is tried as typed, and then as the model's corpus would have had it.
+    A word is tried as typed, and then as the model's corpus would have had it. With
+    subwords an unseen word gets a guess, though `in`, `len` and `words` stay the vocabulary's.
     """
 
     def __init__(self, model: Model) -> None:
@@ -42,8 +45,12 @@ class WordVectors:
         return isinstance(word, str) and self._model.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
-        row = self._model.row(checked_word(word))
-        vector: Floats = self._model.storage.take([row]).array()[0]
+        model, word = self._model, checked_word(word)
+        if isinstance(model.subwords, HashedSubwords) and word not in model.vocabulary.index:
+            # fastText answers for the very spelling, also where it knows the word in lower case.
+            model = replace(model, rules=replace(model.rules, keep_case=True))
+        model = model.with_guesses([word])
+        vector: Floats = model.take([model.row(word)]).array()[0]
         return vector
 
     def __repr__(self) -> str:

@@ -10,6 +10,8 @@ import numpy as np
 from w2v_cli.arrays import Ints
 
 DROPPED = -3
+_RAREST = 5
+"""The minimum count that most tools use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,13 @@ class Vocabulary:
     @functools.cached_property
     def index(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    def estimated_counts(self) -> Ints:
+        """The counts or, where another tool kept none, what Zipf's law says of each rank."""
+        if self.counts.all():
+            return self.counts
+        by_rank = _RAREST * len(self) // np.arange(1, len(self) + 1)
+        return np.where(self.counts > 0, self.counts, by_rank)
 
     def was_too_rare(self, word: str) -> bool:
         return _checksum(word) in self.rare

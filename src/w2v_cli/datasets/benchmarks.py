@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from w2v_cli.datasets.rated_pairs import Pair, holds_ratings, read_pairs, read_pairs_in_context
 from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source
-from w2v_cli.tables.rows import Row
+from w2v_cli.tables.rows import Row, read_table
 
 log = logging.getLogger(__name__)
 MAX_CHARACTERS = 20_000_000
@@ -22,6 +22,7 @@ _ANSWER_HEADING = re.compile(
 _WORD_HEADING = re.compile(r"word|question|prompt|target", re.IGNORECASE)
 _CHOICE_HEADING = re.compile(r"(wrong|choice|option|distractor).*|[a-f]", re.IGNORECASE)
 _ANALOGY_HEADING = re.compile(r"(word|w)?[ _]?[1-4a-d]|expected|answer", re.IGNORECASE)
+_MISSPELLING_HEADER = re.compile(r"(?=.*\bmisspelling\b)(?=.*\bcorrection\b)(?!.*\d\s*$)", re.I)
 
 
 class Analogy(NamedTuple):
@@ -33,6 +34,17 @@ class Analogy(NamedTuple):
 class Question(NamedTuple):
     words: tuple[str, ...]
     """The word, its synonym, and then the wrong choices."""
+
+
+class Misspelling(NamedTuple):
+    words: tuple[str, ...]
+    """The misspelling and its correction."""
+
+
+@dataclass(frozen=True)
+class Misspellings:
+    items: list[Misspelling]
+    unit = "misspellings"
 
 
 @dataclass(frozen=True)
@@ -53,7 +65,7 @@ class Synonyms:
     unit = "synonym questions"
 
 
-Benchmark: TypeAlias = WordPairs | Analogies | Synonyms
+Benchmark: TypeAlias = WordPairs | Analogies | Synonyms | Misspellings
 
 
 def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
@@ -62,7 +74,8 @@ def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
     if not benchmark or not benchmark.items:
         raise DataError(
             f"{source.path} holds no benchmark. Each row needs two words and a score, the four "
-            "words of an analogy, or a word, its synonym and three or more wrong choices."
+            "words of an analogy, or a word, its synonym and three or more wrong choices. "
+            "Misspellings need the header misspelling,correction."
         )
     log.info(f"{source.path} holds {len(benchmark.items):,} {benchmark.unit}.")
     return benchmark
@@ -71,6 +84,8 @@ def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
 def _parse(lines: list[str], path: str) -> Benchmark | None:
     if any(line.count("\t") >= 7 and "<b>" in line for line in lines[:_SAMPLE_LINES]):
         return WordPairs(read_pairs_in_context(lines, path))
+    if any(map(_MISSPELLING_HEADER.match, lines[:_SAMPLE_LINES])):
+        return Misspellings(_misspellings(lines, path))
     rows = _split(lines, path)
     width = _usual_width(rows)
     if holds_ratings(rows):
@@ -85,6 +100,21 @@ def _parse(lines: list[str], path: str) -> Benchmark | None:
         if width == 4:
             return Analogies(_analogies(rows, row.line, path))
     return None
+
+
+def _misspellings(lines: list[str], path: str) -> list[Misspelling]:
+    def places(cells: list[str]) -> list[int]:
+        names = [cell.casefold() for cell in cells]
+        return [names.index(name) for name in ("misspelling", "correction") if name in names]
+
+    rows = read_table([f"{line}\n" for line in lines], path, lambda cells: len(places(cells)) == 2)
+    columns, found = places(next(rows).cells), []
+    for line, cells in rows:
+        words = tuple(cells[column] for column in columns if column < len(cells) and cells[column])
+        if len(words) != 2:
+            raise DataError(f"{path}, line {line}: a row needs a misspelling and a correction.")
+        found.append(Misspelling(words))
+    return found
 
 
 def _read_lines(source: Source, encoding: str) -> list[str]:

@@ -93,6 +93,8 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
             log.warning(f"Despite its name, {path} is an .npz model. For text, name it .txt.")
         return
     check_finite(model.words, model.storage.whole(f"Saving as {format}"), "the model")
+    if model.subwords:
+        log.warning(f"{path} gets only the known words. An .npz would keep the n-grams too.")
     if format == PROJECTOR:
         save_projector(model, path)
     else:
@@ -126,6 +128,6 @@ def first_words(model: Model, limit: int | None) -> Model:
         facts=Facts(
             kind=model.facts.kind, options=model.facts.options, made_from=model.facts.made_from
         ),
-        contexts=contexts and contexts._replace(vectors=contexts.vectors[:limit]),
+        contexts=contexts and contexts.first(limit),
         singular_values=None,
     )

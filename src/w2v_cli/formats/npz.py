@@ -15,18 +15,23 @@ from w2v_cli.formats.archive import MappedArrays, map_arrays, write_arrays
 from w2v_cli.formats.checksums import damaged_model
 from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.ngrams import LONGEST, Lengths
 from w2v_cli.model.storage import Dense, Sparse, Storage
+from w2v_cli.model.subwords import FittedSubwords, HashedSubwords, Subwords
 from w2v_cli.text.tokens import TextRules
 
 Record = TypeVar("Record", Facts, TextRules)
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_SINCE_VERSION_2 = {"ngram_vectors", "input_vectors"}
+"""A file without these members is written as version 1, which every release opens whole."""
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
 
 
 def save_npz(model: Model, path: Path) -> None:
+    optional = dict(sorted(_optional_members(model).items()))
     meta = {
-        "format_version": FORMAT_VERSION,
+        "format_version": 2 if _SINCE_VERSION_2 & optional.keys() else 1,
         "kind": model.facts.kind,
         "options": dict(model.facts.options),
         "text": asdict(model.rules),
@@ -38,7 +43,7 @@ def save_npz(model: Model, path: Path) -> None:
         "counts": model.vocabulary.counts,
         "rare_words": model.vocabulary.rare,
         **_storage_members(model.storage),
-        **dict(sorted(_optional_members(model).items())),
+        **optional,
     }
     write_arrays(path, members)
 
@@ -72,6 +77,11 @@ def _optional_members(model: Model) -> dict[str, Array]:
     members: dict[str, Array | None] = {"singular_values": model.singular_values}
     if model.contexts:
         members |= {"context_vectors": model.contexts.vectors, "mean": model.contexts.mean}
+        members["input_vectors"] = model.contexts.inputs
+    if subwords := model.subwords:
+        members["ngram_lengths"] = np.array(subwords.lengths, np.int64)
+        members["ngram_vectors"] = subwords.vectors
+        members["ngram_hashes"] = subwords.hashes if isinstance(subwords, FittedSubwords) else None
     if documents := model.documents:
         members["document_names"] = pack_json(documents.names)
         members["document_frequencies"] = documents.frequencies
@@ -108,6 +118,7 @@ def _model_from(members: MappedArrays, path: Path) -> Model:
         contexts=_contexts_from(members, storage),
         documents=documents,
         singular_values=_fitting(members, "singular_values", storage.dim),
+        subwords=_subwords_from(members, storage),
         verify=members.checksums.verify,
     )
 
@@ -117,10 +128,22 @@ def _contexts_from(members: dict[str, Array], storage: Storage) -> Contexts | No
     if vectors is None:
         return None
     mean = _fitting(members, "mean", storage.dim)
-    contexts = Contexts(vectors, np.zeros(storage.dim, np.float32) if mean is None else mean)
-    if any(array.dtype != np.float32 for array in contexts):
+    mean = np.zeros(storage.dim, np.float32) if mean is None else mean
+    contexts = Contexts(vectors, mean, _fitting(members, "input_vectors", *vectors.shape))
+    if any(array is not None and array.dtype != np.float32 for array in contexts):
         raise ValueError("its context_vectors or mean have the wrong type")
     return contexts
+
+
+def _subwords_from(members: dict[str, Array], storage: Storage) -> Subwords | None:
+    if "ngram_vectors" not in members:
+        return None
+    vectors, lengths = members["ngram_vectors"], Lengths(*members["ngram_lengths"].tolist())
+    if vectors.shape[1:] != (storage.dim,) or vectors.dtype.kind != "f" or max(lengths) > LONGEST:
+        raise ValueError("its n-grams do not fit its vectors")
+    if (hashes := _fitting(members, "ngram_hashes", len(vectors))) is None:
+        return HashedSubwords(lengths, vectors)
+    return FittedSubwords(lengths, vectors, hashes)
 
 
 def _documents_from(members: dict[str, Array], facts: Facts, storage: Storage) -> Documents | None:

@@ -7,6 +7,7 @@ from typing import IO, Any, NamedTuple
 
 from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source, codec_for
+from w2v_cli.formats.fasttext import MAGIC, load_fasttext
 from w2v_cli.formats.foreign import (
     KEEP_BAD_BYTES,
     MAX_DIM,
@@ -31,7 +32,6 @@ _HEAD, _SAMPLE_LINES = 40 * MAX_DIM, 20
 _HEADER = re.compile(r"[ \t\r\n]*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r*\n|\r|\Z)", re.A)
 _ENDS_IN_NUMBER = re.compile(rf"[ \t][-+\d,]*{NUMBER.pattern}$", NUMBER.flags)
 _OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
-    b"\xba\x16\x4f\x2f": "a native fastText model. Use the .vec file that fastText wrote beside it",
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which is never loaded. "
     "If it is gensim's, export it with save_word2vec_format",
     b"PK\x03\x04": "an .npz or a zip archive inside another file or a pipe. Unpack it first",
@@ -50,6 +50,8 @@ def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | 
     try:
         with source.open_bytes() as raw:
             head = raw.read(_HEAD)
+            if head.startswith(MAGIC):
+                return load_fasttext(source, head, raw, size is not None, encoding, limit)
             text = _decode_head(head, source, encoding)
             header = _header_of(text, path)
             newline = "\n" if "\n" in text else None  # CR ends lines only if there is no LF
@@ -87,8 +89,9 @@ def _decode_head(head: bytes, source: Source, encoding: str) -> str:
     text = head.decode(codec_for(encoding), "replace")
     if "\0" in text[:8] and not _HEADER.match(text):
         raise DataError(
-            f"{source.path} is not a model or a vector file. If it is a native fastText model, "
-            "use its .vec. If it is text, name its encoding, such as --encoding utf-16."
+            f"{source.path} is not a model or a vector file. If it is a fastText model from "
+            "before 2017, use its .vec. If it is text, name its encoding, such as "
+            "--encoding utf-16."
         )
     return text
 

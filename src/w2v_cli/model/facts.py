@@ -42,6 +42,12 @@ class Contexts(NamedTuple):
     """words × dim: the output vectors."""
     mean: Floats
     """What centring took out of the words' vectors."""
+    inputs: Floats | None = None
+    """The centred input vectors, where the words' own vectors have since become something else."""
+
+    def first(self, words: int) -> "Contexts":
+        inputs = None if self.inputs is None else self.inputs[:words]
+        return Contexts(self.vectors[:words], self.mean, inputs)
 
 
 class Documents(NamedTuple):

@@ -1,15 +1,21 @@
 """`Model`: a vocabulary, a storage with a row for each word, and facts about their making."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import functools
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from w2v_cli.arrays import Floats
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import UnknownWordError, did_you_mean
 from w2v_cli.model.facts import Contexts, Documents, Facts
-from w2v_cli.model.storage import Rows, Storage
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.model.storage import Dense, Rows, Storage
+from w2v_cli.model.subwords import Subwords
+from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
+log = logging.getLogger(__name__)
 FOREIGN_RULES = TextRules(tokenizer="whitespace")
 """For another tool's vectors: a query that fails as typed is tried in NFC and lower case."""
 
@@ -29,6 +35,10 @@ class Model:
     contexts: Contexts | None = None
     documents: Documents | None = None
     singular_values: Floats | None = None
+    subwords: Subwords | None = None
+    guesses: dict[str, Floats] = field(default_factory=dict)
+    """The vectors of some unseen words. They have the rows after the vocabulary's, so `find` and
+    `take` serve them too. They are not in `storage`, and so are never anyone's neighbours."""
     verify: Callable[[], None] = _nothing_to_verify
     """Raises if the file that the arrays are mapped from is damaged. It reads them all, so
     queries skip it. Call it before making another model from this one; `save_model` does."""
@@ -46,7 +56,34 @@ class Model:
         index = self.vocabulary.index
         if word in index:
             return index[word]
-        return next((index[form] for form in self._forms(word) if form in index), None)
+        row = next((index[form] for form in self._forms(word) if form in index), None)
+        return self._guessed_rows.get(word) if row is None else row
+
+    def with_guesses(self, words: Iterable[str], *, quietly: bool = False) -> "Model":
+        """This model, with a row for each unseen word whose spelling says anything of it."""
+        if self.subwords is None:
+            return self
+        unseen = [w for w in dict.fromkeys(words) if self.find(w) is None and self._is_one_word(w)]
+        if not unseen:
+            return self
+        spellings = unseen if self.foreign else [self._forms(word)[-1] for word in unseen]
+        vectors = self.subwords.guess(spellings, self.vocabulary, self.storage)
+        guesses = {w: v for w, v in zip(unseen, vectors, strict=True) if v.any()}
+        if guesses and not quietly:
+            named = ", ".join(repr(word[:40]) for word in list(guesses)[:5])
+            more = f" and {len(guesses) - 5:,} more" if len(guesses) > 5 else ""
+            log.warning(f"Not in the model, so guessed from the spelling: {named}{more}.")
+        return replace(self, guesses=self.guesses | guesses)
+
+    def is_guess(self, row: int) -> bool:
+        return row >= len(self.words)
+
+    def word(self, row: int) -> str:
+        return list(self.guesses)[row - len(self.words)] if self.is_guess(row) else self.words[row]
+
+    def count(self, row: int) -> int:
+        """0 where it is unknown."""
+        return 0 if self.is_guess(row) else int(self.vocabulary.counts[row])
 
     def row(self, word: str) -> int:
         """Like `find`, but an unknown word is an error that says why it may be missing."""
@@ -57,19 +94,40 @@ class Model:
 
     def has_vector(self, row: int) -> bool:
         """A zero vector points nowhere, so its word has no neighbours and is nobody's."""
-        return bool(self.storage.inverse_norms[row])
+        return self.is_guess(row) or bool(self.storage.inverse_norms[row])
+
+    def take(self, rows: Rows) -> Storage:
+        if not self.guesses:
+            return self.storage.take(rows)
+        beyond = np.asarray(rows, np.intp) - len(self.words)
+        vectors = self.storage.take(np.where(beyond < 0, rows, 0)).array()
+        vectors[beyond >= 0] = self._guessed_vectors[beyond[beyond >= 0]]
+        return Dense(vectors)
 
     def unit(self, rows: Rows) -> Storage:
         """The rows' vectors at length 1."""
-        return self.storage.take(rows).unit()
+        return self.take(rows).unit()
 
     def as_trained(self, rows: Rows) -> Floats:
         """The rows' vectors with any centring undone. Zero vectors stay zero."""
-        vectors = self.storage.take(rows).array()
         if self.contexts is None:
-            return vectors
+            return self.take(rows).array()
+        inputs = self.storage if self.contexts.inputs is None else Dense(self.contexts.inputs)
+        vectors = inputs.take(rows).array()
         uncentred: Floats = vectors + self.contexts.mean * vectors.any(axis=1, keepdims=True)
         return uncentred
+
+    @functools.cached_property
+    def _guessed_rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.guesses, len(self.words))}
+
+    @functools.cached_property
+    def _guessed_vectors(self) -> Floats:
+        return np.array(list(self.guesses.values()))
+
+    def _is_one_word(self, word: str) -> bool:
+        """A stop word, a sentence or mere punctuation was left out for another reason."""
+        return len(word) <= MAX_TOKEN_LENGTH and len(self.rules.terms(word)) == 1
 
     def _forms(self, word: str) -> list[str]:
         terms = self.rules.terms(word)
@@ -87,7 +145,10 @@ class Model:
             message += f" It is in the corpus, but {limits} dropped it."
         elif len(terms := self.rules.terms(word)) > 1:
             message += f" The corpus would have it as {len(terms)} words."
-        return message + did_you_mean(forms[0], self._lookalikes(forms[0]), most=3)
+        message += did_you_mean(forms[0], self._lookalikes(forms[0]), most=3)
+        if self.subwords is None and self.storage.has_short_rows and self._is_one_word(word):
+            message += " `w2v convert --subwords` lets a model guess unseen words."
+        return message
 
     def _lookalikes(self, word: str) -> list[str]:
         """A quick sieve, since comparing spellings with every word would take a second."""

@@ -9,6 +9,7 @@ from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import batches, best
+from w2v_cli.model.storage import Rows, Storage
 
 Ranking: TypeAlias = list[tuple[str, float]]
 Method: TypeAlias = Literal["add", "mul"]
@@ -21,11 +22,11 @@ class Query(NamedTuple):
     minus: tuple[int, ...] = ()
 
 
-Scorer: TypeAlias = Callable[[Model, Sequence[Query]], Floats]
-"""Scores every word for every query. The queries of a batch have equally many rows."""
+Scorer: TypeAlias = Callable[[Model, Sequence[Query], Rows | None], Floats]
+"""Scores the given rows, or else every word, for a batch of queries with equally many rows."""
 
 
-def by_cosine(model: Model, queries: Sequence[Query]) -> Floats:
+def by_cosine(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
     """The cosine with the signed sum of the query's unit vectors (3CosAdd, for an analogy)."""
     plus, minus = _columns(queries)
     total = model.unit(plus[0])
@@ -34,28 +35,36 @@ def by_cosine(model: Model, queries: Sequence[Query]) -> Floats:
     for rows in minus:
         total = total.plus(model.unit(rows), -1)
     # Where the words cancel out, what is left is rounding error and not a direction.
-    return model.storage.cosines(total.scaled((total.inverse_norms < 1e6).astype(np.float32)))
+    total = total.scaled((total.inverse_norms < 1e6).astype(np.float32))
+    return _candidates(model, only).cosines(total)
 
 
-def by_product(model: Model, queries: Sequence[Query]) -> Floats:
+def by_product(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
     """3CosMul (Levy and Goldberg 2014): Π cos(+) / (Π cos(−) + ε), with cosines moved to 0..1."""
+    candidates = _candidates(model, only)
 
     def product(columns: list[tuple[int, ...]]) -> Floats:
-        result = np.ones((len(queries), len(model.words)), np.float32)
+        result = np.ones((len(queries), len(candidates)), np.float32)
         for rows in columns:
-            result *= (1 + model.storage.cosines(model.unit(rows))) / 2
+            result *= (1 + candidates.cosines(model.unit(rows))) / 2
         return result
 
     plus, minus = _columns(queries)
     return product(plus) / (product(minus) + 1e-6)
 
 
-def by_context(model: Model, queries: Sequence[Query]) -> Floats:
+def by_context(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
     """σ(u·v): how likely each word is to be a true context of the query, rather than noise."""
     if model.contexts is None:
         raise DataError("--contexts needs output vectors, which only a model from `train` has.")
+    asked = () if only is None else only
+    if model.is_guess(last := max(*(query.plus[0] for query in queries), *asked, 0)):
+        raise DataError(
+            f"--contexts needs trained vectors, and {model.word(last)[:80]!r} is unseen."
+        )
+    outputs = model.contexts.vectors if only is None else model.contexts.vectors[list(only)]
     as_trained = model.as_trained([query.plus[0] for query in queries])
-    scores: Floats = np.exp(-np.logaddexp(0, -as_trained @ model.contexts.vectors.T))
+    scores: Floats = np.exp(-np.logaddexp(0, -as_trained @ outputs.T))
     return scores
 
 
@@ -74,16 +83,21 @@ def rank(
 
     A word with a zero vector is nobody's neighbour, and a query that sums to zero has none.
     """
-    words = model.words
-    for batch in batches(queries, len(words)):
-        for query, scores in zip(batch, scorer(model, batch), strict=True):
+    for batch in batches(queries, len(model.words)):
+        for query, scores in zip(batch, scorer(model, batch, only), strict=True):
             if only is not None:
-                rows = np.array(only)[best(scores[only], top)]
+                order = best(scores, top)
+                words = [model.word(only[place]) for place in order]
             else:
                 scores[model.storage.zero_rows if scores.any() else slice(None)] = -np.inf
-                rows = best(scores, top, exclude=() if keep_inputs else query.plus + query.minus)
-                rows = rows[scores[rows] > -np.inf]
-            yield list(zip([words[row] for row in rows], scores[rows].tolist(), strict=True))
+                order = best(scores, top, exclude=() if keep_inputs else query.plus + query.minus)
+                order = order[scores[order] > -np.inf]
+                words = [model.words[row] for row in order]
+            yield list(zip(words, scores[order].tolist(), strict=True))
+
+
+def _candidates(model: Model, only: Rows | None) -> Storage:
+    return model.storage if only is None else model.take(only)
 
 
 def _columns(queries: Sequence[Query]) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:

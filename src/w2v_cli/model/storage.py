@@ -7,7 +7,7 @@ import functools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -33,6 +33,8 @@ class NotDenseError(DataError):
 class Storage(ABC):
     matrix: Matrix
     """rows × dim, in the storage's own form."""
+    has_short_rows: ClassVar[bool] = True
+    """Whether `whole` can give them all."""
 
     def __len__(self) -> int:
         return int(self.matrix.shape[0])
@@ -167,6 +169,8 @@ class Dense(Storage):
 
 class Sparse(Storage):
     """A SciPy sparse array: the long, mostly empty rows of tf-idf and PPMI."""
+
+    has_short_rows = False
 
     def products(self, queries: Storage) -> Floats:
         products: Floats = (self.matrix @ queries.matrix.T).toarray().T

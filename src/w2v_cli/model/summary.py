@@ -13,5 +13,7 @@ def describe(model: Model) -> dict[str, Any]:
         for name, value in asdict(model.rules).items()
     }
     size = {"kind": model.facts.kind, "words": len(model.words), "dim": model.dim}
-    facts = model.facts
+    facts, subwords = model.facts, model.subwords
+    if subwords:
+        rules |= {"ngrams": str(subwords.lengths), "ngram_vectors": len(subwords.vectors)}
     return {**size, **model.storage.summary(), **facts.options, **rules, **facts.recorded(), **size}

@@ -41,8 +41,10 @@ class Index:
     def search(self, text: str, top: int | None) -> Ranking:
         if not text.strip():
             raise UnknownWordError("The query is empty, so it has no known word.")
-        rows, counts = self._known_words(text)
-        return self._rank(self._scores(rows, counts), top)
+        # A tf-idf model could not weigh a guess, which is in no document.
+        guessing = self.model.with_guesses(self._terms(text) if type(self) is Index else ())
+        index = replace(self, model=guessing)
+        return self._rank(index._scores(*index._known_words(text)), top)
 
     def like(self, name: str, top: int | None) -> Ranking:
         """The other documents, by their cosine with this one."""
@@ -56,7 +58,7 @@ class Index:
         return self._cosines(self._sum_of(rows, counts))
 
     def _sum_of(self, rows: Ints, weights: Floats) -> Storage:
-        return Dense(self.model.storage.take(rows).weighted_sums(weights[None]).astype(np.float32))
+        return Dense(self.model.take(rows).weighted_sums(weights[None]).astype(np.float32))
 
     def _cosines(self, vector: Storage) -> Floats:
         """With one vector. An empty document scores 0."""
@@ -205,4 +207,6 @@ def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: O
 
 def _rows_of(model: Model, terms: Iterable[str]) -> list[int | None]:
     """Our own models' terms are final: a stem must not be stemmed again."""
-    return list(map(model.find if model.foreign else model.vocabulary.index.get, terms))
+    return list(
+        map(model.find if model.foreign or model.guesses else model.vocabulary.index.get, terms)
+    )

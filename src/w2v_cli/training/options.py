@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from w2v_cli.options import Option, Options
 from w2v_cli.training.objectives import Architecture
+from w2v_cli.training.subwords import SubwordOptions
 
 EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
 SampleRule: TypeAlias = Literal["word2vec", "paper"]
@@ -13,7 +14,7 @@ DEFAULT_DIM = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrainOptions(Options):
+class TrainOptions(SubwordOptions):
     """What shapes the vectors. None means that the corpus decides."""
 
     dim: Annotated[

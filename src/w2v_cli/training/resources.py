@@ -6,18 +6,21 @@ from pathlib import Path
 from w2v_cli.errors import DataError
 from w2v_cli.memory import require_memory, size_of
 from w2v_cli.training.options import Recipe
+from w2v_cli.training.subwords import FITTED_WORDS
 from w2v_cli.training.weights import padded
 
 _SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller."
 
 
-def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool) -> None:
+def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool, subwords: bool) -> None:
     matrices = 2 * 4 * words * padded(recipe.dim)
     pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
     pair_bytes = 4 if words <= recipe.shards << 16 else 8
     pairs = 2 * pair_bytes * min(tokens, recipe.round_size) * pairs_per_token  # of two rounds
     if on_cluster:  # the workers hold the pairs, and fetched weights arrive as a copy
         matrices, pairs = 2 * matrices, 0
+    if subwords:  # the n-grams are held in 16 and in 32 bits
+        matrices += (4 * words + 6 * _ngrams(words)) * recipe.dim
     remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
     require_memory(
         matrices + pairs,
@@ -26,8 +29,14 @@ def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool) -> N
     )
 
 
-def check_disk(words: int, dim: int, output: Path) -> None:
+def _ngrams(words: int) -> int:
+    """About how many are fitted."""
+    return 2 * min(words, FITTED_WORDS)
+
+
+def check_disk(words: int, dim: int, output: Path, subwords: bool) -> None:
     needed, free = 2 * 4 * words * dim, shutil.disk_usage(output.resolve().parent).free
+    needed += (4 * words + 2 * _ngrams(words)) * dim if subwords else 0
     if needed > free:
         raise DataError(
             f"The model needs {size_of(needed)} of disk space, and {size_of(free)} is free for "

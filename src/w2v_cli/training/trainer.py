@@ -22,6 +22,7 @@ from w2v_cli.parallel import usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 from w2v_cli.text.options import TextOptions
 from w2v_cli.training import defaults
+from w2v_cli.training.blending import blended
 from w2v_cli.training.checkpoint import Checkpoint, History
 from w2v_cli.training.engines.base import Engine
 from w2v_cli.training.interrupts import AtStake, Interrupts
@@ -83,7 +84,8 @@ def _train(
     ):
         vocabulary, counts = corpus.vocabulary, corpus.vocabulary.counts
         recipe = defaults.resolve(options, counts)
-        _check_feasible(corpus, recipe, run, output, bool(run.cluster) or client is not None)
+        on_cluster = bool(run.cluster) or client is not None
+        _check_feasible(corpus, recipe, run, output, on_cluster, options.subwords)
         _announce(corpus, recipe)
         origin = {"digest": corpus.digest, **({"init": start.digest()} if start else {})}
         stored = _stored_options(corpus, text, recipe)
@@ -135,6 +137,8 @@ def _train(
         rules=corpus.rules,
         contexts=Contexts(u, _center(v, recipe)),
     )
+    if options.subwords:
+        model = blended(model, options.lengths, run.threads or usable_cores())
     return model, checkpoint
 
 
@@ -201,7 +205,12 @@ def _local_engine(weights: Weights, counts: Ints, recipe: Recipe, threads: int) 
 
 
 def _check_feasible(
-    corpus: Corpus, recipe: Recipe, run: RunOptions, output: Path | None, on_cluster: bool
+    corpus: Corpus,
+    recipe: Recipe,
+    run: RunOptions,
+    output: Path | None,
+    on_cluster: bool,
+    subwords: bool,
 ) -> None:
     if corpus.ids.size == 2 * corpus.tokens_kept:  # every word is followed by a break
         raise DataError(
@@ -209,9 +218,9 @@ def _check_feasible(
             "line, use --context paragraphs, or lower --min-count."
         )
     if run.memory_check:
-        check_memory(len(corpus.vocabulary), corpus.ids.size, recipe, on_cluster)
+        check_memory(len(corpus.vocabulary), corpus.ids.size, recipe, on_cluster, subwords)
     if output:
-        check_disk(len(corpus.vocabulary), recipe.dim, output)
+        check_disk(len(corpus.vocabulary), recipe.dim, output, subwords)
 
 
 def _announce(corpus: Corpus, recipe: Recipe) -> None:

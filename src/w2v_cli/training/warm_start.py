@@ -29,6 +29,10 @@ class WarmStart:
         """The options, with the earlier model's dimension."""
         if (arch := self._model.facts.options.get("arch", options.arch)) != options.arch:
             log.warning(f"{self._path} had --arch {arch}, and this run has {options.arch}.")
+        if self._model.subwords and not options.subwords:
+            log.warning(
+                f"{self._path} has subwords. Add --subwords for the new model to have them."
+            )
         if options.dim not in (None, self._model.dim):
             raise OptionError(
                 f"--dim is {options.dim}, but {self._path} has {self._model.dim}. Leave --dim out."

@@ -13,7 +13,9 @@ def run(
     benchmarks: Annotated[
         list[Path],
         Option(
-            "Rated pairs, analogies, synonym questions or SCWS.", positional=True, metavar="FILE..."
+            "Rated pairs, analogies, synonyms, misspellings or SCWS.",
+            positional=True,
+            metavar="FILE...",
         ),
     ],
     model: ModelPaths = (DEFAULT_MODEL,),
@@ -30,4 +32,9 @@ def run(
       w2v eval wordsim353.tsv questions-words.txt
       w2v eval my-pairs.csv -m model.npz -m ppmi.npz
     """
-    emit(Score._fields, evaluate(model, *benchmarks, **options), format)
+    scores = evaluate(model, *benchmarks, **options)
+    if any(score.guessed for score in scores):
+        rows = [(*score, score.guessed if score.section == "all" else None) for score in scores]
+        emit((*Score._fields, "guessed"), rows, format)
+    else:
+        emit(Score._fields, scores, format)
