@@ -73,3 +73,13 @@ def test_a_damaged_file_opens_or_is_refused(sound, at, number, length):
         assert w2v_cli.load(path).vectors.nbytes < length
     except w2v_cli.DataError as error:
         assert "damaged.bin" in str(error)
+
+
+@pytest.mark.parametrize("at", [44, 48], ids=["minn", "maxn"])
+@pytest.mark.parametrize("length", [-5, 2**31 - 1])
+def test_impossible_ngram_lengths_are_refused(sound, tmp_path, at, length):
+    content = bytearray(sound.read_bytes())
+    struct.pack_into("<i", content, at, length)
+    (tmp_path / "a.bin").write_bytes(content)
+    with pytest.raises(w2v_cli.DataError, match="impossible sizes"):
+        w2v_cli.load(tmp_path / "a.bin")

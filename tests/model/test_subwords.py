@@ -111,6 +111,29 @@ def test_eval_counts_guesses_and_scores_misspellings(model, w2v):
     assert (everything[-1], pairs[4], pairs[-1]) == ("2", "3", "1")
 
 
+@pytest.mark.parametrize(
+    ("rows", "metric"),
+    [
+        ("man woman king queen\nmisspelling correction error fix\n", "accuracy"),
+        ("king,queen,8\nmisspelling,correction,7\n", "spearman"),
+        ('"Misspelling";"Correction"\nquenn;queen\n', "hit@10"),
+    ],
+)
+def test_only_a_header_makes_a_file_of_misspellings(model, w2v, rows, metric):
+    model.save("model.npz")
+    Path("rows.txt").write_text(rows)
+    assert w2v("eval", "rows.txt").rows[-1][2] == metric
+
+
+def test_capitals_count_only_in_foreign_vectors_that_have_some(tmp_path):
+    def guessing(words):
+        (tmp_path / "a.txt").write_text(f"{words[0]} 1 0\n{words[1]} 0 1\n")
+        return w2v_cli.convert(tmp_path / "a.txt", tmp_path / f"{words[1]}.npz", subwords=True)
+
+    assert guessing(["people", "cat"])["PEOPLLE"].tolist() == [1, 0]
+    assert guessing(["people", "PEOPLE"])["PEOPLLE"].tolist() == [0, 1]
+
+
 def test_the_blend_keeps_what_was_trained_and_any_threads_give_the_same_bytes(tmp_path):
     files = [tmp_path / f"{threads}.npz" for threads in (1, 3)]
     for file in files:

@@ -22,7 +22,7 @@ _ANSWER_HEADING = re.compile(
 _WORD_HEADING = re.compile(r"word|question|prompt|target", re.IGNORECASE)
 _CHOICE_HEADING = re.compile(r"(wrong|choice|option|distractor).*|[a-f]", re.IGNORECASE)
 _ANALOGY_HEADING = re.compile(r"(word|w)?[ _]?[1-4a-d]|expected|answer", re.IGNORECASE)
-_MISSPELLING_HEADER = re.compile(r"(?=.*\bmisspelling\b)(?=.*\bcorrection\b)(?!.*\d\s*$)", re.I)
+_MISSPELLING_HEADINGS = ("misspelling", "correction")
 
 
 class Analogy(NamedTuple):
@@ -84,7 +84,7 @@ def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
 def _parse(lines: list[str], path: str) -> Benchmark | None:
     if any(line.count("\t") >= 7 and "<b>" in line for line in lines[:_SAMPLE_LINES]):
         return WordPairs(read_pairs_in_context(lines, path))
-    if any(map(_MISSPELLING_HEADER.match, lines[:_SAMPLE_LINES])):
+    if any(map(_heads_misspellings, lines[:_SAMPLE_LINES])):
         return Misspellings(_misspellings(lines, path))
     rows = _split(lines, path)
     width = _usual_width(rows)
@@ -102,10 +102,16 @@ def _parse(lines: list[str], path: str) -> Benchmark | None:
     return None
 
 
+def _heads_misspellings(line: str) -> bool:
+    """Both headings as whole cells. A title or a rated pair may have the two words as well."""
+    cells = [cell.strip().strip('"').strip().casefold() for cell in re.split(r"[\t;|,]", line)]
+    return set(_MISSPELLING_HEADINGS) <= set(cells) and not cells[-1][-1:].isdigit()
+
+
 def _misspellings(lines: list[str], path: str) -> list[Misspelling]:
     def places(cells: list[str]) -> list[int]:
         names = [cell.casefold() for cell in cells]
-        return [names.index(name) for name in ("misspelling", "correction") if name in names]
+        return [names.index(name) for name in _MISSPELLING_HEADINGS if name in names]
 
     rows = read_table([f"{line}\n" for line in lines], path, lambda cells: len(places(cells)) == 2)
     columns, found = places(next(rows).cells), []

@@ -73,8 +73,9 @@ def _check(header: _Header, path: str) -> None:
             f"{path} is a supervised fastText model, perhaps quantised, which labels texts. "
             "Only its skipgram and cbow models are opened."
         )
-    is_sound = 1 <= header.dim <= MAX_DIM and header.buckets >= 0 and header.longest <= LONGEST
-    if not (is_sound and 0 < header.words <= header.entries):
+    is_sound = 1 <= header.dim <= MAX_DIM and header.buckets >= 0
+    has_sound_lengths = all(0 <= length <= LONGEST for length in (header.shortest, header.longest))
+    if not (is_sound and has_sound_lengths and 0 < header.words <= header.entries):
         raise _damaged(path, "its header has impossible sizes")
 
 

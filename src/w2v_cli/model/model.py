@@ -12,7 +12,7 @@ from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import UnknownWordError, did_you_mean
 from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.storage import Dense, Rows, Storage
-from w2v_cli.model.subwords import Subwords
+from w2v_cli.model.subwords import HashedSubwords, Subwords
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ class Model:
         unseen = [w for w in dict.fromkeys(words) if self.find(w) is None and self._is_one_word(w)]
         if not unseen:
             return self
-        spellings = unseen if self.foreign else [self._forms(word)[-1] for word in unseen]
+        spellings = unseen if self._guesses_as_typed else [self._forms(word)[-1] for word in unseen]
         vectors = self.subwords.guess(spellings, self.vocabulary, self.storage)
         guesses = {w: v for w, v in zip(unseen, vectors, strict=True) if v.any()}
         if guesses and not quietly:
@@ -116,6 +116,13 @@ class Model:
         vectors = inputs.take(rows).array()
         uncentred: Floats = vectors + self.contexts.mean * vectors.any(axis=1, keepdims=True)
         return uncentred
+
+    @functools.cached_property
+    def _guesses_as_typed(self) -> bool:
+        """fastText does. In other vectors a capital only misleads, unless some word has one."""
+        if isinstance(self.subwords, HashedSubwords):
+            return True
+        return self.foreign and any(word != word.lower() for word in self.words)
 
     @functools.cached_property
     def _guessed_rows(self) -> dict[str, int]:
