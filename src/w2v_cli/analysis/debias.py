@@ -9,6 +9,7 @@ import numpy as np
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
+from w2v_cli.memory import require_memory
 from w2v_cli.model.facts import Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense, unit_rows
@@ -88,6 +89,7 @@ def _debiased_subwords(subwords: Subwords | None, direction: Floats) -> Subwords
     """Otherwise an unseen word would bring the direction back."""
     if subwords is None:
         return None
+    require_memory(subwords.vectors.nbytes, "Debiasing the n-grams", "Debias a .vec copy instead.")
     vectors = np.empty_like(subwords.vectors)
     for start in range(0, len(vectors), _ROWS_PER_BATCH):
         rows = slice(start, start + _ROWS_PER_BATCH)

@@ -106,6 +106,8 @@ def score_models(
             log.info(
                 f"{name}: {count:,} of {score.covered:,} answers of {score.model} were guessed."
             )
+    if isinstance(benchmark, Misspellings) and not all(named.model.subwords for named in models):
+        log.warning("Most misspellings are unseen words, which need `w2v convert --subwords`.")
     _warn_if_thin(
         scores[-1], limited=any(len(m.words) > (limit or math.inf) for m in shared.models)
     )

@@ -19,7 +19,7 @@ class NamedModel:
     model: Model
 
     def with_guesses(self, *lists: Iterable[str]) -> "NamedModel":
-        return NamedModel(self.name, self.model.with_guesses(chain(*lists)))
+        return NamedModel(self.name, self.model.with_guesses(chain(*lists), name=self.name))
 
     def find(self, word: str) -> int | None:
         """Like `Model.find`, but a zero vector points nowhere, so its word counts as missing."""

@@ -59,7 +59,7 @@ class Model:
         row = next((index[form] for form in self._forms(word) if form in index), None)
         return self._guessed_rows.get(word) if row is None else row
 
-    def with_guesses(self, words: Iterable[str], *, quietly: bool = False) -> "Model":
+    def with_guesses(self, words: Iterable[str], *, quietly: bool = False, name: str = "the model") -> "Model":
         """This model, with a row for each unseen word whose spelling says anything of it."""
         if self.subwords is None:
             return self
@@ -72,7 +72,7 @@ class Model:
         if guesses and not quietly:
             named = ", ".join(repr(word[:40]) for word in list(guesses)[:5])
             more = f" and {len(guesses) - 5:,} more" if len(guesses) > 5 else ""
-            log.warning(f"Not in the model, so guessed from the spelling: {named}{more}.")
+            log.warning(f"Not in {name}, so guessed from the spelling: {named}{more}.")
         return replace(self, guesses=self.guesses | guesses)
 
     def is_guess(self, row: int) -> bool:
