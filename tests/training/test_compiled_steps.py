@@ -48,7 +48,7 @@ def test_the_buckets_hold_every_pair_in_its_block(words, shards):
 def test_a_batch_averages_and_spreads_over_just_its_windows(size):
     """With one-hot rows, a mean lists its context words, and a sum the centres that it serves."""
     (sample, _), shards, width = sample_of(), 2, 32
-    batches = cut_batches(sample, size, shards, np.random.default_rng(0))
+    batches = cut_batches(sample, size, 100, shards, np.random.default_rng(0))
     one_hot = np.eye(width, dtype=np.float32)
     v = np.ascontiguousarray(one_hot.reshape(-1, shards, width).swapaxes(0, 1))
     means, errors, sums, totals, changes = aligned_zeros(5, 3000, width)

@@ -28,6 +28,7 @@ from w2v_cli.training.engines.compiled.cbow_batches import (
     Batches,
     batch_size,
     cut_batches,
+    most_repeats,
 )
 from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, sum_errors
 from w2v_cli.training.engines.compiled.draws import mixing_stride
@@ -78,8 +79,8 @@ class CbowStage:
 
         def cut(index: int) -> None:
             sample, random = draw_sample(self._sampler, round.piece(index)), randoms[index]
-            size = batch_size(sample, window, rates[index])
-            batches = cut_batches(sample, size, shards, random)
+            repeats = most_repeats(window, rates[index])
+            batches = cut_batches(sample, batch_size(sample, repeats), repeats, shards, random)
             seeds = random.integers(2**64, size=len(batches.target_bounds) - 1, dtype=np.uint64)
             in_round = int(batches.target_bounds[-1]) * round.piece_count
             parts = Parts(in_round, seeds, rates[index], np.zeros(len(seeds)))

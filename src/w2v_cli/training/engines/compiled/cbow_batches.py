@@ -18,6 +18,10 @@ _FEWEST_RUNS = 16
 """Examples that share negatives should come from many places."""
 _MOST_REPEATS = 16
 """How often a batch should hold its commonest word, at a window of 5 and a rate of 0.025."""
+_BURST = 3
+"""Up to this many times as often is put down to chance."""
+_SLOTS = 1024
+"""Repeats are counted in a table of this size, and words that share a slot count together."""
 
 
 class Batches(NamedTuple):
@@ -38,24 +42,40 @@ class Batches(NamedTuple):
     update_bounds: Ints
 
 
-def batch_size(sample: Sample, window: int, rate: float) -> int:
-    """All of a word's errors in a batch are added at once, and too many would overshoot.
+def most_repeats(window: int, rate: float) -> float:
+    """All of a word's errors in a batch are added at once, and too many would overshoot."""
+    return _MOST_REPEATS / max(1, window / 5) / max(1, rate / 0.025)
 
-    The sample's own counts decide, since a word that is rare in the corpus may fill a passage.
-    """
+
+def batch_size(sample: Sample, repeats: float) -> int:
+    """The sample's own counts decide, since a rare word may fill a passage."""
     counts = np.bincount(sample.words[sample.words >= 0], minlength=1)
-    repeats = _MOST_REPEATS / max(1, window / 5) / max(1, rate / 0.025)
     return int(np.clip(repeats * counts.sum() / max(1, counts.max()), 1, LARGEST_BATCH))
 
 
-def cut_batches(sample: Sample, size: int, shards: int, random: np.random.Generator) -> Batches:
-    """Batches of at most `size` examples."""
-    length, windows = len(sample.words), Windows.of(sample, shards)
+def _shuffled_runs(
+    words: Ints, size: int, repeats: float, random: np.random.Generator
+) -> tuple[int, Ints]:
+    """The runs' length and order. A run keeps a burst of one word together, so it may be short."""
     run = min(_LONGEST_RUN, max(1, size // _FEWEST_RUNS))
+    while True:
+        order = random.permutation(-(-len(words) // run))
+        batch_of_word = (np.argsort(order) // (size // run)).repeat(run)[: len(words)]
+        slots = (batch_of_word * _SLOTS + (words & _SLOTS - 1))[words >= 0]
+        if run == 1 or np.bincount(slots, minlength=1).max() <= _BURST * repeats:
+            return run, order
+        run = max(1, run // 4)
+
+
+def cut_batches(
+    sample: Sample, size: int, repeats: float, shards: int, random: np.random.Generator
+) -> Batches:
+    """Batches of at most `size` examples, in which no word comes far more than `repeats` times."""
+    length, windows = len(sample.words), Windows.of(sample, shards)
+    run, order = _shuffled_runs(sample.words, size, repeats, random)
     starts, per_batch = np.arange(0, length, run), size // run
     lows = np.minimum.reduceat(windows.firsts, starts)
     highs = np.maximum.reduceat(windows.lasts, starts) + 1
-    order = random.permutation(len(starts))
     starts, lows, highs = starts[order], lows[order], highs[order]
     covered_before = np.cumsum(highs - lows) - (highs - lows)
     in_batch = covered_before - covered_before[np.arange(len(starts)) // per_batch * per_batch]
