@@ -69,8 +69,7 @@ def test_the_demo_corpus_is_what_its_generator_prints():
     assert printed_by("generate_demo.py") == text_of(DEMO)
 
 
-def test_the_derivation_quotes_the_reference_engine():
-    quoted = re.findall(r"\| `(\w+ = .*)` \|", text_of(ROOT / "docs" / "word2vec.md"))
-    source = text_of(ROOT / "src" / "w2v_cli" / "training" / "engines" / "reference.py")
-    assert len(quoted) == 6
-    assert [line for line in quoted if line not in source] == []
+def test_the_lesson_quotes_the_lines_that_it_links_to():
+    quoted = re.findall(r"\]\((\S+\.py)\) \| `(.*)` \|", text_of(ROOT / "docs" / "word2vec.md"))
+    assert len(quoted) == 11
+    assert [line for path, line in quoted if line not in text_of(ROOT / "docs" / path)] == []

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from w2v_cli.api.counting import ppmi, tfidf
     from w2v_cli.api.drift import drift, trajectory
     from w2v_cli.api.evaluation import evaluate
+    from w2v_cli.api.explain import explain_cosine, explain_noise, explain_pairs, explain_step
     from w2v_cli.api.pca import pca
     from w2v_cli.api.phrases import phrases
     from w2v_cli.api.queries import analogy, info, similar
@@ -31,6 +32,10 @@ __all__ = [
     "debias",
     "drift",
     "evaluate",
+    "explain_cosine",
+    "explain_noise",
+    "explain_pairs",
+    "explain_step",
     "info",
     "load",
     "pca",
@@ -52,6 +57,7 @@ _MODULES = {
     "api.counting": ("ppmi", "tfidf"),
     "api.drift": ("drift", "trajectory"),
     "api.evaluation": ("evaluate",),
+    "api.explain": ("explain_cosine", "explain_noise", "explain_pairs", "explain_step"),
     "api.pca": ("pca",),
     "api.phrases": ("phrases",),
     "api.queries": ("analogy", "info", "similar"),

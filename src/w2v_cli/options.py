@@ -136,6 +136,15 @@ class Setting:
         return OptionError(f"{self.label} must be {wanted}, not {shown}.")
 
 
+def as_flags(values: Mapping[str, Any]) -> str:
+    """Options as one would type them. A switch that is off, or a value of None, is left out."""
+    flags = {f"--{name.replace('_', '-')}": value for name, value in values.items()}
+    given = (
+        (flag, value) for flag, value in flags.items() if value is not None and value is not False
+    )
+    return " ".join(flag if value is True else f"{flag} {value}" for flag, value in given)
+
+
 def path_of(given: str | os.PathLike[str]) -> Path:
     """No shell has expanded the `~` of a path that comes from Python or from a config."""
     return Path(os.path.expanduser(given))  # noqa: PTH111 (Path's raises for an unknown user)

@@ -73,8 +73,8 @@ def test_a_counted_model_lists_what_its_command_prints(w2v):
     model = pickle.loads(pickle.dumps(w2v_cli.tfidf(DEMO, idf=True, words="cat,dog")))
     columns, rows = model.listing()
     printed = w2v("tfidf", DEMO, "--idf", "--words", "cat,dog").rows
-    assert columns == ("word", "df", "idf")
-    assert [[word, str(df), f"{idf:.6f}"] for word, df, idf in rows] == printed
+    assert columns == ("word", "df", "idf", "cf")
+    assert [[word, str(df), f"{idf:.6f}", str(cf)] for word, df, idf, cf in rows] == printed
 
 
 def test_a_counted_model_keeps_no_counts_unless_a_listing_is_asked_for():

@@ -14,6 +14,7 @@ from w2v_cli.api.job import JOBS, config_keys
 from w2v_cli.cli.registry import COMMANDS, functions_of
 from w2v_cli.cli.wiring import flags_of
 from w2v_cli.options import REQUIRED
+from w2v_cli.training.objectives import objective_of
 
 RELEASED = yaml.safe_load((FIXTURES / "released-surface.yaml").read_text(encoding="utf-8"))
 FLAGS = {name: flags_of(f) for command in COMMANDS for name, f in functions_of(command).items()}
@@ -54,7 +55,10 @@ def test_flags_keep_their_names_choices_and_defaults(command):
     for key, released in RELEASED["flags"][command].items():
         setting, option = now[key], now[key].option
         *traits, default = released.split()
-        assert default_of(setting) == default, key
+        if (command, key) == ("train", "window"):  # it is automatic, and still 5 but for GloVe
+            assert {objective_of(arch).default_window for arch in ("skipgram", "cbow")} == {5}
+        else:
+            assert default_of(setting) == default, key
         kept = {option.short, option.env, "positional" * option.positional, *setting.choices}
         assert {each for trait in traits for each in trait.split("|")} <= kept, key
 

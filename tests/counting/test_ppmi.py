@@ -62,7 +62,7 @@ def test_follows_the_formula(lines, options):
 
 @pytest.mark.parametrize("block", [4, 9, 50])
 def test_windows_reach_across_blocks_and_dropped_words(lines, monkeypatch, block):
-    monkeypatch.setattr(counts, "_CELLS_PER_BLOCK", block)
+    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", block)
     model = ppmi(lines, min_count=4)
     assert len(model) < len({word for line in lines for word in line})
     np.testing.assert_allclose(model.vectors.toarray(), dense_ppmi(lines, model.words), atol=1e-6)
@@ -74,7 +74,7 @@ def test_a_word_a_line_has_nothing_to_count():
 
 
 def test_memory_follows_the_distinct_pairs_and_not_the_length(tmp_path, monkeypatch):
-    monkeypatch.setattr(counts, "_CELLS_PER_BLOCK", 1 << 14)
+    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", 1 << 14)
     monkeypatch.setattr(counts, "usable_cores", lambda: 1)
     line = " ".join(f"w{n}" for n in np.random.default_rng(0).integers(0, 1000, 10_000)) + "\n"
 

@@ -19,7 +19,7 @@ def documents():
 
 @pytest.mark.parametrize("block", [1, 7, 64, 1 << 22])
 def test_counts_do_not_depend_on_where_blocks_end(documents, monkeypatch, block):
-    monkeypatch.setattr(counts, "_CELLS_PER_BLOCK", block)
+    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", block)
     monkeypatch.setattr(counts, "_CELLS_PER_FORMULA", block)
     model = tfidf(documents[:12], scheme="counts")
     expected = [[document.count(word) for document in documents[:12]] for word in model.words]

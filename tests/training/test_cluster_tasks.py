@@ -41,7 +41,7 @@ def test_a_task_that_runs_twice_updates_once():
     drawn = tasks.draw(tables, [Piece(text, 1, (0,))])
     blocks = Blocks(np.ones((2, 4), np.uint64), np.full((2, 4), 0.025))
     pairs = tasks.bucket(tables, [drawn], blocks, slice(0, 2))
-    weights = Weights.initial(40, recipe, spread=1)
+    weights = Weights.initial(40, recipe, spread=1, row_length=16)
     last = tasks.Pairing(weights.inputs[:2], weights.outputs[:2], np.zeros((2, 4)))
     arguments = (tables, pairs, last, weights.outputs[2:], slice(2, 4), 1)
 

@@ -49,6 +49,6 @@ def test_a_negative_equal_to_the_context_counts_for_nothing():
 
 def test_windows_stop_at_a_break():
     sample = Sample(np.array([-1, 0, 1, 2, -1, 3, -1]), np.array([0, 1, 2, 2, 0, 2, 0]))
-    assert list(objective_of("cbow").examples(sample)) == [([1], 0), ([0, 2], 1), ([1, 0], 2)]
+    assert list(objective_of("cbow").examples(sample)) == [([1], 0), ([0, 2], 1), ([0, 1], 2)]
     pairs = [(word, context) for (word,), context in objective_of("skipgram").examples(sample)]
-    assert pairs == [(0, 1), (1, 0), (1, 2), (2, 1), (2, 0)]
+    assert pairs == [(0, 1), (1, 0), (1, 2), (2, 0), (2, 1)]

@@ -29,6 +29,9 @@ class PcaOptions(Options):
         int, Option("With no WORD, take this many of the most frequent.", low=1)
     ] = 50
     unit: Annotated[bool, Option("Scale the vectors to length 1 first, as cosines do.")] = False
+    origin: Annotated[bool, Option("Do not centre the words, and draw arrows from the origin.")] = (
+        False
+    )
 
 
 class Projection(NamedTuple):
@@ -41,6 +44,8 @@ class Projection(NamedTuple):
     """From and to, as positions in `words`."""
     groups: list[int]
     """For each word, the position of the word that it came as a neighbour of; or its own."""
+    origin: bool = False
+    """The words were not centred, so the point 0 is the zero vector."""
 
 
 def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Projection:
@@ -63,15 +68,18 @@ def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Pr
     groups = position | _neighbours(model, position, options.neighbors)
     rows = list(groups)
     _check_limits(model, len(rows))
-    _check_enough(model, len(rows), options.components)
+    _check_enough(model, len(rows) + options.origin, options.components)
     vectors = model.unit(rows) if options.unit else model.take(rows)
-    points, explained = principal_components(vectors, options.components)
+    points, explained = principal_components(vectors, options.components, not options.origin)
     pairs = zip(named[::2], named[1::2], strict=True) if options.pairs else ()
     arrows = [(position[a], position[b]) for a, b in pairs if a in position and b in position]
-    return Projection([model.word(r) for r in rows], points, explained, arrows, [*groups.values()])
+    names = [model.word(row) for row in rows]
+    return Projection(names, points, explained, arrows, [*groups.values()], options.origin)
 
 
-def principal_components(vectors: Storage, components: int) -> tuple[Floats, Floats]:
+def principal_components(
+    vectors: Storage, components: int, centred: bool = True
+) -> tuple[Floats, Floats]:
     """Each vector's coordinates on the axes of most variance, and each axis's share of it.
 
     The axes are the first eigenvectors of XᵀX, where X holds the centred vectors. An axis has no
@@ -79,7 +87,7 @@ def principal_components(vectors: Storage, components: int) -> tuple[Floats, Flo
     """
     _ = vectors.inverse_norms  # computing these refuses a model that holds NaN
     table = vectors.compact()
-    table -= table.mean(axis=0)
+    table -= table.mean(axis=0) * centred
     if table.shape[1] > len(table):  # with X = (QR)ᵀ, the square Rᵀ has the same distances
         table = np.transpose(np.linalg.qr(table.T, mode="r"))
     variances, axes = np.linalg.eigh(table.T @ table)  # in ascending order

@@ -59,7 +59,7 @@ def neighbours(
 ) -> Iterator[Answer]:
     """The answers for each word in turn."""
     named = (*options.plus, *options.minus, *(options.to or ()))
-    row = _RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
+    row = RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
     added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
     only = list(dict.fromkeys(map(row, options.to))) if options.to else None
     scorer = by_context if options.contexts else by_cosine
@@ -82,7 +82,7 @@ def analogies(
     on_error: OnError | None = None,
 ) -> Iterator[Answer]:
     """The answers to a − b + c, for each triple in turn."""
-    row = _RowFinder(model, zero_allowed=False)
+    row = RowFinder(model, zero_allowed=False)
 
     def parse(triple: Sequence[str]) -> tuple[Query, str]:
         if isinstance(triple, str) or len(triple) != 3:
@@ -110,7 +110,7 @@ def checked_word(word: object) -> str:
 
 
 @dataclass
-class _RowFinder:
+class RowFinder:
     """`model.row`, but only the first unknown words get close spellings, which are slow to find."""
 
     model: Model
@@ -134,7 +134,7 @@ class _RowFinder:
 
 def _in_batches(
     asked: Iterable[Asked],
-    finder: _RowFinder,
+    finder: RowFinder,
     parse: Callable[[Asked], tuple[Query, str]],
     answer: Callable[[Sequence[Query]], Iterable[Ranking]],
     on_error: OnError | None,

@@ -21,7 +21,7 @@ from w2v_cli.counting.tfidf import tfidf_model
 from w2v_cli.errors import OptionError
 from w2v_cli.formats.models import save_model
 from w2v_cli.model.model import Model
-from w2v_cli.options import settings_of
+from w2v_cli.options import as_flags, settings_of
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.text.options import TextOptions
 
@@ -78,12 +78,14 @@ def _count(
 ) -> CountedVectors:
     text, output = TextOptions.pick(options), Saving.pick(options).output
     inputs = () if corpus is None else inputs_of(corpus)
-    check_outputs([inputs, text, own], model=output, dense=own.svd is not None)
+    check_outputs([inputs, text, own], model=output, plot=view.plot, dense=own.svd is not None)
     counts = count(inputs, text, own, progress)
     weighed = weigh(counts, own)
     listing = partial(view.listing, weighed, counts)
     listing()  # so that an unknown word is refused before the SVD, and nothing is saved
+    view.draw(weighed, counts)
     model = reduce_if_asked(weighed, own, progress)
+    log.info(f"Weighed with {as_flags(model.facts.options)}")
     if output:
         save_model(model, output)
         cells = "" if own.svd else f", with {model.storage.matrix.nnz:,} cells above 0"

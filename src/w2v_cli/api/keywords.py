@@ -40,7 +40,9 @@ class SubwordKeywords(TypedDict, total=False):
 class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
     dim: int | None
     neg: int
-    window: int
+    window: int | Auto
+    loss: str
+    x_max: float | Auto
     epochs: int | Auto
     lr: float | Auto
     min_lr: float | Auto
@@ -70,6 +72,9 @@ class CountingKeywords(TextKeywords, total=False):
     seed: int
     memory_check: bool
     matrix: bool
+    show: str | None
+    axes: Words
+    plot: PathLike | None
     words: Words
     top: int | None
 
@@ -117,6 +122,7 @@ class PcaKeywords(ReadingKeywords, total=False):
     pairs: bool
     frequent: int
     unit: bool
+    origin: bool
 
 
 class EvalKeywords(ReadingKeywords, total=False):
@@ -141,6 +147,29 @@ class ScoreKeywords(ReadingKeywords, total=False):
     column: str | None
     where: Words
     plot: PathLike | None
+    seed: int
+
+
+class PairsKeywords(TypedDict, total=False):
+    config: PathLike | None
+    word: str | None
+    window: int
+    neg: int
+    noise_power: float
+    seed: int
+
+
+class NoiseKeywords(TextKeywords, total=False):
+    counts: PathLike | None
+    noise_power: float
+    sample: float | Auto
+    sample_rule: str
+    top: int | None
+
+
+class StepKeywords(ReadingKeywords, total=False):
+    negatives: Words
+    lr: float | Auto
     seed: int
 
 

@@ -3,15 +3,20 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from w2v_cli.api.options import Top
+import numpy as np
+
+from w2v_cli.api.options import Plot, Top, split_at_commas
 from w2v_cli.counting.counts import Counts
 from w2v_cli.counting.ppmi import default_min_pair_count, top_pairs
+from w2v_cli.counting.stages import cells_at, with_margins
 from w2v_cli.counting.tfidf import top_idf, top_terms
 from w2v_cli.errors import DataError, OptionError, did_you_mean
 from w2v_cli.model.model import Model
+from w2v_cli.model.ranking import best
 from w2v_cli.options import Option, Options
+from w2v_cli.plots.arrows import plot_arrows
 
 log = logging.getLogger(__name__)
 MAX_CELLS = 100_000
@@ -27,15 +32,53 @@ class View(Options):
     matrix: Annotated[bool, Option("Print the labelled matrix, with a header row.")] = False
     words: Annotated[tuple[str, ...], Option("Print only these words.", metavar="A,B,C")] = ()
     top: Top = 10
+    show: Annotated[str | None, Option("Each command has its own choices.")] = None
+    axes: Annotated[
+        tuple[str, ...],
+        Option("Plot words on two columns, or documents on two words.", metavar="A,B"),
+    ] = ()
+    plot: Plot = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.show and not self.axes:
+            object.__setattr__(self, "matrix", True)
+        if len(split_at_commas(self.axes)) != (2 if self.plot else 0):
+            raise OptionError(
+                "--axes and --plot go together, as in: --axes fool,battle --plot a.png"
+            )
 
     def rows(self, model: Model) -> list[int]:
         """The rows of the words that were named; none if none were."""
-        return list(dict.fromkeys(map(model.row, _split_at_commas(self.words))))
+        return list(dict.fromkeys(map(model.row, split_at_commas(self.words))))
+
+    def draw(self, model: Model, counts: Counts) -> None:
+        """The named words, or else the `top` words or documents that lie farthest out."""
+        if not self.plot:
+            return
+        axes, stage, rows = split_at_commas(self.axes), self.show or "weights", self.rows(model)
+        columns = [_find_column(label, model, counts) for label in axes]
+        if model.documents and None in columns:
+            labels, every = counts.columns, range(len(counts.columns))
+            points = cells_at(stage, model, counts, [*map(model.row, axes)], every).T
+            rows = []
+        else:
+            chosen = [_column(label, model, counts) for label in axes]
+            labels = [model.words[row] for row in rows] or model.words
+            points = cells_at(stage, model, counts, rows or range(len(labels)), chosen)
+        points = np.where(np.isfinite(points), points, 0)
+        drawn = range(len(rows)) or best(np.hypot(*points.T), self.top).tolist()
+        names = [f"{label} ({stage})" for label in axes]
+        plot_arrows(points[list(drawn)], [labels[each] for each in drawn], names, self.plot)
+        log.info(f"Wrote {self.plot}.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class TfidfView(View):
-    idf: Annotated[bool, Option("Print words with their df and idf, the rarest first.")] = False
+    idf: Annotated[bool, Option("Print words with their df, idf and cf, the rarest first.")] = False
+    show: Annotated[
+        Literal["counts", "tf", "weights"] | None, Option("Print the matrix at this stage.")
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -45,15 +88,19 @@ class TfidfView(View):
     def listing(self, model: Model, counts: Counts) -> Listing:
         rows = self.rows(model)
         if self.matrix:
-            return _labelled_matrix(model, counts, rows)
+            return _labelled_matrix(self.show, model, counts, rows)
         if self.idf:
-            return Listing(("word", "df", "idf"), top_idf(model, self.top, rows))
+            return Listing(("word", "df", "idf", "cf"), top_idf(model, self.top, rows))
         terms = top_terms(model, counts.columns, self.top, rows)
         return Listing(("document", "term", "weight"), terms)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PpmiView(View):
+    show: Annotated[
+        Literal["counts", "joint", "pmi", "weights"] | None,
+        Option("Print the matrix at this stage."),
+    ] = None
     min_pair_count: Annotated[
         int | None,
         Option("List only pairs seen this often. Auto: by the words' counts.", low=1, none="auto"),
@@ -71,26 +118,30 @@ class PpmiView(View):
     def listing(self, model: Model, counts: Counts) -> Listing:
         rows, from_text = self.rows(model), counts.table_order is None
         if self.matrix:
-            labels = _split_at_commas(self.columns)
-            named = [model.row(each) if from_text else _column(each, counts) for each in labels]
-            return _labelled_matrix(model, counts, rows, named or (rows if from_text else []))
+            named = [_column(label, model, counts) for label in split_at_commas(self.columns)]
+            columns = named or (rows if from_text else [])
+            return _labelled_matrix(self.show, model, counts, rows, columns)
         least = self.min_pair_count or default_min_pair_count(counts, rows)
         pairs = top_pairs(model, counts, self.top, least, rows)
         return Listing(("word", "context", "ppmi", "count"), pairs)
 
 
-def _split_at_commas(lists: Iterable[str]) -> list[str]:
-    return [item.strip() for text in lists for item in text.split(",") if item.strip()]
+def _find_column(label: str, model: Model, counts: Counts) -> int | None:
+    """A context word, a table's column, or a document with or without its file's extension."""
+    if counts.table_order is None and not model.documents:
+        return model.row(label)
+    stems = [name.rpartition(".")[0] for name in counts.columns]
+    return next((names.index(label) for names in (counts.columns, stems) if label in names), None)
 
 
-def _column(label: str, counts: Counts) -> int:
-    if label not in counts.columns:
+def _column(label: str, model: Model, counts: Counts) -> int:
+    if (column := _find_column(label, model, counts)) is None:
         raise DataError(f"There is no column {label!r}.{did_you_mean(label, counts.columns)}")
-    return counts.columns.index(label)
+    return column
 
 
 def _labelled_matrix(
-    model: Model, counts: Counts, rows: Sequence[int], columns: Sequence[int] = ()
+    show: str | None, model: Model, counts: Counts, rows: Sequence[int], columns: Sequence[int] = ()
 ) -> Listing:
     """Where no rows or no columns are given, all are meant."""
     rows = rows or counts.table_order or range(len(model.words))
@@ -101,14 +152,17 @@ def _labelled_matrix(
             f"The matrix is {len(rows):,} × {len(columns):,}, and --matrix prints at most "
             f"{MAX_CELLS:,} cells. {remedy}."
         )
-    matrix = (
-        counts.matrix if model.facts.options.get("scheme") == "counts" else model.storage.matrix
-    )
-    values = matrix[list(rows)][:, list(columns)].toarray().tolist()
-    header = [counts.columns[column] for column in columns]
-    corner = "word"
-    while corner in header:  # as keys of a JSON object, the two would collide
-        corner = f"_{corner}"
-    return Listing(
-        [corner, *header], [(model.words[r], *v) for r, v in zip(rows, values, strict=True)]
-    )
+    values = cells_at(show or "weights", model, counts, rows, columns)
+    words, header = [model.words[row] for row in rows], [counts.columns[c] for c in columns]
+    if show == "joint":
+        values = with_margins(values, model, counts, rows, columns)
+        words, header = [*words, _unlike("sum", words)], [*header, _unlike("sum", header)]
+    labelled = [(word, *cells) for word, cells in zip(words, values.tolist(), strict=True)]
+    return Listing([_unlike("word", header), *header], labelled)
+
+
+def _unlike(label: str, others: list[str]) -> str:
+    """As keys of a JSON object, two equal labels would collide."""
+    while label in others:
+        label = f"_{label}"
+    return label

@@ -1,6 +1,7 @@
 """Options that several jobs have."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeAlias
@@ -15,6 +16,10 @@ Top: TypeAlias = Annotated[
 Plot: TypeAlias = Annotated[
     Path | None, Option("Draw the result in a .png, .svg or .pdf file.", writes=True)
 ]
+
+
+def split_at_commas(lists: Iterable[str]) -> list[str]:
+    return [item.strip() for text in lists for item in text.split(",") if item.strip()]
 
 
 @dataclass(frozen=True, kw_only=True)

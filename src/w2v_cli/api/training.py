@@ -27,7 +27,7 @@ def train(
     cluster: Any = None,
     **options: Unpack[TrainKeywords],
 ) -> WordVectors:
-    """Train word2vec on a path, some paths, or an iterable of token lists.
+    """Train word2vec or GloVe on a path, some paths, or an iterable of token lists.
 
     With an `output`, the model is saved there and checkpoints are kept beside it. `cluster` is an
     address, "local", or a `distributed.Client`.

@@ -15,6 +15,7 @@ COMMANDS = (
     "phrases",
     "drift",
     "bias",
+    "explain",
     "convert",
     "info",
 )
@@ -24,7 +25,13 @@ GROUPS = {
 \b
 Example:
   w2v bias weat flowers-insects
-"""
+""",
+    "explain": """Show a step of training, or a cosine, with its numbers.
+
+\b
+Example:
+  w2v explain cosine cat dog
+""",
 }
 """Commands with subcommands, and their help. Their modules list the functions in `SUBCOMMANDS`."""
 

@@ -52,7 +52,7 @@ class _Canvas:
 
 def draw(projection: Projection, console: Console) -> None:
     """The first two components, stretched to fit. Words with no room are named underneath."""
-    words, points, _, arrows, groups = projection
+    words, points, _, arrows, groups, _ = projection
     rows = min(console.height - 5, _MAX_HEIGHT, 3 * len(words))
     canvas = _Canvas(max(min(console.width, _MAX_WIDTH) - 4, 4), max(rows, _MIN_HEIGHT))
     low, spread = points[:, :2].min(axis=0), np.ptp(points[:, :2], axis=0)

@@ -15,7 +15,9 @@ from w2v_cli.errors import DataError, reason
 class Spill:
     """An int32 array in a temporary file, which the system removes however the process ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, holds: str = "tokens", bytes_each: int = 4) -> None:
+        """The arguments describe the contents, for the message about a full disk."""
+        self._holds, self._bytes_each = holds, bytes_each
         self._folder = os.environ.get("TMPDIR") or tempfile.gettempdir()
         self._lock = threading.Lock()
         self.size = 0
@@ -60,6 +62,6 @@ class Spill:
             yield
         except OSError as error:
             raise DataError(
-                f"Cannot keep the tokens in {self._folder}: {reason(error)}. They need 4 bytes "
-                "each. Free some space, or set TMPDIR to another folder."
+                f"Cannot keep the {self._holds} in {self._folder}: {reason(error)}. They need "
+                f"{self._bytes_each} bytes each. Free some space, or set TMPDIR to another folder."
             ) from error

@@ -29,14 +29,10 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
             "No two words share a line, so there is nothing to count. "
             "--context paragraphs lets windows cross lines."
         )
-    word_totals = matrix.sum(axis=1) + k * matrix.shape[1]
-    smoothed = (matrix.sum(axis=0) + k * matrix.shape[0]) ** options.alpha
-    context_shares = smoothed / smoothed.sum()
+    word_totals, context_shares = margins(matrix, k, options.alpha)
 
     def shifted_pmi(n: Floats, word: Ints, context: Ints) -> Floats:
-        ratio = (n + k) / (word_totals[word] * context_shares[context])
-        pmi: Floats = np.log2(ratio) - math.log2(options.shift)
-        return pmi
+        return pmi(n + k, word_totals[word], context_shares[context]) - math.log2(options.shift)
 
     if k:
         limits = np.where(matrix.sum(axis=1) > 0, k / (word_totals * options.shift), 0)
@@ -47,6 +43,17 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
     return counts.model(
         "ppmi", weights, {"alpha": options.alpha, "add_k": k, "shift": options.shift}
     )
+
+
+def margins(matrix: Matrix, k: float, alpha: float) -> tuple[Floats, Floats]:
+    """Each word's total, and each context's share Pα(c), with k added to every cell."""
+    smoothed = (matrix.sum(axis=0) + k * matrix.shape[0]) ** alpha
+    return matrix.sum(axis=1) + k * matrix.shape[1], smoothed / smoothed.sum()
+
+
+def pmi(counts: Floats, word_totals: Floats, context_shares: Floats) -> Floats:
+    bits: Floats = np.log2(counts / (word_totals * context_shares))
+    return bits
 
 
 def _with_unseen(matrix: Matrix, shares: Floats, limits: Floats, options: PpmiOptions) -> Matrix:

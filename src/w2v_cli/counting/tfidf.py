@@ -59,15 +59,20 @@ def _weights(matrix: Matrix, df: Ints, options: TfidfOptions) -> Matrix:
 
 def _bm25_weights(matrix: Matrix, idf: Floats, k1: float, b: float) -> Matrix:
     """Each repeat of a word adds less than the last, so its weight never exceeds its idf."""
-    lengths = matrix.sum(axis=0)
-    # The count that earns half of the idf. A longer document needs more repeats to get there.
-    half_count = k1 * (1 - b + b * lengths / lengths.mean())
+    half_count = bm25_half_counts(matrix, k1, b)
 
     def bm25(count: Floats, word: Ints, document: Ints) -> Floats:
         weight: Floats = idf[word] * count / (count + half_count[document])
         return weight
 
     return reweigh(matrix, bm25)
+
+
+def bm25_half_counts(matrix: Matrix, k1: float, b: float) -> Floats:
+    """For each document, the count that earns half of the idf. A longer one needs more."""
+    lengths = matrix.sum(axis=0)
+    half_counts: Floats = k1 * (1 - b + b * lengths / lengths.mean())
+    return half_counts
 
 
 def _warn_of_surprises(counts: Counts, weights: Matrix) -> None:
@@ -94,10 +99,10 @@ def top_terms(
 
 def top_idf(
     model: Model, top: int | None, rows: Sequence[int] = ()
-) -> Iterator[tuple[str, int, float]]:
-    """Word, df and idf: of all the `rows`, or else of the rarest words; equals by frequency."""
+) -> Iterator[tuple[str, int, float, int]]:
+    """Word, df, idf and count: of all the `rows`, or else of the rarest; equals by frequency."""
     assert model.documents
     names, df, _ = model.documents
     idf = inverse_document_frequency(df, len(names), model.facts.options["scheme"])
     for row in rows if rows and top != 0 else best(idf, top):
-        yield model.words[row], int(df[row]), float(idf[row])
+        yield model.words[row], int(df[row]), float(idf[row]), model.count(row)

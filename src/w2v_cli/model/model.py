@@ -59,7 +59,9 @@ class Model:
         row = next((index[form] for form in self._forms(word) if form in index), None)
         return self._guessed_rows.get(word) if row is None else row
 
-    def with_guesses(self, words: Iterable[str], *, quietly: bool = False, name: str = "the model") -> "Model":
+    def with_guesses(
+        self, words: Iterable[str], *, quietly: bool = False, name: str = "the model"
+    ) -> "Model":
         """This model, with a row for each unseen word whose spelling says anything of it."""
         if self.subwords is None:
             return self

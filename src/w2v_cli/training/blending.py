@@ -49,6 +49,7 @@ def blended(model: Model, lengths: Lengths, threads: int) -> Model:
         vectors[rows] = unit_rows((1 - share) * vectors[rows] + share * unit_rows(fits))
 
     list(ordered_map(blend, range(0, len(vectors), _WORDS_AT_ONCE), threads))
+    inputs = inputs if model.contexts.inputs is None else model.contexts.inputs
     return replace(model, storage=Dense(vectors), contexts=model.contexts._replace(inputs=inputs))
 
 

@@ -20,7 +20,7 @@ from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
 log = logging.getLogger(__name__)
-_NOT_FLAGS = {"digest": "the text", "init": "the --init model"}
+_NOT_FLAGS = {"digest": "the text", "init": "the --init model", "loss_function": "--loss"}
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
@@ -145,7 +145,7 @@ class Checkpoint:
         except Exception as error:  # zipfile and NumPy raise many kinds for a damaged file
             raise ValueError(str(error)) from error
         then, now = state["identity"], self._identity
-        names = [name for name in now if then.get(name) != now[name]]
+        names = [name for name in then | now if then.get(name) != now.get(name)]
         if {"min_count", "max_vocab", "context"} & set(names):  # these change the digest too
             names = [name for name in names if name != "digest"]
         if "release" in names:
@@ -156,7 +156,7 @@ class Checkpoint:
         if names:
             differences = ", ".join(
                 _NOT_FLAGS.get(name)
-                or f"--{name.replace('_', '-')} ({then.get(name)} then, {now[name]} now)"
+                or f"--{name.replace('_', '-')} ({then.get(name)} then, {now.get(name)} now)"
                 for name in names
             )
             raise OptionError(

@@ -2,13 +2,14 @@
 
 import logging
 import math
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from w2v_cli.arrays import Ints
 from w2v_cli.errors import OptionError
 from w2v_cli.jit import numba_works
-from w2v_cli.training.objectives import objective_of
+from w2v_cli.options import settings_of
+from w2v_cli.training.objectives.base import Objective
 from w2v_cli.training.options import DEFAULT_DIM, EngineName, Recipe, TrainOptions
 from w2v_cli.training.sampling import kept_shares
 
@@ -45,23 +46,30 @@ def _size(tokens: int) -> _Size:
     return max(size for size in _SIZES if size.from_tokens <= tokens)
 
 
-def _sample(words: int) -> float:
+def default_sample(words: int) -> float:
     """Never so low that it thins a word of average frequency, as it would a small vocabulary's."""
     return float(f"{max(1e-4, 1 / words):.1g}")
 
 
 def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     """Fill in what the user left out, from the words' counts alone."""
-    tokens = int(counts.sum())
-    engine = usable_engine(options.engine)
-    dim = options.dim or DEFAULT_DIM
-    lr = options.lr or max(_size(tokens).lr, options.min_lr or 0)
+    tokens, objective = int(counts.sum()), options.objective
+    _warn_of_unused(options)
+    engine = usable_engine(
+        objective.fastest_engine if options.engine == "numba" else options.engine
+    )
+    dim, window = options.dim or DEFAULT_DIM, options.window or objective.default_window
+    options = replace(options, window=window)
+    lr = options.lr or max(_size(tokens).lr * objective.lr_factor, options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"--min-lr {options.min_lr:g} is above --lr {lr:g}. Lower it.")
-    sample = _sample(len(counts)) if options.sample is None else options.sample
-    round_size = options.round_size or _round_size(tokens, dim, engine, options)
+    sample = default_sample(len(counts)) if options.sample is None else options.sample
+    sample = 0 if "sample" in objective.unused_options else sample
+    width = window / 5 * (2 if options.fixed_window else 1)
+    work = dim / 100 * objective.token_cost(len(counts), options.neg) * width
+    round_size = options.round_size or _round_size(tokens, engine, width, work)
     top_share = float(kept_shares(counts, sample, options.sample_rule).max())
-    shards = options.shards or _shards(len(counts), top_share, round_size, options)
+    shards = options.shards or _shards(len(counts), top_share, round_size * window / 2, objective)
     shards = min(shards, max(1, len(counts) // 2)) if engine == "numba" else 1
     if options.shards not in (None, shards):
         cause = "A shard needs two words" if engine == "numba" else "Only Numba's engine has shards"
@@ -70,7 +78,8 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     chosen: dict[str, Any] = {
         "engine": engine,
         "dim": dim,
-        "epochs": options.epochs or _size(tokens).epochs * objective_of(options.arch).epoch_factor,
+        "epochs": options.epochs or _size(tokens).epochs * objective.epoch_factor,
+        "x_max": options.x_max or (10.0 if tokens < 100_000_000 else 100.0),
         "lr": lr,
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,
         "sample": sample,
@@ -80,6 +89,14 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     return Recipe(**(given | chosen))
 
 
+def _warn_of_unused(options: TrainOptions) -> None:
+    """This warns and does not refuse, since one config may serve several objectives."""
+    unused = (s for s in settings_of(TrainOptions) if s.name in options.objective.unused_options)
+    if given := [s.label for s in unused if getattr(options, s.name) != s.default]:
+        cause = "--loss softmax" if options.loss == "softmax" else f"--arch {options.arch}"
+        log.warning(f"Ignored with {cause}: {', '.join(given)}.")
+
+
 def usable_engine(engine: EngineName) -> EngineName:
     if engine == "numba" and not numba_works():
         log.warning("Numba cannot be imported, so the slower NumPy engine will train.")
@@ -87,19 +104,16 @@ def usable_engine(engine: EngineName) -> EngineName:
     return engine
 
 
-def _round_size(tokens: int, dim: int, engine: EngineName, options: TrainOptions) -> int:
+def _round_size(tokens: int, engine: EngineName, width: float, work: float) -> int:
     """At least 16 rounds an epoch; and shorter ones where a token costs much time or memory."""
-    width = options.window / 5 * (2 if options.fixed_window else 1)
-    work = dim / 100 * math.ceil(options.neg / 5) * width
     longest = _LONGEST_ROUND[engine] / max(1, width / 2, work / 5)
     return _power_of_two(max(64, min(tokens / 16, longest)))
 
 
-def _shards(words: int, top_share: float, round_size: int, options: TrainOptions) -> int:
+def _shards(words: int, top_share: float, pairs: float, objective: Objective) -> int:
     """As many as leave each shard a fair sample of the vocabulary, and each block enough pairs."""
-    most = objective_of(options.arch).most_shards
-    pairs = round_size * options.window / 2
-    limits = (most, words / 256, _MOST_CROWDING / top_share, math.sqrt(pairs / 1000))
+    uncrowded = _MOST_CROWDING / top_share if objective.minds_crowding else math.inf
+    limits = (objective.most_shards, words / 256, uncrowded, math.sqrt(pairs / 1000))
     return _power_of_two(max(1, min(limits)))
 
 
@@ -110,7 +124,8 @@ def uncrowded_shards(counts: Ints, recipe: Recipe) -> int:
     added to its vector many at a time, and may overshoot.
     """
     most = _MOST_CROWDING / kept_shares(counts, recipe.sample, recipe.sample_rule).max()
-    return recipe.shards if recipe.shards <= most else _power_of_two(max(1, most))
+    is_fine = recipe.shards <= most or not recipe.objective.minds_crowding
+    return recipe.shards if is_fine else _power_of_two(max(1, most))
 
 
 def _power_of_two(number: float) -> int:

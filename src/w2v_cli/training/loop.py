@@ -11,9 +11,8 @@ from w2v_cli.progress import OnProgress, Progress
 from w2v_cli.training.checkpoint import Checkpoint, History
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.interrupts import AtStake, Interrupts
-from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import Recipe
-from w2v_cli.training.rounds import Plan
+from w2v_cli.training.rounds import AnyPlan
 
 
 class DivergedError(DataError):
@@ -28,7 +27,8 @@ class DivergedError(DataError):
 
 @dataclass(frozen=True)
 class Loop:
-    plan: Plan
+    plan: AnyPlan
+    words: int
     history: History
     checkpoint: Checkpoint | None
     interrupts: Interrupts
@@ -71,7 +71,7 @@ class Loop:
     def _record(self, tallies: list[Tally]) -> None:
         try:
             for tally in tallies:
-                _check_divergence(tally, self.plan.recipe)
+                _check_divergence(tally, self.words, self.plan.recipe)
                 self.history.add(self.history.rounds // self.plan.rounds_per_epoch, tally)
         except DivergedError:
             if self.checkpoint:
@@ -84,14 +84,14 @@ class Loop:
             self.checkpoint.save_last(self.history)
 
 
-def _check_divergence(tally: Tally, recipe: Recipe) -> None:
+def _check_divergence(tally: Tally, words: int, recipe: Recipe) -> None:
     """No run that is learning does much worse than untrained vectors. A tiny round may."""
-    untrained = objective_of(recipe.arch).untrained_loss(recipe)
+    untrained = recipe.objective.untrained_loss(words, recipe)
     if not tally.loss <= 3 * untrained * max(tally.examples, 50):
         raise DivergedError(recipe)
 
 
-def _progress(plan: Plan, history: History, tokens: int) -> Progress:
+def _progress(plan: AnyPlan, history: History, tokens: int) -> Progress:
     total = tokens * plan.recipe.epochs
     losses = history.losses()
     detail = f"epoch {len(losses)}/{plan.recipe.epochs}  loss {losses[-1]:.3f}" if losses else ""

@@ -1,16 +1,32 @@
 """The options of `train`, as given and as resolved."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from w2v_cli.options import Option, Options
-from w2v_cli.training.objectives import Architecture
+from w2v_cli.training.objectives import Architecture, Loss, objective_of
 from w2v_cli.training.subwords import SubwordOptions
+
+if TYPE_CHECKING:
+    from w2v_cli.training.objectives.base import Objective
 
 EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
 SampleRule: TypeAlias = Literal["word2vec", "paper"]
 DEFAULT_DIM = 100
+
+# `explain` has these options too.
+SampleThreshold: TypeAlias = Annotated[
+    float | None,
+    Option("Thin out words more frequent than this; 0 keeps all.", low=0, high=1, none="auto"),
+]
+SampleRuleOption: TypeAlias = Annotated[
+    SampleRule, Option("Subsample as the C tool and gensim do, or as the paper says.")
+]
+NoisePower: TypeAlias = Annotated[
+    float, Option("Negatives follow the counts to this power.", low=-2, high=2)
+]
+Seed: TypeAlias = Annotated[int, Option("Seed of every random draw.", low=0, high=2**53 - 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +38,15 @@ class TrainOptions(SubwordOptions):
         Option(f"Length of each vector: {DEFAULT_DIM}, or that of --init.", low=1, high=10_000),
     ] = None
     neg: Annotated[int, Option("Negative samples for each pair.", low=1, high=1000)] = 5
-    window: Annotated[int, Option("Most context words on each side.", low=1, high=1000)] = 5
+    window: Annotated[
+        int | None,
+        Option(
+            "Most context words on each side. Auto: 5, or 15 for GloVe.",
+            low=1,
+            high=1000,
+            none="auto",
+        ),
+    ] = None
     epochs: Annotated[
         int | None, Option("Passes over the corpus.", low=1, high=100_000, none="auto")
     ] = None
@@ -32,22 +56,21 @@ class TrainOptions(SubwordOptions):
     min_lr: Annotated[
         float | None, Option("Learning rate at the end. Auto: --lr / 250.", low=0, none="auto")
     ] = None
-    sample: Annotated[
-        float | None,
-        Option("Thin out words more frequent than this; 0 keeps all.", low=0, high=1, none="auto"),
-    ] = None
-    sample_rule: Annotated[
-        SampleRule, Option("Subsample as the C tool and gensim do, or as the paper says.")
-    ] = "word2vec"
-    noise_power: Annotated[
-        float, Option("Negatives follow the counts to this power.", low=-2, high=2)
-    ] = 0.75
+    sample: SampleThreshold = None
+    sample_rule: SampleRuleOption = "word2vec"
+    noise_power: NoisePower = 0.75
     fixed_window: Annotated[bool, Option("Use the full window at every word.")] = False
     arch: Annotated[
-        Architecture, Option("Predict the context from a word, or a word from its context.")
+        Architecture, Option("Predict the context from a word, the reverse, or their counts.")
     ] = "skipgram"
+    loss: Annotated[
+        Loss, Option("Set the true word against a few random ones, or against all.")
+    ] = "negative"
+    x_max: Annotated[
+        float | None, Option("GloVe: counts from this up have full weight.", above=0, none="auto")
+    ] = None
     center: Annotated[bool, Option("Subtract the mean vector at the end.")] = True
-    seed: Annotated[int, Option("Seed of every random draw.", low=0, high=2**53 - 1)] = 1
+    seed: Seed = 1
     engine: Annotated[
         EngineName, Option("The fast one, one that needs no compiler, or one to read.")
     ] = "numba"
@@ -59,6 +82,10 @@ class TrainOptions(SubwordOptions):
         int | None, Option("Tokens in one round of training.", low=16, high=2**28, none="auto")
     ] = None
     init: Annotated[Path | None, Option("Go on from this model's vectors.", metavar="MODEL")] = None
+
+    @property
+    def objective(self) -> "Objective":
+        return objective_of(self.arch, self.loss)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +111,8 @@ class Recipe:
     """`TrainOptions` with every choice made. With the corpus, it fixes the result."""
 
     arch: Architecture
+    loss: Loss
+    x_max: float
     dim: int
     neg: int
     window: int
@@ -99,3 +128,13 @@ class Recipe:
     engine: EngineName
     shards: int
     round_size: int
+
+    @property
+    def objective(self) -> "Objective":
+        return objective_of(self.arch, self.loss)
+
+    def in_use(self) -> dict[str, Any]:
+        """The fields that shape the result. The usual loss goes without saying."""
+        unused = {*self.objective.unused_options, "loss"}
+        used = {name: value for name, value in asdict(self).items() if name not in unused}
+        return used | ({} if self.loss == "negative" else {"loss_function": self.loss})

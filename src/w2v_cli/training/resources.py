@@ -7,13 +7,12 @@ from w2v_cli.errors import DataError
 from w2v_cli.memory import require_memory, size_of
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.subwords import FITTED_WORDS
-from w2v_cli.training.weights import padded
 
 _SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller."
 
 
 def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool, subwords: bool) -> None:
-    matrices = 2 * 4 * words * padded(recipe.dim)
+    matrices = 2 * 4 * words * recipe.objective.row_length(recipe.dim)
     pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
     pair_bytes = 4 if words <= recipe.shards << 16 else 8
     pairs = 2 * pair_bytes * min(tokens, recipe.round_size) * pairs_per_token  # of two rounds

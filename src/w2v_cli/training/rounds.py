@@ -8,6 +8,7 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -24,7 +25,7 @@ _PIECE_TOKENS = 1 << 16
 class Draw(IntEnum):
     """What a stream of random numbers is for; a part of its seed."""
 
-    WEIGHTS, ORDER, SAMPLE, TRAINING = range(4)
+    WEIGHTS, ORDER, SAMPLE, TRAINING, CONTEXTS = range(5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,21 @@ class Round:
         recipe = self.plan.recipe
         done = (self.number + np.arange(parts) / max(1, parts)) / self.plan.round_count
         return recipe.lr + (recipe.min_lr - recipe.lr) * done
+
+
+class AnyPlan(Protocol):
+    """What the loop needs of a plan. Most objectives train on text, with `Plan`."""
+
+    @property
+    def recipe(self) -> Recipe: ...
+
+    @property
+    def rounds_per_epoch(self) -> int: ...
+
+    @property
+    def round_count(self) -> int: ...
+
+    def rounds_from(self, first: int) -> Iterator[Any]: ...
 
 
 class Plan:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -18,6 +18,7 @@ from w2v_cli.errors import DataError, OptionError
 from w2v_cli.model.facts import Contexts, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense
+from w2v_cli.options import as_flags
 from w2v_cli.parallel import usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 from w2v_cli.text.options import TextOptions
@@ -28,7 +29,6 @@ from w2v_cli.training.engines.base import Engine
 from w2v_cli.training.interrupts import AtStake, Interrupts
 from w2v_cli.training.lock import claim
 from w2v_cli.training.loop import DivergedError, Loop
-from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import Recipe, RunOptions, TrainOptions
 from w2v_cli.training.resources import check_disk, check_memory
 from w2v_cli.training.rounds import Plan
@@ -39,7 +39,6 @@ from w2v_cli.training.weights import Weights
 log = logging.getLogger(__name__)
 MakeEngine: TypeAlias = Callable[[Weights, Ints, Recipe], Engine]
 _TOO_LITTLE_TEXT = 10_000
-_SHOWN = ("dim", "window", "neg", "epochs", "lr", "sample", "shards", "round_size")
 
 
 def train_model(
@@ -76,6 +75,7 @@ def _train(
     interrupts: Interrupts,
 ) -> tuple[Model, Checkpoint | None]:
     """Once this returns, the `--init` model is no longer mapped, so Windows may replace it."""
+    _ = options.objective  # a loss that does not suit the architecture is refused at once
     start = WarmStart(options.init, text.encoding) if options.init else None
     options = start.suited(options) if start else options
     with (
@@ -93,14 +93,15 @@ def _train(
         checkpoint = Checkpoint(output, identity, run.checkpoint_every) if output else None
 
         def attempt(recipe: Recipe, resume: bool) -> tuple[Weights, Loop]:
-            weights = objective_of(recipe.arch).initial_weights(len(vocabulary), recipe)
+            weights = recipe.objective.initial_weights(len(vocabulary), recipe)
             if start:
                 start.fill(weights, vocabulary, corpus.rules)
             history = checkpoint.start(weights, resume) if checkpoint else History()
-            loop = Loop(Plan(corpus.ids, recipe), history, checkpoint, interrupts)
-            if history.rounds:
-                log.info(f"Resuming at {history.rounds / loop.plan.round_count:.0%}.")
-            loop.run(make_engine(weights, counts, recipe), corpus.tokens_kept, progress)
+            with recipe.objective.plan(corpus, recipe, progress) as plan:
+                loop = Loop(plan, len(vocabulary), history, checkpoint, interrupts)
+                if history.rounds:
+                    log.info(f"Resuming at {history.rounds / plan.round_count:.0%}.")
+                loop.run(make_engine(weights, counts, recipe), corpus.tokens_kept, progress)
             return weights, loop
 
         if checkpoint and (shards := checkpoint.shards()):
@@ -114,7 +115,7 @@ def _train(
         if checkpoint:
             interrupts.at_stake = AtStake.SAVING
         with loop.between_rounds():
-            untrained = untrained_words(weights, loop.plan, counts, interrupts.check)
+            untrained = untrained_words(weights, Plan(corpus.ids, recipe), counts, interrupts.check)
             _warn_of_untrained([vocabulary.words[rank] for rank in untrained])
             progress(Progress("Saving"))
 
@@ -123,11 +124,15 @@ def _train(
     v[untrained] = 0
     if start:
         vocabulary, v, u = start.merge(vocabulary, v, u)
+    vectors = recipe.objective.word_vectors(v, u)
+    mean = _center(vectors, recipe)
+    if vectors is not v:
+        np.subtract(v, mean, out=v, where=v.any(axis=1, keepdims=True))
     model = Model(
         vocabulary=vocabulary,
-        storage=Dense(v),
+        storage=Dense(vectors),
         facts=Facts(
-            kind="word2vec",
+            kind=recipe.objective.kind,
             options=_stored_options(corpus, text, recipe),
             tokens=corpus.tokens_read,
             digest=corpus.digest,
@@ -135,7 +140,7 @@ def _train(
             init=origin.get("init"),
         ),
         rules=corpus.rules,
-        contexts=Contexts(u, _center(v, recipe)),
+        contexts=Contexts(u, mean, None if vectors is v else v),
     )
     if options.subwords:
         model = blended(model, options.lengths, run.threads or usable_cores())
@@ -201,7 +206,7 @@ def _engines(
 
 
 def _local_engine(weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
-    return objective_of(recipe.arch).engine(weights, counts, recipe, threads)
+    return recipe.objective.engine(weights, counts, recipe, threads)
 
 
 def _check_feasible(
@@ -217,6 +222,7 @@ def _check_feasible(
             "The text has no pairs: no line keeps two words. Put a sentence or more on each "
             "line, use --context paragraphs, or lower --min-count."
         )
+    recipe.objective.check_cost(corpus.vocabulary.counts, recipe)
     if run.memory_check:
         check_memory(len(corpus.vocabulary), corpus.ids.size, recipe, on_cluster, subwords)
     if output:
@@ -224,15 +230,17 @@ def _check_feasible(
 
 
 def _announce(corpus: Corpus, recipe: Recipe) -> None:
-    flags = " ".join(f"--{name.replace('_', '-')} {getattr(recipe, name)}" for name in _SHOWN)
-    log.info(f"Training {recipe.arch} on the {recipe.engine} engine with {flags}")
+    shown = recipe.in_use()
+    what = " with the softmax" if shown.pop("loss_function", None) else ""
+    arch, engine = shown.pop("arch"), shown.pop("engine")
+    log.info(f"Training {arch}{what} on the {engine} engine with {as_flags(shown)}")
     if corpus.tokens_kept < _TOO_LITTLE_TEXT:
         log.info("So little text cannot teach meaning: good neighbours take about a million words.")
 
 
 def _stored_options(corpus: Corpus, text: TextOptions, recipe: Recipe) -> dict[str, Any]:
     limits = {"min_count": corpus.min_count, "max_vocab": text.max_vocab}
-    return {**asdict(recipe), **limits, "context": text.context}
+    return {**recipe.in_use(), **limits, "context": text.context}
 
 
 def _center(v: Floats, recipe: Recipe) -> Floats:

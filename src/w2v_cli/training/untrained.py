@@ -8,7 +8,6 @@ from collections.abc import Callable
 import numpy as np
 
 from w2v_cli.arrays import Ints
-from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.weights import Weights, random_start
@@ -23,9 +22,7 @@ def untrained_words(weights: Weights, plan: Plan, counts: Ints, check: Callable[
     """
     recipe = plan.recipe
     untrained = np.zeros(weights.words, bool)
-    for ranks, start in random_start(
-        weights.words, recipe, objective_of(recipe.arch).initial_spread
-    ):
+    for ranks, start in random_start(weights.words, recipe, recipe.objective.initial_spread):
         untrained[ranks] = (weights.inputs[weights.at(ranks)] == start).all(axis=1)
     sampler = Sampler.of(counts, recipe)
     for round in map(plan.round, range(plan.rounds_per_epoch)):

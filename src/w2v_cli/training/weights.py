@@ -39,16 +39,16 @@ class Weights:
     """The word of rank r has row `r // shards` of shard `r % shards`. Padding stays zero."""
 
     inputs: Floats
-    """v, the input vectors: shards × rows × padded dim."""
+    """v, the input vectors: shards × rows × padded dim, or more if the objective needs it."""
     outputs: Floats
     """u, the output vectors: the same shape."""
     words: int
     dim: int
 
     @classmethod
-    def initial(cls, words: int, recipe: Recipe, spread: int) -> "Weights":
+    def initial(cls, words: int, recipe: Recipe, spread: int, row_length: int) -> "Weights":
         """v uniform in ±0.5 × spread / dim, and u zero."""
-        shape = (recipe.shards, -(-words // recipe.shards), padded(recipe.dim))
+        shape = (recipe.shards, -(-words // recipe.shards), row_length)
         weights = cls(aligned_zeros(*shape), aligned_zeros(*shape), words, recipe.dim)
         for ranks, vectors in random_start(words, recipe, spread):
             weights.inputs[weights.at(ranks)] = vectors
@@ -77,9 +77,11 @@ class Weights:
         return by_rank.reshape(-1, width)[: self.words, : self.dim]
 
 
-def random_start(words: int, recipe: Recipe, spread: int) -> Iterator[tuple[Ints, Floats]]:
+def random_start(
+    words: int, recipe: Recipe, spread: int, draw: Draw = Draw.WEIGHTS
+) -> Iterator[tuple[Ints, Floats]]:
     """Ranks with their initial input vectors, some at a time. They follow from the seed alone."""
-    random = np.random.default_rng((recipe.seed, Draw.WEIGHTS))
+    random = np.random.default_rng((recipe.seed, draw))
     for ranks in in_parts(np.arange(words), recipe.dim):
         uniform = random.random((len(ranks), recipe.dim), np.float32)
         yield ranks, spread * (uniform - 0.5) / recipe.dim

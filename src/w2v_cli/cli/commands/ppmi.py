@@ -23,7 +23,9 @@ def run(
       w2v ppmi corpus.txt --svd 300
       w2v ppmi corpus.txt --words sugar
       w2v ppmi --counts table.csv --alpha 1 --matrix
+      w2v ppmi --counts table.csv --show joint
     """
     with console.show_progress() as progress:
         model = ppmi(corpus or None, output=output, progress=progress, **options)
-    emit(*model.listing(), format, tsv_header=options["matrix"])
+    is_matrix = options["matrix"] or bool(options["show"] and not options["axes"])
+    emit(*model.listing(), format, tsv_header=is_matrix)

@@ -23,7 +23,9 @@ def run(
       w2v tfidf plays/ -n 5
       w2v tfidf plays/ --idf --words romeo,fool,good
       w2v tfidf plays/ --scheme counts --matrix --words battle,wit
+      w2v tfidf plays/ --show counts --axes fool,battle --plot plays.png
     """
     with console.show_progress() as progress:
         model = tfidf(corpus or None, output=output, progress=progress, **options)
-    emit(*model.listing(), format, tsv_header=options["matrix"])
+    is_matrix = options["matrix"] or bool(options["show"] and not options["axes"])
+    emit(*model.listing(), format, tsv_header=is_matrix)

@@ -15,13 +15,14 @@ _TABLE_ROWS = 10
 def run(
     corpus: CorpusPaths, output: Output = DEFAULT_MODEL, format: OutputFormat = None, **options: Any
 ) -> None:
-    """Train word2vec on your text.
+    """Train word2vec or GloVe on your text.
 
     Options marked auto follow the corpus's size. The summary prints what was chosen.
 
     Examples:
       w2v train corpus.txt --dim 100 --neg 5
       w2v train novels/ --encoding cp1252 --context paragraphs -o novels.npz
+      w2v train corpus.txt --arch glove
       w2v train -c demo
     """
     with console.show_progress() as progress:

@@ -12,7 +12,6 @@ from w2v_cli.arrays import Ints
 from w2v_cli.errors import DataError, OptionError, reason
 from w2v_cli.jit import numba_works
 from w2v_cli.training.engines.base import Engine
-from w2v_cli.training.objectives import objective_of
 from w2v_cli.training.options import Recipe, TrainOptions
 from w2v_cli.training.weights import Weights
 
@@ -53,8 +52,8 @@ def cluster_engines(
 
 
 def _check_possible(options: TrainOptions) -> None:
-    if refusal := objective_of(options.arch).cluster_refusal:
-        raise OptionError(f"{refusal} Leave out --cluster, or use --arch skipgram.")
+    if refusal := options.objective.cluster_refusal:
+        raise OptionError(f"{refusal} Leave out --cluster, or use --arch skipgram with negatives.")
     if options.engine != "numba":
         raise OptionError(f"A cluster runs only the numba engine, not --engine {options.engine}.")
     if not numba_works():

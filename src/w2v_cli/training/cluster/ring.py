@@ -11,8 +11,9 @@ from dask.task_spec import List, Task, TaskRef
 from distributed import Client
 
 from w2v_cli.arrays import Floats
+from w2v_cli.training.cells import CellRound
 from w2v_cli.training.cluster import tasks
-from w2v_cli.training.cluster.tasks import Pairing, Tables
+from w2v_cli.training.cluster.tasks import GroupCells, Pairing, Tables
 from w2v_cli.training.engines.compiled.skipgram import Blocks
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.schedule import partners, smallest_factor
@@ -89,10 +90,12 @@ class Ring:
         ]
         """Each input group's last pairing. Together they are the weights after the last round."""
 
-    def submit(self, round: Round) -> list[Remote]:
+    def submit(self, round: Round | CellRound) -> list[Remote]:
         """Add a round to the cluster's work, and return each input group's `tasks.tally`."""
         graph, groups, tables, pairings = _Graph(), self._groups, self._tables, self.pairings
-        pairs = self._add_pairs(graph, round)
+        pairs = (
+            self._add_pairs(graph, round) if isinstance(round, Round) else self._send_cells(round)
+        )
         for step, partner_of in enumerate(self._steps):
             # Each output group comes from the input group that it was paired with a step ago.
             outputs = {
@@ -145,6 +148,12 @@ class Ring:
         return [
             graph.add(home, tasks.bucket, self._tables, List(*drawn), Blocks(seeds[p], rates[p]), p)
             for p, home, _ in self._groups
+        ]
+
+    def _send_cells(self, round: CellRound) -> list[Remote]:
+        cells = round.read()
+        return [
+            self._send([GroupCells(cells.of_inputs(p))], home)[0] for p, home, _ in self._groups
         ]
 
     def _send(self, values: list[Any], workers: list[str]) -> list[Remote]:

@@ -5,11 +5,14 @@ of output vectors, and one task trains all the blocks in which the two meet.
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from w2v_cli.arrays import Floats
+from w2v_cli.training.cells import Cells
+from w2v_cli.training.engines.compiled.board import Jobs
+from w2v_cli.training.engines.compiled.glove import cell_jobs
 from w2v_cli.training.engines.compiled.skipgram import (
     Blocks,
     Buckets,
@@ -22,6 +25,9 @@ from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece, Sample, Sampler
 from w2v_cli.training.weights import aligned_copy
+
+Work: TypeAlias = tuple[Jobs, Floats]
+"""A job for each thread, and where they put each block's loss."""
 
 
 class Tables(NamedTuple):
@@ -37,6 +43,31 @@ class Pairs(NamedTuple):
 
     buckets: Buckets
     blocks: Blocks
+
+    def jobs(self, tables: Tables, pairing: "Pairing", outputs: slice, threads: int) -> Work:
+        buckets = self.buckets._replace(
+            starts=self.buckets.starts[..., outputs].copy(),
+            counts=self.buckets.counts[..., outputs].copy(),
+        )
+        blocks = Blocks._make(table[:, outputs].copy() for table in self.blocks)
+        noise = Noise._make(table[outputs].copy() for table in tables.noise)
+        return block_jobs(pairing.v, pairing.u, buckets, blocks, noise, tables.recipe, threads)
+
+    def size(self) -> int:
+        return int(self.buckets.counts.sum())
+
+
+class GroupCells(NamedTuple):
+    """Like `Pairs`, for GloVe."""
+
+    cells: Cells
+
+    def jobs(self, tables: Tables, pairing: "Pairing", outputs: slice, threads: int) -> Work:
+        own = self.cells.of_outputs(outputs)
+        return cell_jobs(pairing.v, pairing.u, own, tables.recipe.x_max, threads)
+
+    def size(self) -> int:
+        return len(self.cells.table)
 
 
 class Pairing(NamedTuple):
@@ -71,17 +102,16 @@ def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: sl
 
 
 def train(
-    tables: Tables, pairs: Pairs, last: Pairing, u: Floats, outputs: slice, threads: int
+    tables: Tables,
+    pairs: Pairs | GroupCells,
+    last: Pairing,
+    u: Floats,
+    outputs: slice,
+    threads: int,
 ) -> Pairing:
     """Train the input group of the `last` pairing against `u`, which is the shards `outputs`."""
     pairing = Pairing(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
-    buckets = pairs.buckets._replace(
-        starts=pairs.buckets.starts[..., outputs].copy(),
-        counts=pairs.buckets.counts[..., outputs].copy(),
-    )
-    blocks = Blocks._make(table[:, outputs].copy() for table in pairs.blocks)
-    noise = Noise._make(table[outputs].copy() for table in tables.noise)
-    jobs, losses = block_jobs(pairing.v, pairing.u, buckets, blocks, noise, tables.recipe, threads)
+    jobs, losses = pairs.jobs(tables, pairing, outputs, threads)
     with ThreadPoolExecutor(threads) as pool:
         others = [pool.submit(job) for job in jobs[1:]]
         jobs[0]()
@@ -96,5 +126,5 @@ def hand_on(pairing: Pairing) -> Floats:
     return pairing.u
 
 
-def tally(pairs: Pairs, last: Pairing) -> tuple[Floats, int]:
-    return last.losses, int(pairs.buckets.counts.sum())
+def tally(pairs: Pairs | GroupCells, last: Pairing) -> tuple[Floats, int]:
+    return last.losses, pairs.size()

@@ -1,6 +1,7 @@
 """word2vec as the equations have it, an example at a time. docs/word2vec.md follows this file."""
 
 from collections.abc import Callable, Generator, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -62,14 +63,17 @@ def windows(sample: Sample) -> Iterator[tuple[int, list[int]]]:
     """Each centre word that has any context, with its context words."""
     words = sample.words.tolist()
     for centre, reach in enumerate(sample.reach.tolist()):
-        context = []
-        for direction in (-1, 1):
-            for distance in range(1, reach + 1):
-                if (word := words[centre + direction * distance]) < 0:  # the line ends here
-                    break
-                context.append(word)
+        before, after = (
+            words[max(0, centre - reach) : centre],
+            words[centre + 1 : centre + 1 + reach],
+        )
+        context = [*reversed(_up_to_a_break(before[::-1])), *_up_to_a_break(after)]
         if context:
             yield words[centre], context
+
+
+def _up_to_a_break(words: list[int]) -> list[int]:
+    return list(takewhile(lambda word: word >= 0, words))
 
 
 class ReferenceEngine(Engine):
@@ -79,11 +83,12 @@ class ReferenceEngine(Engine):
         counts: Ints,
         recipe: Recipe,
         examples: Callable[[Sample], Iterator[Example]],
+        step: Callable[[Floats, Floats, Example, Ints, float], float],
     ) -> None:
         self._inputs, self._outputs = weights.inputs[0], weights.outputs[0]  # the only shard
         self._sampler = Sampler.of(counts, recipe)
         self._noise = noise_distribution(counts, recipe.noise_power)
-        self._recipe, self._examples = recipe, examples
+        self._recipe, self._examples, self._step = recipe, examples, step
 
     def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
         for round in rounds:
@@ -98,5 +103,5 @@ class ReferenceEngine(Engine):
         rates = round.rates(len(examples)).tolist()
         loss = 0.0
         for example, negatives, rate in zip(examples, noise, rates, strict=True):
-            loss += descend(self._inputs, self._outputs, example, negatives, rate)
+            loss += self._step(self._inputs, self._outputs, example, negatives, rate)
         return Tally(loss, len(examples))

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.arrays import Array, Floats, Ints
 from w2v_cli.corpus.chunks import BREAK
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.noise import alias_table, noise_distribution
@@ -65,6 +65,12 @@ Step: TypeAlias = Callable[[Floats, Floats, Spans, Ints, int, float], Tally]
 """Trains v and u on a batch, given each span's negatives, `neg` and the rate."""
 
 
+Predict: TypeAlias = Callable[
+    [Floats, Floats, Ints, Floats, Ints, int, float], tuple[Floats, Tally]
+]
+"""`predict`, or the same for another loss."""
+
+
 def negative_weights(targets: Ints, wanted: Floats, noise: Ints, neg: int) -> Floats:
     """For each centre and negative, a share of `neg` for each example with another target."""
     differs = (targets[:, :, None] != noise[:, None, :]) * np.float32(neg / noise.shape[1])
@@ -90,11 +96,17 @@ def predict(
     return steps @ outputs, Tally(float(loss), int(wanted.sum()))
 
 
+def damping(scores: Array, rate: float) -> Floats:
+    """What to multiply a row's step by, if it is the sum of so many scores' gradients."""
+    load = scores * min(rate, _HIGHEST_DAMPED_RATE)
+    factors: Floats = _MOST_LOAD / np.maximum(load, _MOST_LOAD)
+    return factors.astype(np.float32)
+
+
 def add_rows(matrix: Floats, rows: Ints, steps: Floats, scores: Floats, rate: float) -> None:
     """Add each step, which is the sum of so many scores' gradients, to its row."""
     slots = rows % _LOAD_SLOTS
-    load = np.bincount(slots.ravel(), scores.ravel())[slots] * min(rate, _HIGHEST_DAMPED_RATE)
-    steps *= (_MOST_LOAD / np.maximum(load, _MOST_LOAD)).astype(np.float32)[..., None]
+    steps *= damping(np.bincount(slots.ravel(), scores.ravel())[slots], rate)[..., None]
     # `matrix[rows] += steps` would drop repeated rows. `np.add.at` does not, and is faster
     # with half as many indices, so each two floats are viewed as one complex number.
     pairs = matrix.view(np.complex64)

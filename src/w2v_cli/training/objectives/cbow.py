@@ -8,7 +8,7 @@ import numpy as np
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.reference import Example, windows
-from w2v_cli.training.engines.vectorised import Spans, add_rows, predict
+from w2v_cli.training.engines.vectorised import Predict, Spans, add_rows
 from w2v_cli.training.objectives.negative_sampling import NegativeSampling
 from w2v_cli.training.sampling import Sample
 
@@ -31,7 +31,14 @@ class Cbow(NegativeSampling):
             yield Example(context, centre)
 
     def numpy_step(
-        self, v: Floats, u: Floats, spans: Spans, noise: Ints, neg: int, rate: float
+        self,
+        predict: Predict,
+        v: Floats,
+        u: Floats,
+        spans: Spans,
+        noise: Ints,
+        neg: int,
+        rate: float,
     ) -> Tally:
         in_window = spans.in_window
         sizes = in_window.sum(axis=2, keepdims=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.reference import Example, windows
-from w2v_cli.training.engines.vectorised import Spans, add_rows, predict
+from w2v_cli.training.engines.vectorised import Predict, Spans, add_rows
 from w2v_cli.training.objectives.negative_sampling import NegativeSampling
 from w2v_cli.training.sampling import Sample
 
@@ -26,7 +26,14 @@ class Skipgram(NegativeSampling):
                 yield Example([centre], word)
 
     def numpy_step(
-        self, v: Floats, u: Floats, spans: Spans, noise: Ints, neg: int, rate: float
+        self,
+        predict: Predict,
+        v: Floats,
+        u: Floats,
+        spans: Spans,
+        noise: Ints,
+        neg: int,
+        rate: float,
     ) -> Tally:
         step, tally = predict(v[spans.centres], u, spans.around, spans.in_window, noise, neg, rate)
         add_rows(v, spans.centres, step, (1 + neg) * spans.in_window.sum(axis=2), rate)

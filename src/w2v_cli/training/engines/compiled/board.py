@@ -4,6 +4,7 @@ A task is a row (gate, gate, count): it may start once both of its gates have re
 and raises both when it ends. The board holds the gates, and last the number of the next task.
 """
 
+import functools
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -14,6 +15,7 @@ from numba import types
 from w2v_cli.arrays import Ints
 from w2v_cli.jit import helper
 from w2v_cli.training.engines.compiled.simd import instruction
+from w2v_cli.training.schedule import block_order, partners
 
 Jobs: TypeAlias = Sequence[Callable[[], None]]
 FINISHED, STALLED = -1, -2
@@ -22,6 +24,13 @@ _SPINS = 200_000
 
 def new_board(gates: int) -> Ints:
     return np.zeros(gates + 1, np.int64)
+
+
+@functools.cache
+def block_tasks(shards: int, threads: int) -> Ints:
+    """Block (p, q) of step s waits until shards p and q have each been through s blocks."""
+    steps, inputs = block_order(shards, threads)
+    return np.stack([inputs, shards + partners(shards)[steps, inputs], steps], axis=1)
 
 
 def work_until_finished(kernel: Callable[..., int], *arguments: Any) -> None:

@@ -17,7 +17,8 @@ def advance(state: Any) -> Any:
 
 @helper
 def below(state: Any, limit: int) -> Any:
-    return (state >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32)
+    """Signed, since Numba would make a float of a sum of signed and unsigned numbers."""
+    return np.int64((state >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
 
 
 @helper
@@ -39,7 +40,7 @@ def draw_negatives(negatives: Ints, keep: Floats, alias: Ints, state: Any) -> No
     """Fill `negatives` with rows drawn from one shard's alias table."""
     for index in range(len(negatives)):
         state = advance(state)
-        row = below(state, len(keep))
+        row = np.uintp(below(state, len(keep)))
         state = advance(state)
         own, other = np.int32(row), alias[row]
         negatives[index] = own if below(state, 1 << 24) < keep[row] * (1 << 24) else other

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-from w2v_cli.arrays import Ints
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.engines.compiled.board import Jobs
-from w2v_cli.training.noise import Noise, sharded_noise
+from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
-from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.weights import Weights
 
@@ -17,7 +15,7 @@ from w2v_cli.training.weights import Weights
 class Stage(Protocol):
     """An objective's compiled work, one round at a time. The engine runs its jobs on threads."""
 
-    def prepare(self, round: Round) -> Jobs:
+    def prepare(self, round: Any) -> Jobs:
         """Jobs that read the round and make its examples. They do not touch the weights."""
 
     def train(self, weights: Weights, threads: int) -> Jobs:
@@ -31,14 +29,11 @@ MakeStage: TypeAlias = Callable[[Sampler, Noise, Recipe], Stage]
 
 
 class NumbaEngine(Engine):
-    def __init__(
-        self, weights: Weights, counts: Ints, recipe: Recipe, stage: MakeStage, threads: int
-    ) -> None:
+    def __init__(self, weights: Weights, new_stage: Callable[[], Stage], threads: int) -> None:
         self._weights, self._threads = weights, threads
-        sampler, noise = Sampler.of(counts, recipe), sharded_noise(counts, recipe)
-        self._stages = [stage(sampler, noise, recipe) for _ in range(2)]
+        self._stages = [new_stage(), new_stage()]
 
-    def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
+    def train(self, rounds: Iterator[Any]) -> Generator[list[Tally], None, None]:
         current, coming = self._stages
         pool = ThreadPoolExecutor(self._threads)
 

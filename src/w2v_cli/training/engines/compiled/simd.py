@@ -125,6 +125,23 @@ def minimum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
+@instruction(_vector, _vector, _vector)
+def over_root(builder: Any, a: Any, b: Any) -> Any:
+    """a / √b, to about float32's precision, by the processor's quick estimate where it has one."""
+    root = _call(builder, f"llvm.sqrt.v{LANES}f32", _FLOATS, b)
+    root.fastmath.add("fast")
+    return builder.fdiv(a, root, flags=("fast",))
+
+
+@instruction(types.float32, _vector)
+def total(builder: Any, vector: Any) -> Any:
+    """The sum of the lanes, by adding the halves again and again."""
+    while (half := vector.type.count // 2) > 0:
+        low, high = (_shuffle(builder, vector, vector, range(at, at + half)) for at in (0, half))
+        vector = builder.fadd(low, high)
+    return builder.extract_element(vector, _INT32(0))
+
+
 @instruction(_vector, None, types.intp, types.int32)
 def unequal(builder: Any, array: Any, offset: Any, number: Any) -> Any:
     """1 in each lane where an int32 array differs from the number, and 0 elsewhere."""

@@ -10,6 +10,7 @@ from w2v_cli.jit import helper, kernel
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.compiled.board import (
     Jobs,
+    block_tasks,
     end_task,
     new_board,
     take_task,
@@ -23,7 +24,7 @@ from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sample, Sampler
-from w2v_cli.training.schedule import block_order, partners, step_of_blocks
+from w2v_cli.training.schedule import step_of_blocks
 from w2v_cli.training.weights import Weights
 
 
@@ -106,7 +107,7 @@ def block_jobs(
     """
     shards = len(v)
     losses = np.zeros((shards, shards))
-    board, tasks = new_board(2 * shards), _tasks(shards, threads)
+    board, tasks = new_board(2 * shards), block_tasks(shards, threads)
     largest = int(buckets.counts.sum(axis=0).max())
 
     def job() -> None:
@@ -115,13 +116,6 @@ def block_jobs(
         work_until_finished(_train, board, tasks, *arguments, scratch)
 
     return [job] * min(threads, shards), losses
-
-
-@functools.cache
-def _tasks(shards: int, threads: int) -> Ints:
-    """Block (p, q) of step s waits until shards p and q have each been through s blocks."""
-    steps, inputs = block_order(shards, threads)
-    return np.stack([inputs, shards + partners(shards)[steps, inputs], steps], axis=1)
 
 
 @kernel

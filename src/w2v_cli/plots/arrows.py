@@ -1,0 +1,43 @@
+"""Vectors as arrows from the origin."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from w2v_cli.arrays import Floats
+from w2v_cli.errors import OptionError
+from w2v_cli.plots.figure import drawing, label_points, plain
+
+MAX_ARROWS = 1000
+ARROW_COLOR = "#cc3311"
+
+
+def plot_arrows(points: Floats, labels: Sequence[str], names: Sequence[str], path: Path) -> None:
+    """Both axes have the same scale, so the angles are those that a cosine measures."""
+    if not 0 < len(points) <= MAX_ARROWS:
+        raise OptionError(
+            f"A plot takes 1 to {MAX_ARROWS:,} arrows, not {len(points):,}. Set --top."
+        )
+    with drawing(path) as figure:
+        axes = figure.add_subplot(xlabel=plain(names[0]), ylabel=plain(names[1]))
+        axes.scatter(points[:, 0], points[:, 1], s=16, zorder=3)
+        origins = np.zeros_like(points)
+        mark_origin(axes)
+        draw_arrows(axes, origins, points)
+        axes.margins(0.12)
+        axes.set_aspect("equal", adjustable="datalim")
+        label_points(axes, points, labels, avoid=np.linspace(origins, points, 40).reshape(-1, 2))
+
+
+def mark_origin(axes: Any) -> None:
+    axes.axhline(0, color="0.8", lw=0.8, zorder=1)
+    axes.axvline(0, color="0.8", lw=0.8, zorder=1)
+    axes.update_datalim([(0, 0)])
+
+
+def draw_arrows(axes: Any, starts: Floats, ends: Floats) -> None:
+    style = {"arrowstyle": "-|>", "color": ARROW_COLOR, "lw": 1, "shrinkA": 3, "shrinkB": 3}
+    for start, end in zip(starts, ends, strict=True):
+        axes.annotate("", end, start, arrowprops=style, zorder=2)

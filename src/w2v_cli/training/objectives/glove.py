@@ -1,0 +1,71 @@
+"""GloVe: a word's vector times a context's, plus two biases, fits the log of their count."""
+
+from contextlib import AbstractContextManager
+from functools import partial
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Ints
+from w2v_cli.corpus.reading import Corpus
+from w2v_cli.progress import OnProgress
+from w2v_cli.training.cells import counted_cells
+from w2v_cli.training.engines.base import Engine
+from w2v_cli.training.engines.glove_reference import PlainGloveEngine
+from w2v_cli.training.objectives.base import Objective
+from w2v_cli.training.options import Recipe
+from w2v_cli.training.rounds import AnyPlan, Draw
+from w2v_cli.training.weights import Weights, padded, random_start
+
+_FROZEN = 1e30
+"""A sum of squared gradients so large that AdaGrad never moves its number."""
+
+
+class Glove(Objective):
+    kind = "glove"
+    initial_spread = 1
+    epoch_factor = 2
+    lr_factor = 2
+    default_window = 15
+    most_shards = 64
+    minds_crowding = False  # its steps are taken one at a time
+    cluster_refusal = None
+    unused_options = ("neg", "min_lr", "sample", "sample_rule", "noise_power", "fixed_window")
+
+    def row_length(self, dim: int) -> int:
+        return 2 * padded(dim + 2)
+
+    def initial_weights(self, words: int, recipe: Recipe) -> Weights:
+        """As glove_reference.py lays them out. Biases start at a rate of 1, as Stanford's do."""
+        weights, dim = super().initial_weights(words, recipe), recipe.dim
+        for ranks, vectors in random_start(words, recipe, self.initial_spread, Draw.CONTEXTS):
+            weights.outputs[weights.at(ranks)] = vectors
+        for matrix, bias, one in ((weights.inputs, dim, dim + 1), (weights.outputs, dim + 1, dim)):
+            values, squares = np.split(matrix, 2, axis=2)
+            squares[:] = min(_FROZEN, 1 / max(recipe.lr**2, 1e-300))  # makes the first rate --lr
+            values[..., one], squares[..., one], squares[..., bias] = 1, _FROZEN, 1
+        return weights
+
+    def plan(
+        self, corpus: Corpus, recipe: Recipe, progress: OnProgress
+    ) -> AbstractContextManager[AnyPlan]:
+        return counted_cells(corpus, recipe, progress)
+
+    def word_vectors(self, v: Floats, u: Floats) -> Floats:
+        vectors: Floats = v + u
+        vectors[~v.any(axis=1)] = 0  # an untrained word's context vector is still random
+        return vectors
+
+    def untrained_loss(self, words: int, recipe: Recipe) -> float:
+        """At most half the squared logarithm of a count, taken here to be a million."""
+        return float(np.log(1e6) ** 2 / 2)
+
+    def engine(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
+        if recipe.engine != "numba":
+            return PlainGloveEngine(weights, recipe)
+        from w2v_cli.training.engines.compiled.engine import NumbaEngine
+        from w2v_cli.training.engines.compiled.glove import GloveStage
+
+        return NumbaEngine(weights, partial(GloveStage, recipe), threads)
+
+
+OBJECTIVE = Glove()

@@ -1,0 +1,107 @@
+"""The full softmax, which negative sampling stands in for: each example scores every word."""
+
+import logging
+import math
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from w2v_cli.arrays import Floats, Ints
+from w2v_cli.errors import OptionError
+from w2v_cli.training.engines.base import Engine, Tally
+from w2v_cli.training.engines.reference import Example, ReferenceEngine
+from w2v_cli.training.engines.vectorised import NumpyEngine, damping
+from w2v_cli.training.objectives.base import Objective
+from w2v_cli.training.options import Recipe
+from w2v_cli.training.sampling import keep_probabilities
+from w2v_cli.training.weights import Weights
+
+if TYPE_CHECKING:
+    from w2v_cli.training.objectives.negative_sampling import NegativeSampling
+
+log = logging.getLogger(__name__)
+_OPERATIONS_A_SECOND = 4e10
+"""What one core of a recent processor reaches here."""
+_LONG_SECONDS, _HOPELESS_SECONDS = 30, 12 * 3600
+
+
+def loss_and_gradients(
+    hidden: Floats, outputs: Floats, target: int
+) -> tuple[float, Floats, Floats]:
+    """−log softmax(outputs · hidden)[target], and its gradients for `hidden` and `outputs`."""
+    scores = outputs @ hidden
+    log_probabilities = scores - np.logaddexp.reduce(scores)
+    errors = np.exp(log_probabilities) - (np.arange(len(outputs)) == target)
+    return -float(log_probabilities[target]), errors @ outputs, np.outer(errors, hidden)
+
+
+def descend(v: Floats, u: Floats, example: Example, _negatives: Ints, rate: float) -> float:
+    """For the reference engine. As with negatives, each input takes the whole error."""
+    inputs, target = example
+    loss, hidden_gradient, output_gradients = loss_and_gradients(v[inputs].mean(axis=0), u, target)
+    np.subtract.at(v, inputs, rate * hidden_gradient)
+    u -= rate * output_gradients
+    return loss
+
+
+def predict(
+    hidden: Floats, u: Floats, targets: Ints, wanted: Floats, _noise: Ints, _neg: int, rate: float
+) -> tuple[Floats, Tally]:
+    """Like `vectorised.predict`. All the targets of one hidden vector share its softmax."""
+    flat, examples = hidden.reshape(-1, u.shape[1]), wanted.sum(axis=2).ravel()
+    spans, centres, places = np.nonzero(wanted)
+    true = (spans * wanted.shape[1] + centres, targets[spans, places])
+    scores = flat @ u.T
+    scores -= scores.max(axis=1, keepdims=True)
+    true_scores = scores[true].sum(dtype=np.float64)
+    errors = np.exp(scores, out=scores)
+    totals = errors.sum(axis=1)
+    errors *= (examples / totals)[:, None]  # how often each word is expected
+    expected = errors.sum(axis=0)
+    np.subtract.at(errors, true, 1)
+    step = -rate * (errors @ u).reshape(hidden.shape)
+    load = expected + np.bincount(true[1], minlength=len(u))
+    u -= errors.T @ flat * (rate * damping(load, rate))[:, None]
+    return step, Tally(float(examples @ np.log(totals) - true_scores), len(spans))
+
+
+class Softmax(Objective):
+    """The examples of skip-gram or CBOW, with every word of the vocabulary as their rivals."""
+
+    most_shards = 1
+    cluster_refusal = "The softmax cannot train on a cluster, since each example needs every word."
+    unused_options = ("neg", "noise_power", "x_max")
+    fastest_engine = "numpy"  # it is all matrix products
+
+    def __init__(self, sampled: "NegativeSampling") -> None:
+        self._sampled = sampled
+        self.initial_spread, self.epoch_factor = sampled.initial_spread, sampled.epoch_factor
+
+    def token_cost(self, words: int, neg: int) -> float:
+        return words / 100
+
+    def check_cost(self, counts: Ints, recipe: Recipe) -> None:
+        tokens = counts @ keep_probabilities(counts, recipe.sample, recipe.sample_rule)
+        # Three matrix products, and about sixty operations for each exponential and its sums.
+        seconds = (
+            tokens * recipe.epochs * len(counts) * (6 * recipe.dim + 60) / _OPERATIONS_A_SECOND
+        )
+        time = f"{seconds / 3600:,.0f} hours" if seconds > 7200 else f"{seconds / 60:.1f} minutes"
+        cost = f"The softmax scores all {len(counts):,} words at every token: about {time} in all"
+        if seconds > _HOPELESS_SECONDS:
+            raise OptionError(
+                f"{cost}, and the limit is {_HOPELESS_SECONDS // 3600} hours. Leave out --loss "
+                "softmax, or use less text, fewer --epochs or a --max-vocab."
+            )
+        if seconds > _LONG_SECONDS:
+            log.warning(f"{cost}. Negative sampling scores {1 + recipe.neg} for each pair.")
+
+    def untrained_loss(self, words: int, recipe: Recipe) -> float:
+        """Every score starts at zero, so every word is equally likely."""
+        return math.log(max(2, words))
+
+    def engine(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
+        if recipe.engine == "reference":
+            return ReferenceEngine(weights, counts, recipe, self._sampled.examples, descend)
+        return NumpyEngine(weights, counts, recipe, partial(self._sampled.numpy_step, predict))
