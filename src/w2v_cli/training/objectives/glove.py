@@ -24,7 +24,7 @@ class Glove(Objective):
     kind = "glove"
     initial_spread = 1
     epoch_factor = 2
-    lr_factor = 2
+    lr_factor = 1.25
     default_window = 15
     most_shards = 64
     minds_crowding = False  # its steps are taken one at a time
