@@ -51,6 +51,47 @@ def test_from_the_origin_pca_keeps_the_angles_of_a_plane():
     assert (a @ a, a @ b, b @ b) == pytest.approx((9, 9, 25))
 
 
+def test_from_the_origin_pca_counts_only_the_words():
+    model = w2v_cli.WordVectors(make_model({"a": [3, 0, 0], "b": [3, 4, 0]}))
+    with pytest.raises(w2v_cli.DataError, match="at least 2 different words, and there is 1"):
+        w2v_cli.pca(model, ["a"], origin=True)
+
+
+def test_a_pair_never_seen_is_not_drawn_at_a_pmi_of_zero(w2v):
+    Path("t.csv").write_text(TABLE)
+    command = ("ppmi", "--counts", "t.csv", "--show", "pmi", "--plot", "a.svg", "--axes")
+    assert "never seen with one of --axes: 2." in w2v(*command, "data,computer").err
+    picture = Path("a.svg").read_text("utf-8")
+    assert ">digital<" in picture and "apricot" not in picture
+    with pytest.raises(w2v_cli.DataError, match="--add-k"):
+        w2v_cli.ppmi(counts="t.csv", show="pmi", axes="data,pinch", plot="a.svg")
+
+
+def test_an_axis_of_counts_has_no_negative_half(w2v):
+    Path("t.csv").write_text("word,x,y\nlong,60,1\nshort,30,2\n")
+    w2v_cli.ppmi(counts="t.csv", show="counts", axes="x,y", plot="a.svg")
+    assert ">−" not in Path("a.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"axes": "data", "plot": "a.svg"}, "two names, not 1"),
+        ({"axes": "data,result"}, "go together"),
+        ({"idf": True, "show": "tf"}, "--idf and --show"),
+    ],
+)
+def test_a_wrong_view_names_the_flag_at_fault(w2v, options, message):
+    Path("t.csv").write_text(TABLE)
+    with pytest.raises(w2v_cli.OptionError, match=message):
+        w2v_cli.tfidf(counts="t.csv", **options)
+
+
+def test_pairs_warns_of_a_file_name(w2v):
+    Path("my-own-text.txt").write_text("a b c")
+    assert "file's name" in w2v("explain", "pairs", "my-own-text.txt").err
+
+
 def test_pairs(w2v):
     text = "lemon a tablespoon of apricot jam a pinch"
     rows = w2v("explain", "pairs", text, "--word", "apricot", "--window", 2, "--neg", 2).rows

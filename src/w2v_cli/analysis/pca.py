@@ -68,7 +68,7 @@ def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Pr
     groups = position | _neighbours(model, position, options.neighbors)
     rows = list(groups)
     _check_limits(model, len(rows))
-    _check_enough(model, len(rows) + options.origin, options.components)
+    _check_enough(model, len(rows), options)
     vectors = model.unit(rows) if options.unit else model.take(rows)
     points, explained = principal_components(vectors, options.components, not options.origin)
     pairs = zip(named[::2], named[1::2], strict=True) if options.pairs else ()
@@ -129,10 +129,12 @@ def _check_limits(model: Model, words: int, neighbors: int = 0) -> None:
         )
 
 
-def _check_enough(model: Model, words: int, components: int) -> None:
-    if words <= components:
+def _check_enough(model: Model, words: int, options: PcaOptions) -> None:
+    components = options.components
+    least = components if options.origin else components + 1  # centring uses up one dimension
+    if words < least:
         raise DataError(
-            f"{components} components need at least {components + 1} different words, and there "
+            f"{components} components need at least {least} different words, and there "
             f"{'is' if words == 1 else 'are'} {words}. Name more, or add --neighbors 10."
         )
     if model.dim < components:

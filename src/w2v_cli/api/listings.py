@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 
 from w2v_cli.api.options import Plot, Top, split_at_commas
+from w2v_cli.arrays import Array
 from w2v_cli.counting.counts import Counts
 from w2v_cli.counting.ppmi import default_min_pair_count, top_pairs
 from w2v_cli.counting.stages import cells_at, with_margins
@@ -43,7 +44,9 @@ class View(Options):
         super().__post_init__()
         if self.show and not self.axes:
             object.__setattr__(self, "matrix", True)
-        if len(split_at_commas(self.axes)) != (2 if self.plot else 0):
+        if (named := len(split_at_commas(self.axes))) not in (0, 2):
+            raise OptionError(f"--axes takes two names, not {named}, as in: --axes fool,battle")
+        if bool(named) != bool(self.plot):
             raise OptionError(
                 "--axes and --plot go together, as in: --axes fool,battle --plot a.png"
             )
@@ -66,8 +69,8 @@ class View(Options):
             chosen = [_column(label, model, counts) for label in axes]
             labels = [model.words[row] for row in rows] or model.words
             points = cells_at(stage, model, counts, rows or range(len(labels)), chosen)
-        points = np.where(np.isfinite(points), points, 0)
-        drawn = range(len(rows)) or best(np.hypot(*points.T), self.top).tolist()
+        points, labels = _with_places(points, labels)
+        drawn = range(len(labels)) if rows else best(np.hypot(*points.T), self.top).tolist()
         names = [f"{label} ({stage})" for label in axes]
         plot_arrows(points[list(drawn)], [labels[each] for each in drawn], names, self.plot)
         log.info(f"Wrote {self.plot}.")
@@ -83,7 +86,8 @@ class TfidfView(View):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.idf and self.matrix:
-            raise OptionError("--idf and --matrix each replace the listing. Choose one.")
+            flag = "--show" if self.show else "--matrix"
+            raise OptionError(f"--idf and {flag} each replace the listing. Choose one.")
 
     def listing(self, model: Model, counts: Counts) -> Listing:
         rows = self.rows(model)
@@ -126,6 +130,17 @@ class PpmiView(View):
         return Listing(("word", "context", "ppmi", "count"), pairs)
 
 
+def _with_places(points: Array, labels: Sequence[str]) -> tuple[Array, list[str]]:
+    """Without the points that have a PMI of −∞. Drawn at 0, they would claim to be at chance."""
+    placed = np.isfinite(points).all(axis=1)
+    remedy = "--add-k 1 gives every pair a PMI."
+    if not placed.any():
+        raise DataError(f"No word to draw was seen with both of --axes. {remedy}")
+    if left_out := int((~placed).sum()):
+        log.warning(f"Words left out, as never seen with one of --axes: {left_out:,}. {remedy}")
+    return points[placed], [labels[each] for each in np.flatnonzero(placed)]
+
+
 def _find_column(label: str, model: Model, counts: Counts) -> int | None:
     """A context word, a table's column, or a document with or without its file's extension."""
     if counts.table_order is None and not model.documents:
@@ -147,9 +162,10 @@ def _labelled_matrix(
     rows = rows or counts.table_order or range(len(model.words))
     columns = columns or range(len(counts.columns))
     if len(rows) * len(columns) > MAX_CELLS:
-        remedy = "Narrow it with --words a,b,c" if len(rows) > 1 else "Leave out --matrix"
+        flag = "--show" if show else "--matrix"
+        remedy = "Narrow it with --words a,b,c" if len(rows) > 1 else f"Leave out {flag}"
         raise OptionError(
-            f"The matrix is {len(rows):,} × {len(columns):,}, and --matrix prints at most "
+            f"The matrix is {len(rows):,} × {len(columns):,}, and {flag} prints at most "
             f"{MAX_CELLS:,} cells. {remedy}."
         )
     values = cells_at(show or "weights", model, counts, rows, columns)

@@ -43,7 +43,8 @@ def pca(
     projection = project_words(model_of(model, Reading.pick(options).encoding), words, settings)
     explained = tuple(projection.explained.tolist())
     shares = ", ".join(f"{axis} {share:.1%}" for axis, share in zip("xyz", explained, strict=False))
-    log.info(f"Variance explained: {shares}; {sum(explained):.1%} in all.")
+    spread = "Squared lengths" if settings.origin else "Variance"
+    log.info(f"{spread} explained: {shares}; {sum(explained):.1%} in all.")
     if path:
         plot_projection(projection, path)
         log.info(f"Wrote {path}.")

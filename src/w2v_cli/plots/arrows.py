@@ -26,8 +26,11 @@ def plot_arrows(points: Floats, labels: Sequence[str], names: Sequence[str], pat
         origins = np.zeros_like(points)
         mark_origin(axes)
         draw_arrows(axes, origins, points)
+        # A square from the lowest corner, so that counts get no negative half of an axis.
+        low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
+        axes.update_datalim([low + (high - low).max()])
         axes.margins(0.12)
-        axes.set_aspect("equal", adjustable="datalim")
+        axes.set_aspect("equal", adjustable="box")
         label_points(axes, points, labels, avoid=np.linspace(origins, points, 40).reshape(-1, 2))
 
 

@@ -1,3 +1,5 @@
+import logging
+import os
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -6,6 +8,8 @@ from w2v_cli.cli.output import Format, emit, printable, resolve_format
 from w2v_cli.cli.shared import DEFAULT_MODEL, CorpusPaths, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
+
+log = logging.getLogger(__name__)
 
 
 @calls(explain.explain_pairs)
@@ -19,6 +23,8 @@ def pairs(
     Example:
       w2v explain pairs "lemon a tablespoon of apricot jam a pinch" --word apricot --window 2
     """
+    if os.path.isfile(text):  # noqa: PTH113  # Path.is_file raises on a long text
+        log.warning("TEXT is the sentence itself, so this pairs the words of the file's name.")
     _show(explain.LabelledPair._fields, explain.explain_pairs(text, **options), format)
 
 
