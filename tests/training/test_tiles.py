@@ -9,7 +9,8 @@ import pytest
 from scipy.special import expit
 
 from w2v_cli.jit import kernel
-from w2v_cli.training.engines.compiled.tiles import GROUP, TILE, Lesson, new_scratch, train_pairs
+from w2v_cli.training.engines.compiled.lessons import GROUP, TILE, Lesson, new_scratch
+from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.reference import descend
 from w2v_cli.training.weights import aligned_zeros, padded
 

@@ -62,6 +62,8 @@ class View(Options):
         axes, stage, rows = split_at_commas(self.axes), self.show or "weights", self.rows(model)
         columns = [_find_column(label, model, counts) for label in axes]
         if model.documents and None in columns:
+            if rows:
+                log.warning("These axes are words, so the arrows are documents and not --words.")
             labels, every = counts.columns, range(len(counts.columns))
             points = cells_at(stage, model, counts, [*map(model.row, axes)], every).T
             rows = []

@@ -73,6 +73,7 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     shards = min(shards, max(1, len(counts) // 2)) if engine == "numba" else 1
     if options.shards not in (None, shards):
         cause = "A shard needs two words" if engine == "numba" else "Only Numba's engine has shards"
+        cause = "The softmax has no shards" if options.loss == "softmax" else cause
         log.warning(f"{cause}, so --shards is {shards}.")
     given = {field.name: getattr(options, field.name) for field in fields(Recipe)}
     chosen: dict[str, Any] = {

@@ -32,8 +32,9 @@ from w2v_cli.training.engines.compiled.cbow_batches import (
 )
 from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, sum_errors
 from w2v_cli.training.engines.compiled.draws import mixing_stride
+from w2v_cli.training.engines.compiled.lessons import Scratch, draw_lesson, new_scratch
 from w2v_cli.training.engines.compiled.simd import LANES, load, prefetch, splat, store
-from w2v_cli.training.engines.compiled.tiles import Scratch, draw_lesson, new_scratch, train_pairs
+from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe

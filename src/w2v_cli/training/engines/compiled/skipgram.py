@@ -17,8 +17,9 @@ from w2v_cli.training.engines.compiled.board import (
     work_until_finished,
 )
 from w2v_cli.training.engines.compiled.draws import below, mixing_stride
+from w2v_cli.training.engines.compiled.lessons import Scratch, draw_lesson, new_scratch
 from w2v_cli.training.engines.compiled.simd import prefetch
-from w2v_cli.training.engines.compiled.tiles import Scratch, draw_lesson, new_scratch, train_pairs
+from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.compiled.windows import Windows, draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
