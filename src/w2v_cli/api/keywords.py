@@ -21,6 +21,13 @@ class ReadingKeywords(TypedDict, total=False):
 class TextKeywords(ReadingKeywords, total=False):
     tokenizer: str
     keep_case: bool
+    language: str | None
+    strip_accents: bool
+    markup: str
+    header: bool
+    metadata: PathLike | None
+    group_by: str | None
+    order_by: str | None
     column: str | None
     id_column: str | None
     where: Words

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from w2v_cli.options import Option, Options
 
 DocumentUnit: TypeAlias = Literal["files", "paragraphs", "lines"]
-Tokenizer: TypeAlias = Literal["words", "whitespace"]
+Tokenizer: TypeAlias = Literal["words", "whitespace", "icu"]
 Encoding: TypeAlias = Annotated[
     str, Option("How the text files are encoded, such as cp1252 or utf-16.", metavar="NAME")
 ]
@@ -16,10 +16,28 @@ Encoding: TypeAlias = Annotated[
 @dataclass(frozen=True, kw_only=True)
 class TextOptions(Options):
     tokenizer: Annotated[
-        Tokenizer, Option("Runs of letters and digits, or whatever white space separates.")
+        Tokenizer,
+        Option(
+            "Runs of letters and digits; whatever white space separates; or ICU's words, for "
+            "Chinese, Japanese and Thai."
+        ),
     ] = "words"
     keep_case: Annotated[bool, Option("Do not lower-case.")] = False
+    language: Annotated[
+        str | None, Option("Lower-case by this language's rules, such as tr.", metavar="CODE")
+    ] = None
+    strip_accents: Annotated[bool, Option("Read é as e, and œ as oe.")] = False
     encoding: Encoding = "utf-8"
+    markup: Annotated[
+        Literal["auto", "html", "none"],
+        Option(
+            "Auto takes the text out of HTML, XML, subtitles and Gutenberg's books. "
+            "html also treats cells and plain text as HTML."
+        ),
+    ] = "auto"
+    header: Annotated[
+        bool, Option("A table starts with a header row. Without one, its columns are 1, 2, 3.")
+    ] = True
     column: Annotated[
         str | None,
         Option("The text's column in a table or JSON Lines file, if not 'text'.", metavar="NAME"),
@@ -31,6 +49,17 @@ class TextOptions(Options):
         tuple[str, ...],
         Option("Keep rows with COL=VALUE or COL=LOW..HIGH. May repeat.", metavar="COL=VALUE"),
     ] = ()
+    metadata: Annotated[
+        Path | None,
+        Option("A table with a row for each file, named in its column 'file'.", metavar="TABLE"),
+    ] = None
+    group_by: Annotated[
+        str | None,
+        Option("Rows or files with the same value here are one document.", metavar="COL"),
+    ] = None
+    order_by: Annotated[
+        str | None, Option("Put rows or files in order of this number or time.", metavar="COL")
+    ] = None
     documents: Annotated[
         DocumentUnit | None,
         Option("What a document is. Auto: a row, a line of a lone file, or a file.", none="auto"),
