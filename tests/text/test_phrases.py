@@ -9,10 +9,11 @@ from support import make_model
 
 from w2v_cli.corpus.chunks import BREAK
 from w2v_cli.corpus.phrases import PhraseTrie
-from w2v_cli.corpus.reading import read_corpus, rules_for
+from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
 from w2v_cli.formats.npz import load_npz, save_npz
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.phrase_file import Phrase, format_phrases, read_phrases
 from w2v_cli.text.tokens import TextRules

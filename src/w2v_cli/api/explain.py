@@ -13,10 +13,11 @@ from w2v_cli.api.job import job
 from w2v_cli.api.keywords import NoiseKeywords, PairsKeywords, ReadingKeywords, StepKeywords
 from w2v_cli.api.options import Reading, Top, split_at_commas
 from w2v_cli.api.vectors import ModelLike, model_of
-from w2v_cli.corpus.reading import read_corpus, rules_for
+from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.counting.table import read_counts
 from w2v_cli.errors import DataError, OptionError, UnknownWordError, did_you_mean
 from w2v_cli.options import Option, Options, as_flags
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
 from w2v_cli.training import explanations

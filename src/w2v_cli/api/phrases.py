@@ -10,11 +10,12 @@ from w2v_cli.api.corpus import CorpusLike, inputs_of
 from w2v_cli.api.job import check_outputs, job
 from w2v_cli.api.keywords import PhrasesKeywords
 from w2v_cli.api.options import PathLike, Saving, Top
-from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for, suited_to
+from w2v_cli.corpus.reading import Inputs, read_corpus, suited_to
 from w2v_cli.counting.collocations import PhraseOptions, default_min_count, find_collocations
 from w2v_cli.files.atomic import write_atomically
 from w2v_cli.options import Options
 from w2v_cli.progress import OnProgress, ignore_progress
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.phrase_file import Phrase, format_phrases, read_phrases
 

@@ -22,10 +22,9 @@ from w2v_cli.errors import DataError
 from w2v_cli.files.sources import find_sources
 from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.phrase_file import read_phrases
-from w2v_cli.text.stopwords import load_stopwords
-from w2v_cli.text.tokens import TextRules, stemmer
+from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
 Inputs: TypeAlias = Sequence[Path] | TokenLists
@@ -56,22 +55,6 @@ class Corpus:
 
     def __exit__(self, *_: object) -> None:
         self.ids.close()
-
-
-def rules_for(options: TextOptions, stem: str | None = None) -> TextRules:
-    """The rules that the options ask for, with the lists that they name read in."""
-    if stem:
-        stemmer(stem)  # an unknown language is reported before any reading
-    rules = TextRules(tokenizer=options.tokenizer, keep_case=options.keep_case, stem=stem)
-    if options.stopwords:
-        lists = [
-            load_stopwords(name, rules, options.encoding) for name in options.stopwords if name
-        ]
-        rules = replace(rules, stopwords=tuple(sorted(set().union(*lists))))
-    if options.phrases:
-        phrases = sorted(row.phrase for row in read_phrases(options.phrases, rules))
-        rules = replace(rules, phrases=tuple(phrases))
-    return rules
 
 
 def suited_to(inputs: Inputs, options: TextOptions) -> TextOptions:

@@ -2,13 +2,14 @@
 
 import logging
 
-from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for, suited_to
+from w2v_cli.corpus.reading import Inputs, read_corpus, suited_to
 from w2v_cli.counting.counts import Counts, count_in_documents, count_in_windows
 from w2v_cli.counting.options import CountingOptions, PpmiOptions, TfidfOptions
 from w2v_cli.counting.table import read_counts
 from w2v_cli.errors import OptionError
 from w2v_cli.options import Options, settings_of
 from w2v_cli.progress import OnProgress
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.corpus.reading import Inputs, read_corpus, rules_for
+from w2v_cli.corpus.reading import Inputs, read_corpus
 from w2v_cli.counting.counts import count_in_documents
 from w2v_cli.counting.options import Scheme
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
@@ -20,6 +20,7 @@ from w2v_cli.model.queries import Ranking
 from w2v_cli.model.ranking import best
 from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.progress import OnProgress
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from w2v_cli import __version__
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.corpus.reading import Corpus, Inputs, read_corpus, rules_for
+from w2v_cli.corpus.reading import Corpus, Inputs, read_corpus
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.model.facts import Contexts, Facts
@@ -21,6 +21,7 @@ from w2v_cli.model.storage import Dense
 from w2v_cli.options import as_flags
 from w2v_cli.parallel import usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
+from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 from w2v_cli.training import defaults
 from w2v_cli.training.blending import blended
