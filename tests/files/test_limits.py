@@ -7,13 +7,14 @@ import pytest
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.files.sources import Source
 from w2v_cli.files.yaml_file import read_yaml
-from w2v_cli.tables import rows
+from w2v_cli.tables import delimited
+from w2v_cli.tables.table import parse_table
 from w2v_cli.text.phrase_file import read_phrases
 from w2v_cli.text.tokens import TextRules
 
 
 def table(lines):
-    return list(rows.read_table(lines, "t", lambda cells: "text" in cells))
+    return list(parse_table(lines, "t", lambda cells: "text" in cells).rows)
 
 
 def test_a_line_may_reach_its_limit(tmp_path):
@@ -35,13 +36,13 @@ def test_a_line_may_reach_its_limit(tmp_path):
     ids=["wide", "wide over many lines", "open quote", "empty"],
 )
 def test_endless_tables(monkeypatch, start, again, limit):
-    monkeypatch.setattr(rows, "MAX_ROW_LINES", 1000)
+    monkeypatch.setattr(delimited, "MAX_ROW_LINES", 1000)
     with pytest.raises(DataError, match=limit):
         table(chain(["id,text\n", start or again], repeat(again)))
 
 
 def test_commas_in_a_cell_are_not_columns():
-    assert table(["id,text\n", '1,"' + 'a"", ' * 200_000 + 'z"\n'])[1].cells[1].endswith("z")
+    assert table(["id,text\n", '1,"' + 'a"", ' * 200_000 + 'z"\n'])[0].cells[1].endswith("z")
 
 
 def test_yaml_aliases_work_but_cannot_multiply(tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.tables.rows import read_table
+from w2v_cli.tables.table import parse_table
 
 DOCUMENTS = {"a": "red green", "b": "", "c": "blue"}
 SAME = {
@@ -86,7 +86,6 @@ def test_tables_and_text_mix(read):
         ("a.csv", "id,text\na,b\nc,d, e", {}, "line 3: the row has 3 cells"),
         ("a.csv", 'id,text\na,b\nc,"d\ne', {}, "line 3: .*quotes"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', {}, "line 2: not a whole JSON object"),
-        ("a.json", '[{"text": "a"}]', {}, "line 1: .*array"),
         ("a.jsonl", '{"text": {"en": "a"}}', {}, "line 1: 'text' holds nested JSON"),
         ("a.jsonl", "[" * 100_000, {}, "line 1"),
         ("a.csv", "d,text\n01/02/2024,a", {"where": "d=2024-01-01.."}, "line 2: .*ISO.*01/02"),
@@ -157,6 +156,6 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, delimiter, quoting):
     rows = [["id", "text"], *rows]
     writer = csv.writer(file := io.StringIO(), delimiter=delimiter, quoting=quoting)
     writer.writerows(rows)
-    table = read_table(io.StringIO(file.getvalue(), None), "a", lambda cells: "text" in cells)
+    table = parse_table(io.StringIO(file.getvalue(), None), "a", lambda cells: "text" in cells)
     stripped = [[cell.strip() for cell in row] for row in rows]
-    assert [row.cells for row in table] == list(filter(any, stripped))
+    assert [table.header, *(row.cells for row in table.rows)] == list(filter(any, stripped))

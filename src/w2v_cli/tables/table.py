@@ -1,0 +1,293 @@
+"""The one reader of users' tables, whatever their format and whichever program wrote them."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from statistics import median_high
+
+from w2v_cli.errors import DataError, did_you_mean
+from w2v_cli.files.sources import MAX_LINE, Source
+from w2v_cli.tables.conditions import fold
+from w2v_cli.tables.delimited import (
+    MAX_COLUMNS,
+    SEPARATORS,
+    TITLE_LINES,
+    HeaderTest,
+    Row,
+    filled_rows,
+    split_lines,
+    too_many_columns,
+)
+from w2v_cli.tables.json_records import JSON, Record, json_records
+from w2v_cli.tables.limit import Limit
+from w2v_cli.tables.numbers import MISSING, Numbers, is_number
+from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS, as_text, open_parquet, sheet_rows
+
+__all__ = ["Limit", "Row", "Table", "find_column", "naming", "open_table", "parse_table"]
+
+log = logging.getLogger(__name__)
+_INDEX_HEADING = re.compile(r"|unnamed: \d(\.\d)?|index|level_0|x|\.\.\.1|#|no\.?", re.IGNORECASE)
+"""What pandas, R and people call a column that only numbers the rows."""
+_LABEL = re.compile(r"[^\W\d]\w*( \w+)?")
+
+
+class Table:
+    """A header, which is empty if none is known, and the rows below it.
+
+    Empty rows and repeats of the header are left out. `sample` holds the first rows, to look at.
+    """
+
+    def __init__(self, path: str, rows: Iterable[Row], stray_commas: bool = False) -> None:
+        self.path, self._rest, self._stray_commas = path, iter(rows), stray_commas
+        self.header: list[str] = []
+        self.header_line = 0
+        self.sample: list[Row] = []
+        size = 0
+        for row in islice(self._rest, 2 * TITLE_LINES):
+            self.sample.append(row)
+            if (size := size + sum(map(len, row.cells))) > MAX_LINE:
+                break
+
+    @property
+    def rows(self) -> Iterator[Row]:
+        """Streamed, so to be read once. They may differ in length."""
+        return chain(self.sample, self._rest)
+
+    def even_rows(self) -> Iterator[Row]:
+        """The rows, each padded to the header's length. One that is longer is an error."""
+        length = len(self.header)
+        for line, cells in self.rows:
+            if len(cells) != length:
+                self.check_length(line, cells)
+                cells = cells[:length] + [""] * (length - len(cells))
+            yield Row(line, cells)
+
+    def check_length(self, line: int, cells: list[str]) -> None:
+        if any(cells[len(self.header) :]):
+            raise DataError(
+                f"{self.path}, line {line}: the row has {width(cells)} cells, but the table has "
+                f"{len(self.header)} columns. Put quotes around a cell that holds the separator."
+            )
+
+    def find(self, *names: str) -> int | None:
+        """The place of the first of these columns that the header has."""
+        return find_column(names, self.header, self.path)
+
+    def numbers(self, rows: Sequence[Row], column: int) -> list[float]:
+        """The column's number in each of these rows. Any other cell is an error."""
+        cells = ["".join(row.cells[column : column + 1]) for row in rows]
+        read = Numbers(cells).read
+        return [
+            read(c, f"{self.path}, line {row.line}") for row, c in zip(rows, cells, strict=True)
+        ]
+
+    def seek_header(self, is_header: HeaderTest) -> None:
+        """Take the first row that passes the test, unless what stands above it is no title."""
+        for at, (_, cells) in enumerate(self.sample[:TITLE_LINES]):
+            if is_header(cells):
+                as_full = [row for row in self.sample[:at] if _filled(row.cells) >= len(cells) > 1]
+                labels = at and as_full[:1] == self.sample[:1] and _are_labels(self.sample[0].cells)
+                # Otherwise a row of data has a value that happens to be a column's name.
+                if not labels and len(as_full) < 3:
+                    self.use_header(at)
+                return
+
+    def take_header(self) -> None:
+        """If no header is known, the first row below any title is the header."""
+        if not self.header and self.sample:
+            at = self._first_full_row()
+            self.use_header(at - 1 if self._is_below_cornerless_header(at) else at)
+
+    def guess_header(self) -> None:
+        """Drop any title. The next row is the header if it has text above a column of numbers."""
+        if not self.header and self.sample:
+            at = self._first_full_row()
+            if self._heads_numbers(at) or self._is_below_cornerless_header(at):
+                self.take_header()
+            else:
+                del self.sample[:at]
+
+    def number_columns(self) -> None:
+        """If no header is known, call the columns 1, 2, 3."""
+        if not self.header:
+            length = max((len(row.cells) for row in self.sample), default=0)
+            self.header = [str(number + 1) for number in range(length)]
+
+    def use_header(self, at: int) -> None:
+        """Make that row of the sample the header. R leaves out the cell above its row names."""
+        self.header_line, header = self.sample[at]
+        self.header, self.sample = header, self.sample[at + 1 :]
+        if len(header) > 1:  # files that were joined repeat it
+            self._change_rows(lambda rows: (row for row in rows if row.cells != header))
+        if self._lacks_corner(header, self.sample):
+            log.info(f"{self.path}: the header is a cell short, so the first column has no name.")
+            self.header = ["", *header]
+
+    def drop_index(self) -> None:
+        """Drop the first columns while they are empty, or only number rows that have words."""
+        start = 0
+        columns = list(zip(*(row.cells for row in self.sample), strict=False))
+        words = [n for n, cells in enumerate(columns) if _are_words(cells)]
+        for cells, heading in zip(columns, self.header or [""] * len(columns), strict=False):
+            numbering = all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
+            if not self.header:  # then nothing but counting from 0 or 1 tells it from figures
+                numbering = numbering and list(cells) in (_count(0, cells), _count(1, cells))
+            spare = (numbering and words and words[-1] > start) or not any(cells)
+            if not (spare and _INDEX_HEADING.fullmatch(heading)):
+                break
+            start += 1
+        if start:
+            self.header = self.header[start:]
+            self._change_rows(lambda rows: (Row(line, cells[start:]) for line, cells in rows))
+
+    def _change_rows(self, change: Callable[[Iterable[Row]], Iterator[Row]]) -> None:
+        self.sample, self._rest = list(change(self.sample)), change(self._rest)
+
+    def _first_full_row(self) -> int:
+        """A title has fewer cells than most rows."""
+        widths = [width(row.cells) for row in self.sample]
+        usual = median_high([each for each in widths if each > 1] or [1])
+        return next(at for at, each in enumerate(widths) if each >= usual)
+
+    def _heads_numbers(self, at: int) -> bool:
+        below = list(zip(*(row.cells for row in self.sample[at + 1 :][:10]), strict=False))
+        cells = self.sample[at].cells
+        if below and not cells[0] and all(below[0]):
+            return True
+        return any(
+            _are_words([cell]) and 2 * sum(map(is_number, column)) > _filled(column)
+            for cell, column in zip(cells, below, strict=False)
+        )
+
+    def _is_below_cornerless_header(self, at: int) -> bool:
+        above = self.sample[at - 1]
+        adjoins = above.line + 1 == self.sample[at].line
+        short = self._lacks_corner(above.cells, self.sample[at:])
+        return adjoins and short and all(above.cells) and not self._heads_numbers(at)
+
+    def _lacks_corner(self, header: list[str], rows: list[Row]) -> bool:
+        longer = all(len(row.cells) == len(header) + 1 and row.cells[0] for row in rows)
+        return longer and any(row.cells[-1] for row in rows) and not self._stray_commas
+
+
+def open_table(
+    source: Source,
+    encoding: str = "utf-8",
+    is_header: HeaderTest | None = None,
+    limit: Limit | None = None,
+    separators: str = SEPARATORS,
+) -> Table:
+    """The table in delimited text, a spreadsheet, Parquet or JSON.
+
+    `is_header` recognises the header, below any title. If it finds none, `take_header`,
+    `guess_header` or `number_columns` can follow. Parquet and JSON always have a header.
+    """
+    path, suffix = source.path, source.suffix
+    if suffix in SPREADSHEETS:
+        rows = sheet_rows(source, is_header)
+    elif suffix in PARQUET:
+        rows = filled_rows(enumerate(_parquet_cells(source)), path)
+    else:
+        lines = source.lines(encoding)
+        if limit:
+            lines = iter(limit.hold(lines, len, path))
+        if suffix not in JSON:
+            return parse_table(lines, path, is_header, separators)
+        rows = filled_rows(_json_cells(json_records(lines, path, suffix, is_header), path), path)
+    table = Table(path, limit.hold(rows, _characters, path) if limit else rows)
+    if suffix not in SPREADSHEETS and table.sample:
+        table.use_header(0)
+    elif is_header:
+        table.seek_header(is_header)
+    return table
+
+
+def parse_table(
+    lines: Iterable[str],
+    path: str,
+    is_header: HeaderTest | None = None,
+    separators: str = SEPARATORS,
+) -> Table:
+    """Like `open_table`, for lines that end in a line break. `separators` may include a space."""
+    table = Table(path, *split_lines(lines, path, is_header, separators))
+    if is_header:
+        table.seek_header(is_header)
+    return table
+
+
+def naming(*columns: str | Sequence[str]) -> HeaderTest:
+    """The test for a header that has all these columns. Each is a name, or several to try."""
+    wanted = [set(map(_key, [each] if isinstance(each, str) else each)) for each in columns]
+    return lambda cells: all(names.intersection(map(_key, cells)) for names in wanted)
+
+
+def find_column(names: Sequence[str], header: Sequence[str], path: str) -> int | None:
+    """Where the first present of these columns is: as typed, or else in any letter case."""
+    keys = list(map(_key, header))
+    for name in names:
+        places = [at for at, heading in enumerate(header) if heading == name]
+        places = places or [at for at, key in enumerate(keys) if key == _key(name)]
+        if len(places) > 1:
+            raise DataError(
+                f"{path} has {len(places)} columns called {name!r}. Rename all but one."
+            )
+        if places:
+            return places[0]
+    return None
+
+
+def no_column(name: str, header: Sequence[str], path: str, remedy: str) -> DataError:
+    names = [heading[:40] for heading in header if heading]
+    listed = ", ".join(map(repr, names[:50])) or "none"
+    return DataError(
+        f"{path} has no column {name!r}. Its columns are: {listed}.{did_you_mean(name, names)} "
+        + remedy
+    )
+
+
+def width(cells: list[str]) -> int:
+    """The number of cells up to and including the last one that is not empty."""
+    return next((count for count in range(len(cells), 0, -1) if cells[count - 1]), 0)
+
+
+def _key(name: str) -> str:
+    """`Query ID` is `query_id`, and R makes `query.id` of it."""
+    return fold(name[:1000]).replace(" ", "_").replace(".", "_")
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _are_labels(cells: list[str]) -> bool:
+    return all(map(_LABEL.fullmatch, cells))
+
+
+def _are_words(cells: Sequence[str]) -> bool:
+    words = sum(cell.casefold() not in MISSING and not is_number(cell) for cell in cells)
+    return 2 * words > len(cells)
+
+
+def _count(first: int, cells: Sequence[str]) -> list[str]:
+    return [str(first + number) for number in range(len(cells))]
+
+
+def _characters(row: Row) -> int:
+    return sum(map(len, row.cells)) + len(row.cells) - 1
+
+
+def _parquet_cells(source: Source) -> Iterator[list[str]]:
+    with open_parquet(source) as file:
+        yield ["index" if name == "__index_level_0__" else name for name in file.names]
+        yield from ([cell or "" for cell in row] for row in file.rows(file.names))
+
+
+def _json_cells(records: Iterable[tuple[int, Record]], path: str) -> Iterator[Row]:
+    held = list(records)  # any record may bring a new column
+    names = list(dict.fromkeys(name for _, record in held for name in record))
+    if len(names) > MAX_COLUMNS:
+        raise too_many_columns(path, 1)
+    yield Row(0, names if any(map(str.strip, names)) else ["index"])
+    for line, record in held:
+        yield Row(line, [as_text(record.get(name)) or "" for name in names])
