@@ -8,7 +8,7 @@ import pytest
 from support import PROGRAM
 
 from w2v_cli.errors import DataError, OptionError
-from w2v_cli.files import sources
+from w2v_cli.files import finding
 from w2v_cli.files.atomic import check_output, write_atomically
 
 
@@ -60,14 +60,14 @@ def test_files_without_inodes_are_told_apart(old, monkeypatch):
     check_output(old, [inner])
     with pytest.raises(OptionError, match="also an input"):
         check_output(old, [old])
-    assert [each.name for each in sources.find_sources([old.parent])] == ["a.txt", "folder/b.txt"]
+    assert [each.name for each in finding.find_sources([old.parent])] == ["a.txt", "folder/b.txt"]
 
 
 def test_patterns_are_expanded_on_windows_only(old, monkeypatch):
     pattern = old.with_name("*.txt")
     with pytest.raises(DataError, match="Check the path"):
-        sources.find_sources([pattern])
-    monkeypatch.setattr(sources, "ON_WINDOWS", True)
-    assert [each.path for each in sources.find_sources([pattern])] == [str(old)]
+        finding.find_sources([pattern])
+    monkeypatch.setattr(finding, "ON_WINDOWS", True)
+    assert [each.path for each in finding.find_sources([pattern])] == [str(old)]
     with pytest.raises(OptionError, match="also an input"):
         check_output(old, [pattern])

@@ -19,7 +19,7 @@ from w2v_cli.corpus.spill import Spill
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.corpus.vocabulary import DROPPED, Vocabulary, rank_words
 from w2v_cli.errors import DataError
-from w2v_cli.files.sources import find_sources
+from w2v_cli.files.finding import find_sources
 from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 from w2v_cli.text.choosing import rules_for

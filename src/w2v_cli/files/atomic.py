@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from w2v_cli.errors import DataError, OptionError, reason
-from w2v_cli.files.sources import STDIN, expand_pattern, is_our_output, same_file
+from w2v_cli.files.finding import expand_pattern, is_our_output, same_file
+from w2v_cli.files.sources import STDIN
 
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:

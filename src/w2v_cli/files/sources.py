@@ -1,40 +1,42 @@
-"""Finding and opening users' files: folders, archives, compression and standard input."""
+"""Opening a user's file, archive member or standard input, as bytes or as text."""
 
 import bz2
 import codecs
-import glob
 import gzip
+import importlib
 import io
-import logging
 import lzma
 import os
-import stat
 import sys
+import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePath
 from typing import IO, Any, TextIO, cast
 
 from w2v_cli.errors import DataError, OptionError, reason
-from w2v_cli.files.kinds import refuse_by_content, refuse_by_name
+from w2v_cli.files.kinds import refuse_by_content, refuse_by_name, refuse_download
 
-log = logging.getLogger(__name__)
 STDIN = Path("-")
-ON_WINDOWS = sys.platform == "win32"
 MAX_LINE = 10_000_000
 """Characters in one line, where a file is read by whole lines."""
+MAX_WHOLE = 1 << 30
+"""Bytes in a file that must be held whole, such as a PDF."""
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": lambda raw: _zstd().open(raw),
 }
-_READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
-_ZIP_ERRORS = (RuntimeError, ValueError, OverflowError)  # for an unknown method, or for damage
+_SHORT_FOR_TAR = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz", ".tzst": ".zst"}
+
+
+class NotTextError(DataError):
+    """A file's bytes are not text in the encoding that was expected."""
 
 
 @dataclass(frozen=True)
@@ -46,43 +48,86 @@ class Source:
     name: str
     """What to call it as a document."""
     open_raw: Callable[[], IO[bytes]]
+    is_pipe: bool = False
+    """It can be read only once."""
 
     @classmethod
     def of(cls, path: Path, name: str | None = None) -> "Source":
         if path == STDIN:
-            return cls("standard input", "stdin", lambda: os.fdopen(os.dup(0), "rb"))
-        return cls(str(path), name or path.as_posix(), lambda: path.open("rb"))
+            return cls("standard input", "stdin", lambda: os.fdopen(os.dup(0), "rb"), True)
+        return cls(
+            str(path),
+            name or path.as_posix(),
+            lambda: path.open("rb"),
+            os.path.exists(path) and not path.is_file(),
+        )
 
     @property
     def suffix(self) -> str:
         """The extension under any compression, in lower case: `.csv` for `a.CSV.gz`."""
         path = PurePath(self.path.lower())
-        return PurePath(path.stem).suffix if path.suffix in _DECOMPRESSORS else path.suffix
+        if path.suffix in _SHORT_FOR_TAR:
+            return ".tar"
+        return PurePath(path.stem).suffix if self.is_compressed else path.suffix
+
+    @property
+    def is_compressed(self) -> bool:
+        return self._last_suffix in _DECOMPRESSORS
+
+    @property
+    def _last_suffix(self) -> str:
+        suffix = PurePath(self.path).suffix.lower()
+        return _SHORT_FOR_TAR.get(suffix, suffix)
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
         """The decompressed bytes. A failure to read them becomes a `DataError`."""
-        decompress: Callable[..., Any]
-        decompress = _DECOMPRESSORS.get(PurePath(self.path).suffix.lower(), nullcontext)
+        decompress: Callable[..., Any] = _DECOMPRESSORS.get(self._last_suffix, nullcontext)
         try:
-            with self.open_raw() as raw, decompress(raw) as stream:
-                yield stream
+            with self.open_raw() as raw:
+                if self.is_compressed:
+                    refuse_download(self.path, _peek(raw))
+                with decompress(raw) as stream:
+                    yield stream
         except BrokenPipeError:
             raise
-        except _READ_ERRORS as error:
+        except read_errors() as error:
             raise DataError(f"Cannot read {self.path}: {reason(error)}.") from error
 
-    @contextmanager
-    def open_text(self, encoding: str = "utf-8", longest: int = MAX_LINE) -> Iterator[TextIO]:
-        """The text, without a BOM and with every line ending in `\\n`.
+    def read_bytes(self) -> bytes:
+        """All of them, for a format that cannot be read as a stream."""
+        whole = io.BytesIO()
+        with self.open_bytes() as stream:
+            while whole.write(stream.read(1 << 24)):
+                if whole.tell() > MAX_WHOLE:
+                    raise DataError(
+                        f"{self.path} is over the limit of {MAX_WHOLE >> 30} GB for a file of its "
+                        "kind. Split it."
+                    )
+        return whole.getvalue()
 
+    @contextmanager
+    def open_text(
+        self, encoding: str = "utf-8", longest: int = MAX_LINE, *, declares: bool = False
+    ) -> Iterator[TextIO]:
+        """The text, with every line ending in `\\n`. A byte-order mark overrules `encoding`.
+
+        So does what a web page or an XML file says of itself, if it `declares` its encoding.
         Reading a whole line refuses one of over `longest` characters, or one that holds NUL.
         """
+        from w3lib.encoding import html_body_declared_encoding, read_bom
+
         refuse_by_name(self.path, self.suffix)
+        codec = codec_for(encoding)
         try:
             with self.open_bytes() as stream:
-                refuse_by_content(self.path, cast(io.BufferedReader, stream).peek(512))
-                yield _BoundedText(stream, codec_for(encoding), self, longest)
+                start = _peek(stream)
+                refuse_by_content(self.path, start)
+                marked, mark = read_bom(start)
+                stream.read(len(mark or b""))
+                if said := marked or (declares and html_body_declared_encoding(start)):
+                    codec = encoding = said
+                yield _BoundedText(stream, codec, self, longest)
         except UnicodeError as error:
             raise self.not_text(encoding) from error
 
@@ -92,9 +137,9 @@ class Source:
             yield from stream
 
     def not_text(self, encoding: str) -> DataError:
-        return DataError(
+        return NotTextError(
             f"{self.path} is not {encoding} text. If it is text, name its encoding, "
-            "such as --encoding cp1252 or --encoding utf-16. If it is binary, leave it out."
+            "such as --encoding cp1252. If it is binary, leave it out."
         )
 
     def holds_nul(self) -> DataError:
@@ -136,101 +181,27 @@ def codec_for(encoding: str) -> str:
     return "utf-8-sig" if name == "utf-8" else name
 
 
-def find_sources(paths: Sequence[Path]) -> list[Source]:
-    """Every file under the paths: as given, and sorted by name within a folder or archive."""
-    sources: list[Source] = []
-    open_zip = lru_cache(maxsize=1)(zipfile.ZipFile)  # there may be more than can be open at once
-    paths = [match for path in paths for match in expand_pattern(path)]
-    for path in paths:
-        try:
-            for file in [path] if path == STDIN else _files_under(path, ()):
-                name = file.relative_to(path) if len(paths) == 1 else file
-                if file.suffix.lower() == ".zip":
-                    sources += _members(file, name, open_zip)
-                else:
-                    sources.append(Source.of(file, _document_name(name if name.name else file)))
-        except OSError as error:
-            culprit = error.filename or path
-            raise DataError(f"Cannot read {culprit}: {reason(error)}. Check the path.") from error
-    if not sources:
-        raise DataError(f"There are no files in {', '.join(map(str, paths))}.")
-    return sources
+def read_errors() -> tuple[type[Exception], ...]:
+    """What a damaged or unreadable file raises."""
+    unpacking = (zlib.error, lzma.LZMAError, _zstd().ZstdError, zipfile.BadZipFile)
+    return (OSError, EOFError, tarfile.TarError, *unpacking)
 
 
-def expand_pattern(path: Path) -> list[Path]:
-    """The files that a pattern such as `*.txt` matches, on Windows, whose shells leave that to us.
-
-    Elsewhere, and for a path that exists as typed or matches nothing, it is the path itself.
-    """
-    if not ON_WINDOWS or os.path.lexists(path):
-        return [path]
-    matches = map(Path, glob.glob(str(path)))  # noqa: PTH207 (Path.glob refuses absolute patterns)
-    return sorted(matches, key=lambda match: match.parts) or [path]
+def _zstd() -> Any:
+    in_python = sys.version_info >= (3, 14)
+    return importlib.import_module("compression.zstd" if in_python else "backports.zstd")
 
 
-def same_file(one: Path, other: Path) -> bool:
-    """Some network and cloud drives give every file the inode 0. There the paths must decide."""
-    first, second = one.stat(), other.stat()
-    if first.st_ino and second.st_ino:
-        return os.path.samestat(first, second)
-    return one.resolve() == other.resolve()
+def _peek(stream: IO[bytes]) -> bytes:
+    return cast(io.BufferedReader, stream).peek(512)
 
 
-def is_our_output(path: Path) -> bool:
-    """Models and checkpoints in a corpus folder are skipped, so a run can write its model there."""
-    return path.suffix.lower() in (".npz", ".checkpoint")
-
-
-def _files_under(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """`above` holds the folders that led here, so that a link back to one is not followed."""
-    status = path.stat()  # a missing file is reported before any work
-    if not stat.S_ISDIR(status.st_mode):
-        if above and not stat.S_ISREG(status.st_mode):
-            log.warning(f"Skipped {path}, which is a pipe, a socket or a device.")
-        else:
-            yield path
-    elif any(same_file(path, folder) for folder in above):
-        log.warning(f"Skipped {path}, which links to a folder that holds it.")
-    else:
-        for child in sorted(path.iterdir(), key=lambda child: child.name):
-            if is_our_output(child) and child.is_file():
-                log.info(f"Skipped {child}, which is a model or a checkpoint.")
-            elif not _hidden(child.name):
-                yield from _files_under(child, (*above, path))
-
-
-def _members(
-    path: Path, prefix: PurePath, open_zip: Callable[[Path], zipfile.ZipFile]
-) -> Iterator[Source]:
-    def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
-        if member.flag_bits & 1:
-            raise DataError(f"{path} is encrypted. Unpack it first, with its password.")
-        try:
-            return open_zip(path).open(member)
-        except _ZIP_ERRORS as error:
-            raise DataError(f"Cannot read {path}: {reason(error)}. Unpack it first.") from error
-
-    try:
-        members = open_zip(path).infolist()
-    except (zipfile.BadZipFile, *_ZIP_ERRORS) as error:
-        raise DataError(f"{path} is cut short, damaged or not a zip archive.") from error
-    # Some Windows tools write backslashes. Paths of Windows' own kind would sort without case.
-    named = [(member.filename.replace("\\", "/"), member) for member in members]
-    for filename, member in sorted(named, key=lambda pair: PurePosixPath(pair[0]).parts):
-        name = PurePosixPath(filename)
-        if not filename.endswith("/") and not any(map(_hidden, name.parts)):
-            opener = partial(open_member, member)
-            yield Source(
-                f"{path}/{name}", _document_name(PurePosixPath(prefix.as_posix()) / name), opener
-            )
-
-
-def _document_name(path: PurePath) -> str:
+def document_name(path: PurePath) -> str:
     """As the user would type it, even if the system keeps it decomposed or in another encoding."""
     name = path.as_posix().encode(errors="surrogateescape").decode(errors="backslashreplace")
     return unicodedata.normalize("NFC", name)
 
 
-def _hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
     return name != ".." and (name.startswith((".", "~$")) or name in litter)

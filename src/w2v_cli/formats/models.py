@@ -14,7 +14,8 @@ from typing import Any
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.files.atomic import check_output, write_atomically
-from w2v_cli.files.sources import STDIN, Source, find_sources
+from w2v_cli.files.finding import find_sources
+from w2v_cli.files.sources import STDIN, Source
 from w2v_cli.formats.foreign import check_finite
 from w2v_cli.formats.npz import load_npz, save_npz
 from w2v_cli.formats.projector import load_projector, metadata_path, save_projector
