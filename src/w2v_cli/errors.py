@@ -2,7 +2,7 @@
 
 import difflib
 import signal
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from w2v_cli.naming import in_callers_terms
 
@@ -35,6 +35,12 @@ def did_you_mean(wrong: str, choices: Iterable[str], most: int = 1) -> str:
     """A sentence that offers the closest choices, with a space before it; or nothing."""
     close = difflib.get_close_matches(wrong, list(choices), n=most, cutoff=0.7)
     return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(name[:120] for name in names[:most]) + more
 
 
 def reason(error: BaseException) -> str:

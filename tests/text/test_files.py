@@ -13,6 +13,7 @@ import unicodedata
 import zipfile
 from pathlib import Path
 
+import pyarrow
 import pytest
 
 from w2v_cli.errors import DataError, OptionError
@@ -28,12 +29,16 @@ def zipped(members):
     return packed.getvalue()
 
 
-def tarred():
+def tarred(members):
     with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
-        archive.addfile(tarfile.TarInfo("a.txt"))
+        for name, content in members.items():
+            entry, data = tarfile.TarInfo(name), content.encode()
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
     return packed.getvalue()
 
 
+BACKWARDS = tarred(dict(zip(("./b.txt", "./a.txt"), CLEAN.splitlines()[::-1], strict=True)))
 SAME = {
     "bom.txt": "\ufeff" + CLEAN,
     "crlf.txt": CLEAN.replace("\n", "\r\n"),
@@ -49,6 +54,14 @@ SAME = {
     "a.Bz2": bz2.compress(CLEAN.encode()),
     "a.xz": lzma.compress(CLEAN.encode()),
     "a.ZIP": zipped({"a.txt": CLEAN, "__MACOSX/._a.txt": "\0", "folder/": ""}),
+    "a.zst": pyarrow.compress(CLEAN.encode(), "zstd", asbytes=True),
+    "a.tar": BACKWARDS,
+    "a.tgz": gzip.compress(BACKWARDS),
+    "a.tar.xz": lzma.compress(tarred({"a.txt": CLEAN, "._a.txt": "\0"})),
+    "nested.zip": zipped({"a.tar.gz": gzip.compress(BACKWARDS)}),
+    "utf-16.txt": CLEAN.encode("utf-16"),
+    "utf-16-be.txt": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "utf-32.txt": CLEAN.encode("utf-32"),
     "gz.zip": zipped({"a.txt.gz": gzip.compress(CLEAN.encode())}),
 }
 
@@ -74,7 +87,7 @@ def test_standard_input_gives_the_same_model(w2v):
     assert Path("piped.npz").read_bytes() == Path("file.npz").read_bytes()
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_must_be_named(read, encoding):
     with pytest.raises(DataError, match=r"a\.txt .*--encoding"):
         read(files={"a.txt": CLEAN.encode(encoding)})
@@ -83,7 +96,7 @@ def test_another_encoding_must_be_named(read, encoding):
 
 def test_the_wrong_encoding_is_refused(read):
     with pytest.raises(DataError, match=r"NUL.*--encoding utf-16"):
-        read(files={"a.csv": "text\nhello".encode("utf-16")}, encoding="cp1252")
+        read(files={"a.csv": "text\nhello".encode("utf-16-le")}, encoding="cp1252")
     with pytest.raises(OptionError, match="not an encoding"):
         read("a.csv", encoding="klingon")
 
@@ -92,16 +105,18 @@ def test_the_wrong_encoding_is_refused(read):
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
-        ("a.PDF", "anything", "a PDF"),
-        ("a.docx", "anything", "a Word file"),
+        ("a.PDF", "anything", "damaged, or is not a PDF"),
+        ("a.doc", "anything", "a Word file"),
+        ("a.txt", "version https://git-lfs.github.com/spec/v1\noid", "a Git LFS pointer"),
+        ("a.tar.gz", "<!DOCTYPE html><p>Not found", "a web page"),
         ("a.jpg", "anything", "an image"),
         ("a.txt", "%PDF-1.4\n1 0 obj", "a PDF"),
         ("a.txt", "{\\rtf1\\ansi hello}", "a Word file"),
         ("a.txt", zipped({"[Content_Types].xml": "<x/>"}), "a Word or other Office file"),
         ("a", b"\x89PNG\r\n\x1a\n", "an image"),
         ("a", gzip.compress(b"hello"), "compressed"),
-        ("a.gz", gzip.compress(tarred()), "a kind of archive"),
-        ("a.zip", zipped({"b.zip": zipped({"c.txt": "hello"})}), "a zip archive, nested"),
+        ("a.gz", gzip.compress(BACKWARDS), "a tar archive"),
+        ("a.zip", zipped({"b.zip": zipped({"c.tar": BACKWARDS})}), "past the limit of 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -111,6 +126,21 @@ def test_what_is_not_text_is_named(read, name, content, kind, encoding):
         read("folder", files=files, encoding=encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_folder_of_mixed_encodings_is_named_file_by_file(read, encoding):
+    old = CLEAN.encode("cp1252")
+    files = {"f/a.txt": old, "f/b.txt": CLEAN, "f/c.txt": "plain", "f/d.txt": old}
+    with pytest.raises(DataError, match=r"UTF-8: f/b\.txt\. In another: f/a\.txt, f/d\.txt\."):
+        read("f", files=files, encoding=encoding)
+
+
+def test_an_archive_past_the_size_limit_is_refused_by_its_header(read):
+    entry = tarfile.TarInfo("a.txt")
+    entry.size = 1 << 40
+    with pytest.raises(DataError, match="limit of 64 GB"):
+        read(files={"a.tar.gz": gzip.compress(entry.tobuf(tarfile.GNU_FORMAT))})
+
+
 def test_an_encrypted_zip_is_named(read):
     packed = bytearray(zipped({"a.txt": "hello"}))
     packed[packed.index(b"PK\x01\x02") + 8] |= 1
@@ -118,7 +148,7 @@ def test_an_encrypted_zip_is_named(read):
         read(files={"a.zip": packed})
 
 
-@pytest.mark.parametrize("name", ["a.txt.GZ", "a.Bz2", "a.xz", "gz.zip"])
+@pytest.mark.parametrize("name", ["a.txt.GZ", "a.Bz2", "a.xz", "gz.zip", "a.tar.xz", "a.tgz"])
 def test_a_damaged_archive_gives_its_text_or_our_error(read, name):
     whole, refused = SAME[name], 0
     for at in range(1, len(whole)):

@@ -7,18 +7,19 @@ import io
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain
+from itertools import groupby
 
-from w2v_cli.corpus.records import RecordReader, record_sources
-from w2v_cli.files.kinds import refuse_by_name
-from w2v_cli.files.sources import Source
+from w2v_cli.corpus.encodings import is_utf8, refuse_mixture
+from w2v_cli.corpus.grouping import arranged
+from w2v_cli.corpus.records import Record, Records
+from w2v_cli.errors import OptionError
+from w2v_cli.extraction.extract import is_stored_as_text, refuse_unreadable, text_of, text_of_cell
+from w2v_cli.files.sources import NotTextError, Source
+from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS
 from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)
 END_OF_DOCUMENT = "\0"
-_PIECE = 1 << 16
-"""Text is decoded three times as fast in pieces that stay in the cache."""
 
 
 class Documents:
@@ -28,35 +29,36 @@ class Documents:
     """
 
     def __init__(self, sources: Sequence[Source], options: TextOptions, named: bool) -> None:
+        if options.group_by and options.documents:
+            raise OptionError("--group-by makes the documents, so leave out --documents.")
         self._sources, self._options, self._named = sources, options, named
+        self._records = Records(sources, options)
         for source in sources:  # refuse a wrong kind of file before time is spent on the others
-            refuse_by_name(source.path, source.suffix)
-        self._records, self._with_rows = RecordReader(options), record_sources(sources, options)
+            if source not in self._records.tables:
+                refuse_unreadable(source)
+        if not is_utf8(options.encoding):
+            self._refuse_mixed_encodings()
         self._lone = len(sources) == 1
-        lone_text = named and self._lone and not self._with_rows
+        lone_text = named and self._lone and not (self._records.tables or options.metadata)
         self._unit = options.documents or ("lines" if lone_text else "files")
         self.names: list[str] = []
 
     @property
     def unit(self) -> str:
         """What the documents are, for the summary."""
-        by_row = not self._options.documents
-        units = {"rows" if by_row and s in self._with_rows else self._unit for s in self._sources}
+        if self._options.group_by:
+            return f"one for each {self._options.group_by!r}"
+        tables = () if self._options.documents else self._records.tables
+        units = {"rows" if source in tables else self._unit for source in self._sources}
         return " and ".join(sorted(units))
 
     def __iter__(self) -> Iterator[str]:
-        for source in self._sources:
-            prefix = "" if self._lone else f"{source.name}:"
-            if source not in self._with_rows:
-                yield from self._split(self._read(source), source.name, prefix)
-            elif self._options.documents == "files":
-                cells = (_lines_of(f"{text}\n\n") for _, _, text in self._records.read(source))
-                yield from self._split(chain.from_iterable(cells), source.name, prefix)
-            else:
-                for id, number, text in self._records.read(source):
-                    name = id.encode(errors="replace").decode() or f"{prefix}{number}"
-                    yield from self._split(_lines_of(text), name, f"{name}:")
-        self._records.finish()
+        try:
+            for name, prefix, records in self._wholes():
+                yield from self._split(self._text(records), name, prefix)
+        except NotTextError:
+            self._refuse_mixed_encodings()
+            raise
         if len(set(self.names)) < len(self.names):
             name, times = Counter(self.names).most_common(1)[0]
             log.warning(
@@ -64,30 +66,45 @@ class Documents:
                 "Name a column of distinct values with --id-column, and give each file once."
             )
 
-    @property
-    def _by_line(self) -> bool:
-        return self._unit != "files" or self._options.context == "paragraphs"
+    def _wholes(self) -> Iterator[tuple[str, str, Iterable[Record]]]:
+        """Each group, file or row: its name, what its lines' names start with, and its records."""
+        options = self._options
+        records: Iterable[Record] = self._records
+        if options.group_by or options.order_by:
+            records = arranged(records, options)
+        if options.group_by:
+            for name, group in groupby(records, lambda record: record.group):
+                yield name, "", group
+            return
+        for number, run in groupby(records, lambda record: record.source):
+            source = self._sources[number]
+            if source in self._records.tables and options.documents != "files":
+                yield from ((row.name, f"{row.name}:", [row]) for row in run)
+            else:
+                yield source.name, "" if self._lone else f"{source.name}:", run
 
-    def _read(self, source: Source) -> Iterator[str]:
-        with source.open_text(self._options.encoding) as stream:
-            read = stream.readline if self._by_line else stream.read
-            for piece in iter(partial(read, _PIECE), ""):
-                if "\0" in piece:
-                    raise source.holds_nul()
-                yield piece
+    def _text(self, records: Iterable[Record]) -> Iterator[str]:
+        for number, record in enumerate(records):
+            if number:
+                yield "\n\n"
+            if record.text is None:
+                yield from text_of(self._sources[record.source], self._options)
+            else:
+                yield text_of_cell(record.text, self._options)
 
-    def _split(self, pieces: Iterable[str], name: str, prefix: str) -> Iterator[str]:
-        """Pass on a file or a row, as one document or as one for each line or paragraph."""
+    def _split(self, blocks: Iterable[str], name: str, prefix: str) -> Iterator[str]:
+        """Pass on a whole, as one document or as one for each line or paragraph."""
         if self._unit == "files":
             self._name(name)
-        yield from self._split_lines(pieces, prefix) if self._by_line else pieces
+        by_line = self._unit != "files" or self._options.context == "paragraphs"
+        yield from self._split_lines(blocks, prefix) if by_line else blocks
         yield END_OF_DOCUMENT if self._unit == "files" else "\n"
 
-    def _split_lines(self, pieces: Iterable[str], prefix: str) -> Iterator[str]:
+    def _split_lines(self, blocks: Iterable[str], prefix: str) -> Iterator[str]:
         """A document is named by the line where it starts. A long line comes in several pieces."""
         unwrap = self._options.context == "paragraphs"
         line, blank, in_document = 1, True, False
-        for piece in pieces:
+        for piece in (piece for block in blocks for piece in io.StringIO(block, newline="\n")):
             blank = blank and piece.isspace()
             if not blank and not in_document and self._unit != "files":
                 self._name(f"{prefix}{line}")
@@ -105,6 +122,10 @@ class Documents:
         if self._named:
             self.names.append(name)
 
-
-def _lines_of(cell: str) -> Iterable[str]:
-    return io.StringIO(cell.replace("\0", " "), newline=None)
+    def _refuse_mixed_encodings(self) -> None:
+        texts = [
+            s
+            for s in self._sources
+            if is_stored_as_text(s) and s.suffix not in SPREADSHEETS + PARQUET
+        ]
+        refuse_mixture(texts, self._options.encoding)

@@ -12,6 +12,12 @@ _SAMPLE = 100_000
 _UNSEGMENTED = r"[\p{Han}\p{Hiragana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{18,}"
 # The start of a JSON object, or a header of several columns of which one is `text`.
 _ROWS = re.compile(r'\s*\{"[^"\n]+": ?|("?+\w*"?[,;\t])*"?text"?([,;\t]"?\w+"?)*(?<!^text)\n', re.I)
+_MARKUP = re.compile(
+    r"</\w\w+>|<(br|p|div|span|a|img|li|td|script|!doctype)\b[^<>]{0,300}>"
+    r"|&(#\d+|#x[\da-f]+|amp|lt|gt|quot|nbsp|[a-z](acute|grave|uml)|[lr][sd]quo);",
+    re.IGNORECASE,
+)
+_SUBTITLE_TIMES = re.compile(r"\d[,.]\d{3} --> \d")
 
 
 def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> Iterator[str]:
@@ -21,18 +27,29 @@ def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> It
         if len(sample) < _SAMPLE:
             sample += piece[:_SAMPLE]
         yield piece
-    if _looks_unsegmented(sample):
+    if options.tokenizer != "icu" and _looks_unsegmented(sample):
         log.warning(
             "This text is in a script written without spaces, so whole clauses became words. "
-            "Segment it first, with a tool such as jieba, MeCab or PyThaiNLP."
+            "Split it with --tokenizer icu."
         )
     if not options.column and _ROWS.match(sample[:2000]):
         log.warning(
             "This looks like a table or JSON Lines, but was read as plain text, with every "
             "column. To read only one, name it: --column text."
         )
+    if options.markup == "auto" and _is_full_of(_MARKUP, sample):
+        log.warning(
+            "The text is full of HTML tags or entities, which became words. "
+            "--markup html takes them out; --markup none says that they are wanted."
+        )
+    if options.markup == "auto" and _is_full_of(_SUBTITLE_TIMES, sample):
+        log.warning("This looks like subtitles. To drop the times, end its name in .srt or .vtt.")
     if windows and options.context == "lines" and _looks_wrapped(sample):
         log.info("The text looks hard-wrapped. --context paragraphs lets windows cross its lines.")
+
+
+def _is_full_of(pattern: re.Pattern[str], sample: str) -> bool:
+    return len(pattern.findall(sample)) > max(1, len(sample) / 5000)
 
 
 def _looks_unsegmented(sample: str) -> bool:

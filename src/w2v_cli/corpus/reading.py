@@ -88,7 +88,10 @@ def read_corpus(
         documents, lexicon = inputs, Lexicon(rules)
         blocks = inputs.encode(lexicon, rules, named=by_document)
     else:
-        documents, lexicon = Documents(find_sources(inputs), options, by_document), Lexicon(rules)
+        documents, lexicon = (
+            Documents(find_sources(inputs, but=options.metadata), options, by_document),
+            Lexicon(rules),
+        )
         text = with_hints(documents, options, windows=not by_document)
         blocks = lexicon.encode(cut_blocks(text, rules), threads)
 

@@ -4,16 +4,14 @@ import glob
 import logging
 import os
 import stat
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from w2v_cli.errors import DataError, reason
 from w2v_cli.files.archives import Archives
-from w2v_cli.files.sources import STDIN, Source, document_name, is_hidden
+from w2v_cli.files.sources import ON_WINDOWS, STDIN, Source, document_name, is_hidden
 
 log = logging.getLogger(__name__)
-ON_WINDOWS = sys.platform == "win32"
 
 
 def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]:

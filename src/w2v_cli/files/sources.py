@@ -22,6 +22,7 @@ from w2v_cli.errors import DataError, OptionError, reason
 from w2v_cli.files.kinds import refuse_by_content, refuse_by_name, refuse_download
 
 STDIN = Path("-")
+ON_WINDOWS = sys.platform == "win32"
 MAX_LINE = 10_000_000
 """Characters in one line, where a file is read by whole lines."""
 MAX_WHOLE = 1 << 30
@@ -55,12 +56,8 @@ class Source:
     def of(cls, path: Path, name: str | None = None) -> "Source":
         if path == STDIN:
             return cls("standard input", "stdin", lambda: os.fdopen(os.dup(0), "rb"), True)
-        return cls(
-            str(path),
-            name or path.as_posix(),
-            lambda: path.open("rb"),
-            os.path.exists(path) and not path.is_file(),
-        )
+        is_pipe = not os.path.isfile(path)  # noqa: PTH113 (Path's can raise)
+        return cls(str(path), name or path.as_posix(), lambda: path.open("rb"), is_pipe)
 
     @property
     def suffix(self) -> str:

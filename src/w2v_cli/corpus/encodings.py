@@ -1,0 +1,49 @@
+"""Naming the files of a corpus that is not all in one encoding. No encoding is ever guessed."""
+
+import codecs
+import logging
+from collections.abc import Sequence
+
+from w2v_cli.errors import DataError, some_of
+from w2v_cli.files.sources import Source, codec_for
+
+log = logging.getLogger(__name__)
+_BLOCK, _MOST_BLOCKS = 1 << 16, 256
+
+
+def refuse_mixture(sources: Sequence[Source], encoding: str) -> None:
+    """Under an encoding such as cp1252, a file in UTF-8 would be garbled without any error."""
+    if codec_for(encoding).startswith(("utf-16", "utf-32")):
+        return
+    verdicts = {source.path: _is_utf8(source) for source in sources if not source.is_pipe}
+    utf8 = [path for path, verdict in verdicts.items() if verdict]
+    others = [path for path, verdict in verdicts.items() if verdict is False]
+    if utf8 and others:
+        raise DataError(
+            f"The files are in mixed encodings. In UTF-8: {some_of(utf8, 10)}. In another: "
+            f"{some_of(others, 10)}. Save those as UTF-8, and leave out --encoding."
+        )
+    if utf8 and not is_utf8(encoding):
+        log.warning(f"--encoding {encoding} garbles what looks like UTF-8: {some_of(utf8)}.")
+
+
+def is_utf8(encoding: str) -> bool:
+    return codec_for(encoding) == codec_for("utf-8")
+
+
+def _is_utf8(source: Source) -> bool | None:
+    """Judged by its first block beyond ASCII. None for a file that any encoding reads alike."""
+    from w3lib.encoding import read_bom
+
+    with source.open_bytes() as stream:
+        for number in range(_MOST_BLOCKS):
+            block = stream.read(_BLOCK)
+            if not block or (number == 0 and read_bom(block)[0]):
+                break
+            if not block.isascii():
+                try:
+                    codecs.getincrementaldecoder("utf-8")().decode(block + stream.read(4))
+                except UnicodeError:
+                    return False
+                return True
+    return None

@@ -1,0 +1,1 @@
+"""Taking the text out of a file: markup, subtitles, PDF and Word."""

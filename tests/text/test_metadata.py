@@ -1,0 +1,72 @@
+"""A folder with the spreadsheet that describes it, and rows in groups."""
+
+import pytest
+
+from w2v_cli.errors import DataError, OptionError
+
+TEXTS = {"f/a.txt": "one", "f/b.txt": "two", "f/old/c.txt": "three"}
+LOG = (
+    "user,time,text\n"
+    "u,2024-01-02,late\nv,2024-01-01T12:00+05:00,first\nu,2024-01-01 09:00,early\n"
+    "u,2024-01-02,later\n,2024-01-01,nobody\nv,,last\n"
+)
+
+
+def sheet(*names):
+    rows = zip(names, ("2005;Whig", "999;Tory", "1990;Whig"), strict=False)
+    return {"f/about.csv": "File;Year;Party\n" + "".join(f"{n};{rest}\n" for n, rest in rows)}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("a.txt", "b.txt", "old/c.txt"), ("A", "./b.TXT", "c"), ("f/a.txt", "C:\\f\\b.txt", "old\\c")],
+)
+def test_the_sheet_chooses_groups_and_orders_files(read, caplog, names):
+    def documents(**options):
+        reading = read("f", files=TEXTS | sheet(*names), metadata="f/about.csv", **options)
+        return list(reading.documents.items())
+
+    assert documents(where="year=2000..") == [("a.txt", "one")]
+    assert documents(group_by="party") == [("Whig", "one three"), ("Tory", "two")]
+    assert documents(group_by="party", order_by="year") == [("Tory", "two"), ("Whig", "three one")]
+    assert [name for name, _ in documents(order_by="year")] == ["b.txt", "old/c.txt", "a.txt"]
+    assert "WARNING" not in caplog.text
+
+
+def test_what_does_not_match_is_reported(read, caplog):
+    read("f", files=TEXTS | sheet("a.txt", "b.txt", "new/c.txt"), metadata="f/about.csv")
+    assert "no row for: old/c.txt" in caplog.text and "name no file: 'new/c.txt'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("names", "options", "message"),
+    [
+        (("x", "y"), {}, "names none of the files"),
+        (("a.txt", "a"), {"group_by": "party"}, "lines 2 and 3"),
+        (("c.txt",), {}, "could be any of new/c.txt, old/c.txt"),
+        (("a.txt",), {"group_by": "author"}, "no column 'author'"),
+    ],
+)
+def test_a_sheet_at_fault(read, names, options, message):
+    with pytest.raises(DataError, match=message):
+        files = TEXTS | {"f/new/c.txt": "four"} | sheet(*names)
+        read("f", files=files, metadata="f/about.csv", **options)
+
+
+def test_rows_in_groups(read, caplog):
+    reading = read(files={"a.csv": LOG}, group_by="user", order_by="time")
+    assert list(reading.documents.items()) == [("v", "first last"), ("u", "early late later")]
+    assert len(reading.contexts) == 5
+    assert "Left out 1" in caplog.text and "Put last 1" in caplog.text
+    assert read("a.csv", group_by="user").documents["u"] == "late early later"
+
+
+@pytest.mark.parametrize(("cell", "message"), [("01/02/2024", "ISO"), ("7", "mixes")])
+def test_an_order_that_is_in_doubt_is_refused(read, cell, message):
+    with pytest.raises(DataError, match=message):
+        read(files={"a.csv": f"{LOG}u,{cell},x"}, order_by="time")
+
+
+def test_plain_files_need_a_sheet(read):
+    with pytest.raises(OptionError, match="--metadata"):
+        read("f", files=TEXTS, group_by="party")
