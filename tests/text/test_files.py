@@ -61,7 +61,6 @@ SAME = {
     "nested.zip": zipped({"a.tar.gz": gzip.compress(BACKWARDS)}),
     "utf-16.txt": CLEAN.encode("utf-16"),
     "utf-16-be.txt": ("\ufeff" + CLEAN).encode("utf-16-be"),
-    "utf-32.txt": CLEAN.encode("utf-32"),
     "gz.zip": zipped({"a.txt.gz": gzip.compress(CLEAN.encode())}),
 }
 
@@ -87,7 +86,7 @@ def test_standard_input_gives_the_same_model(w2v):
     assert Path("piped.npz").read_bytes() == Path("file.npz").read_bytes()
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-32"])
 def test_another_encoding_must_be_named(read, encoding):
     with pytest.raises(DataError, match=r"a\.txt .*--encoding"):
         read(files={"a.txt": CLEAN.encode(encoding)})

@@ -78,6 +78,8 @@ class Archives:
                 is_file = not name.endswith("/") if is_zip else entry.isfile() or entry.islnk()
                 if is_file and not any(map(is_hidden, PurePosixPath(name).parts)):
                     yield _Member(PurePosixPath(name), size, entry)
+            if not is_zip:  # the checksum of a compressed tar comes after its last block
+                archive.fileobj.read(1 << 24)
         self._open.pop(depth)[2].close()
 
     def _open_member(

@@ -120,7 +120,8 @@ class Source:
             with self.open_bytes() as stream:
                 start = _peek(stream)
                 refuse_by_content(self.path, start)
-                marked, mark = read_bom(start)
+                # UTF-32's mark starts as UTF-16's does, and its own codec reads it.
+                marked, mark = (None, None) if "32" in codec else read_bom(start)
                 stream.read(len(mark or b""))
                 if said := marked or (declares and html_body_declared_encoding(start)):
                     codec = encoding = said
