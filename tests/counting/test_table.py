@@ -4,6 +4,7 @@ import pytest
 
 from w2v_cli.counting.table import read_counts
 from w2v_cli.errors import DataError
+from w2v_cli.tables.table import Limit
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
 
@@ -41,6 +42,12 @@ SAME = {
     "header again": CLEAN.replace("fool", "word,Othello,Henry V\nfool"),
     "totals": "word,Othello,Henry V,Total\ncafé,1,0,1\nfool,36,1289,1325\nTotal,37,1289,1326\n",
     "pandas margins": "word,Othello,Henry V,All\ncafé,1,0,1\nfool,36,1289,1325\nAll,37,1289,1326\n",
+    "pandas index": ",word,Othello,Henry V\n0,café,1,0\n1,fool,36,1289\n",
+    "index saved twice": ",Unnamed: 0,word,Othello,Henry V\n0,7,café,1,0\n1,3,fool,36,1289\n",
+    "R, no corner": '"Othello"\t"Henry V"\n"café"\t1\t0\n"fool"\t36\t1289\n',
+    "R, spaces": '"Othello" "Henry V"\n"café" 1 0\n"fool" 36 1289\n',
+    "R, numbered rows": '"word" "Othello" "Henry V"\n"1" "café" 1 0\n"2" "fool" 36 1289\n',
+    "words last": "Othello,Henry V,Term\n1,0,café\n36,1289,fool\n",
     "total first": CLEAN.replace("café", "Total,37,1289\ncafé"),
 }
 
@@ -92,10 +99,10 @@ def test_an_unclear_table_is_refused_with_the_cause(read, text, message):
         read(text)
 
 
-@pytest.mark.parametrize("text", ["cat,0,1,2\ndog,2,1,0\n", '"a"\t"b"\n"cat"\t1\t2\n"dog"\t0\t4\n'])
-def test_a_row_of_rising_counts_is_no_header(read, text):
-    with pytest.raises(DataError, match="holds counts where the header should be"):
-        read(text)
+def test_a_table_without_a_header_needs_the_flag(read):
+    with pytest.raises(DataError, match=r"holds counts where the header should be.*--no-header"):
+        read("cat,0,1\ndog,2,1\n")
+    assert read("cat,0,1\ndog,2,1\n", header=False)["cat"] == {"2": 0, "3": 1}
 
 
 def test_a_margin_of_another_name_is_kept_and_told(read, caplog):
@@ -106,13 +113,13 @@ def test_a_margin_of_another_name_is_kept_and_told(read, caplog):
 @pytest.mark.parametrize(
     ("limit", "size"),
     [
-        ("files.bounded_lines.MAX_LINES", 3),
-        ("files.bounded_lines.MAX_CHARACTERS", len(CLEAN)),
-        ("counting.table.MAX_CELLS", 3),
+        ("LIMIT", Limit("a table of counts", lines=3)),
+        ("LIMIT", Limit("a table of counts", characters=len(CLEAN))),
+        ("MAX_CELLS", 3),
     ],
 )
 def test_a_table_is_read_up_to_each_limit_and_no_further(read, monkeypatch, limit, size):
-    monkeypatch.setattr(f"w2v_cli.{limit}", size)
+    monkeypatch.setattr(f"w2v_cli.counting.table.{limit}", size)
     assert read(CLEAN) == EXPECTED
-    with pytest.raises(DataError, match=f"over the limit of .*{size} .* for a table of counts"):
+    with pytest.raises(DataError, match=r"over the limit of .* for a table of counts"):
         read(CLEAN + "wit,1,0\n")

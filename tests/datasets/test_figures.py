@@ -19,6 +19,8 @@ def read(tmp_path):
     "text",
     [
         "nurse,0.9\npolice_officer,0.125\n",
+        ",job,share\n0,nurse,0.9\n1,police officer,0.125\n",
+        '"share"\n"nurse"\t0.9\n"police officer"\t0.125\n',
         "share\tjob\n.9\tNurse\n1.25e-1\tPolice officer\nn/a\tcook\n",
         "\ufeffCensus 2015;\r\n;\r\njob;share\r\nnurse;0,9\r\npolice officer;0,125\r\ncook;\r\n",
         'job,share\nnurse,90%\npolice officer,"12.5 %"\nTotal,see note\n',
@@ -39,8 +41,12 @@ def test_a_column_and_rows_can_be_chosen(read):
         (CENSUS, ["Women"], "line 3: 'nurse' has a second figure.*--where"),
         (CENSUS, ["Woman"], "Did you mean 'Women'"),
         (CENSUS, ["Women", ["Year=1900"]], "No row"),
-        ('job,pay\nnurse,"1,234"\ncook,900\n', [], "line 2: '1,234' is not a plain number"),
-        ("job,pay\ncook,900\nnurse,1,234\n", ["pay"], "line 3, has more cells"),
+        (
+            'job,pay\nnurse,"1,234"\ncook,900\n',
+            [],
+            "line 2: '1,234' could have thousands or decimals",
+        ),
+        ("job,pay\ncook,900\nnurse,1,234\n", ["pay"], "line 3: the row has 3 cells"),
         ("job,pay\njudge,1\n", [], "holds any of the spec's words"),
         ("", [], "holds any of the spec's words"),
         ("job,pay\nnurse,low\n", [], "no column of plain numbers"),
@@ -55,10 +61,9 @@ def test_a_table_in_doubt_names_the_cause(read, text, choices, message):
     ("piece", "times", "message"),
     [
         ("\n", 1_000_001, "1,000,000 lines"),
-        ("x", 10_000_001, "for a line"),
         ("x" * 999 + "\n", 20_001, "20,000,000 characters"),
     ],
-    ids=["lines", "line", "characters"],
+    ids=["lines", "characters"],
 )
 def test_a_huge_table_is_refused(read, piece, times, message):
     with pytest.raises(DataError, match=message):

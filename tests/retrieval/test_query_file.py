@@ -1,16 +1,16 @@
 import pytest
 
 from w2v_cli.errors import DataError
-from w2v_cli.retrieval.query_file import read_queries
+from w2v_cli.retrieval.query_file import LIMIT, read_queries
 
 CLEAN = "1\tlift, drag, and heat\nq2\tcafé\n"
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text):
-        (tmp_path / "q.tsv").write_bytes(text.encode())
-        return read_queries(tmp_path / "q.tsv", "utf-8")
+    def read(text, name="q.tsv", header=True):
+        (tmp_path / name).write_bytes(text.encode())
+        return read_queries(tmp_path / name, "utf-8", header)
 
     return read
 
@@ -30,6 +30,21 @@ SAME = {
 @pytest.mark.parametrize("form", SAME)
 def test_forms_of_one_file(read, form):
     assert read(SAME[form]) == {"1": "lift, drag, and heat", "q2": "café"}
+
+
+@pytest.mark.parametrize("key", ["_id", "qid", "Query ID", "docid"])
+def test_other_names_for_the_id(read, key):
+    assert read(f'{{"{key}": "Q1", "text": "dog", "metadata": {{}}}}', "q.jsonl") == {"Q1": "dog"}
+
+
+def test_a_query_wins_over_the_document_beside_it(read):
+    assert read("docid,text,qid,query\nD9,the dog ran,Q1,dog\n") == {"Q1": "dog"}
+
+
+def test_a_csv_without_a_header_needs_the_flag(read):
+    with pytest.raises(DataError, match="--no-header"):
+        read("1,lift\n2,drag\n")
+    assert read("1,lift\n2,drag\n", header=False) == {"1": "lift", "2": "drag"}
 
 
 def test_a_stray_quotation_mark_swallows_no_query(read):
@@ -67,6 +82,6 @@ def test_an_empty_query_does_not_end_the_file(read):
 
 @pytest.mark.parametrize("line", ["\n", "1\tlift\n"])
 def test_too_many_lines_are_refused(read, monkeypatch, line):
-    monkeypatch.setattr("w2v_cli.files.bounded_lines.MAX_LINES", 50)
+    monkeypatch.setattr("w2v_cli.retrieval.query_file.LIMIT", LIMIT._replace(lines=50))
     with pytest.raises(DataError, match=r"over the limit of 50 lines .* a file of queries"):
         read(CLEAN + line * 49)

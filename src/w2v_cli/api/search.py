@@ -78,7 +78,8 @@ def hits(
         raise DataError(
             f"There is no model {model}. Make one with `w2v tfidf`, or name one with -m."
         )
-    asked = read_queries(file, text.encoding) if file else {q: q for q in like or [query or ""]}
+    typed = {each: each for each in like or [query or ""]}
+    asked = read_queries(file, text.encoding, text.header) if file else typed
     inputs = () if corpus is None else inputs_of(corpus)
     index = open_index(model_of(model, text.encoding), inputs, text, progress or ignore_progress)
     answer = index.like if like else index.search

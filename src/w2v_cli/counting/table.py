@@ -4,10 +4,7 @@ import logging
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from statistics import median_high
 
 import numpy as np
 
@@ -15,19 +12,18 @@ from w2v_cli.arrays import Matrix
 from w2v_cli.corpus.vocabulary import rank_words
 from w2v_cli.counting.counts import Counts
 from w2v_cli.errors import DataError
-from w2v_cli.files.bounded_lines import bounded_lines
 from w2v_cli.files.sources import Source
-from w2v_cli.tables.rows import Row, read_table
+from w2v_cli.tables.numbers import Numbers, is_number
+from w2v_cli.tables.table import WORD_HEADINGS, Limit, Table, open_table, width
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
+LIMIT = Limit("a table of counts")
 MAX_COUNT = 10**12
 MAX_CELLS = 10_000_000
 """Cells that are not 0, since only those are stored."""
-_NUMBER = re.compile(r"[-+]?\d[\d\s.,'’]*(e[-+]?\d+)?", re.IGNORECASE)
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
-_CORNER = re.compile(r"((word|term|token)s?)?", re.IGNORECASE)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _YEAR = re.compile(r"[12]\d{3}")
 _TOTALS = ("total", "totals", "grand total", "sum", "all")
 _SHAPE = "A table of counts has a header of column labels, then a word and its counts on each row."
@@ -40,11 +36,16 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     """
     from scipy.sparse import csr_array
 
-    source = Source.of(path)
-    lines = bounded_lines(source, options.encoding, "a table of counts")
-    rows = _rows_from_header(lines, source.path)
-    columns = _labels(next(rows), source.path)
-    words, matrix = _read_body(rows, columns, source.path)
+    table = open_table(Source.of(path), options.encoding, limit=LIMIT)
+    if options.header:
+        table.take_header()
+    table.drop_index()
+    table.number_columns()
+    if not any(is_number(cell) for row in table.sample for cell in row.cells):
+        raise DataError(f"{table.path} has no row of counts. {_SHAPE}")
+    word_column = [*table.word_columns(), 0][0]
+    columns = _labels(table, word_column)
+    words, matrix = _read_body(table, word_column, columns)
     words, columns, matrix = _without_totals(words, columns, matrix)
 
     terms = rules.reduce([rules.normalise(word) for word in words])
@@ -55,7 +56,7 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     min_count = options.min_count or 1
     vocabulary, ranks = rank_words(list(index), matrix.sum(axis=1), min_count, options.max_vocab)
     if not vocabulary:
-        raise DataError(f"No word of {source.path} is left with a count of at least {min_count}.")
+        raise DataError(f"No word of {table.path} is left with a count of at least {min_count}.")
     log.info(f"Read {len(words):,} words × {len(columns):,} columns and kept {len(vocabulary):,}.")
     return Counts(
         vocabulary=vocabulary,
@@ -67,70 +68,41 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     )
 
 
-def _rows_from_header(lines: list[str], path: str) -> Iterator[Row]:
-    """The header and the rows below it, without any title above them.
-
-    A header's labels can be any text, so it is recognised by being as wide as the rows of numbers.
-    """
-    first_rows = islice(read_table(lines, path, _holds_counts), 20)
-    sample = [row.cells for row in first_rows if _holds_counts(row.cells)]
-    if not sample:
-        raise DataError(f"{path} has no row of counts. {_SHAPE}")
-    width = median_high(map(_width, sample))
-    # A sheet may leave its first columns empty.
-    margin = min(len(cells) - _width(cells[::-1]) for cells in sample)
-
-    def is_header(cells: list[str]) -> bool:
-        return _width(cells) >= width or (sum(map(bool, cells)) > 2 and _width(cells) == width - 1)
-
-    return (
-        row if any(row.cells[:margin]) else Row(row.line, row.cells[margin:])
-        for row in read_table(lines, path, is_header)
-    )
-
-
-def _holds_counts(cells: list[str]) -> bool:
-    """Whether at least half the cells after the word are numbers. Half, to allow for typos."""
-    numbers = [bool(_NUMBER.fullmatch(cell)) for cell in cells[1:] if cell]
-    return 2 * sum(numbers) >= len(numbers) > 0
-
-
-def _width(cells: list[str]) -> int:
-    """The number of cells up to and including the last one that is not empty."""
-    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
-
-
-def _labels(header: Row, path: str) -> list[str]:
-    corner, *labels = header.cells[: _width(header.cells)] or [""]
-    where = f"{path}, line {header.line}"
-    numbers = not _CORNER.fullmatch(corner) and all(map(str.isdecimal, labels))
-    if numbers and not (all(map(_YEAR.fullmatch, labels)) and labels == sorted(labels)):
+def _labels(table: Table, word_column: int) -> list[str]:
+    labels = table.header[: max(width(table.header), word_column + 1)]
+    corner = labels.pop(word_column).casefold()
+    where = f"{table.path}, line {table.header_line}"
+    numbers = corner not in ("", "index", *WORD_HEADINGS) and all(map(str.isdecimal, labels))
+    years = all(map(_YEAR.fullmatch, labels)) and labels == sorted(labels)
+    if table.header_line and numbers and not years:
         raise DataError(
             f"{where} holds counts where the header should be. {_SHAPE} "
-            "The header's first cell is `word`, or is empty."
+            "The header's first cell is `word`, or is empty. If there is none, add --no-header."
         )
+    if word_column:
+        log.info(f"{table.path}: took the words from {corner!r}, and counts from the others.")
     for label, times in Counter(filter(None, labels)).items():
         if times > 1:
             raise DataError(f"{where}: the label {label[:40]!r} stands twice. Rename one.")
     return labels
 
 
-def _read_body(rows: Iterator[Row], columns: list[str], path: str) -> tuple[list[str], Matrix]:
+def _read_body(table: Table, word_column: int, columns: list[str]) -> tuple[list[str], Matrix]:
     from scipy.sparse import csr_array
 
     lines: dict[str, int] = {}
     counts, count_columns, row_starts = array("q"), array("i"), array("i", [0])
-    for line, (label, *values) in rows:
-        where, word = f"{path}, line {line}", " ".join(label.split())
-        if values[: len(columns)] == columns and not _holds_counts([label, *values]):
-            continue  # the header again, as on each page of an export
-        if not _width(values) <= len(columns) <= len(values):
+    for line, cells in table.rows:
+        where = f"{table.path}, line {line}"
+        word = " ".join("".join(cells[word_column : word_column + 1]).split())
+        values = cells[:word_column] + cells[word_column + 1 :]
+        if not width(values) <= len(columns) <= len(values):
             raise DataError(
-                f"{where} has {_width(values)} counts, but the header has {len(columns)} labels "
-                f"after its first cell. {_SHAPE}"
+                f"{where} has {width(values)} counts, but the header has {len(columns)} labels "
+                f"for them. {_SHAPE}"
             )
         if not word:
-            raise DataError(f"{where} has no word in its first cell. {_SHAPE}")
+            raise DataError(f"{where} has no word. {_SHAPE}")
         if word in lines:
             raise DataError(f"{where}: {word[:40]!r} is also on line {lines[word]}. Keep one.")
         filled = [column for column, value in enumerate(values) if value not in ("", "0")]
@@ -149,18 +121,15 @@ def _read_body(rows: Iterator[Row], columns: list[str], path: str) -> tuple[list
 def _count(text: str, where: str, column: str) -> int:
     if column and text.isdecimal() and len(text) < 10:  # the usual cell needs none of the checks
         return int(text)
-    where = f"{where}: {text[:40]!r}"
+    cell = f"{where}: {text[:40]!r}"
     if not column:
-        raise DataError(f"{where} is in a column that has no label. Give it one in the header.")
+        raise DataError(f"{cell} is in a column that has no label. Give it one in the header.")
     if _THOUSANDS_OR_DECIMALS.fullmatch(text):
-        raise DataError(f"{where} could have thousands or decimals. Write it with digits only.")
-    try:
-        number = float(re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text).replace(",", "."))
-    except ValueError:
-        number = -1.0
+        raise DataError(f"{cell} could have thousands or decimals. Write it with digits only.")
+    number = Numbers().read(text, where) if is_number(text) and "%" not in text else -1.0
     if not (0 <= number <= MAX_COUNT and number.is_integer()):
         raise DataError(
-            f"{where}, under {column[:40]!r}, is not a count: a whole number from 0 to 10^12."
+            f"{cell}, under {column[:40]!r}, is not a count: a whole number from 0 to 10^12."
         )
     return int(number)
 

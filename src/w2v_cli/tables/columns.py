@@ -14,7 +14,6 @@ from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS, as_text, not_text,
 
 TABLES = (".csv", ".tsv", ".tab")
 TABLE_SUFFIXES = (*TABLES, *JSON, *SPREADSHEETS, *PARQUET)
-JSON_LINES = (*JSON, *SPREADSHEETS, *PARQUET)
 ID_COLUMNS = (
     *("id", "_id", "docid", "doc_id", "document_id", "docno"),
     *("qid", "query_id", "queryid", "query-id", "pid", "passage_id"),

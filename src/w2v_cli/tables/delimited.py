@@ -5,6 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from statistics import median_high
 from typing import NamedTuple, TypeAlias
 
 from w2v_cli.errors import DataError
@@ -60,7 +61,8 @@ def split_lines(
     separator = separator or _steadiest(bare.split("\n"), separators)
     # A title's quotes need not make sense, so it is split leniently.
     title = (Row(n + 1, _first_row([line], separator)) for n, line in enumerate(sample[:start]))
-    body = _rows(chain(head[start:], lines), separator, start + 1, path)
+    tabs = median_high([line.count("\t") for line in sample[start:] if line.strip()] or [0])
+    body = _rows(chain(head[start:], lines), separator, tabs, start + 1, path)
     return Split(filled_rows(chain(title, body), path), separator == "," and ", " in bare)
 
 
@@ -124,11 +126,15 @@ def _steadiest(lines: list[str], separators: str) -> str:
     best = max(separators.replace(" ", "") or " ", key=agreeing)
     if " " in separators and 2 * agreeing(best) <= agreeing(" "):
         return " "
-    return best if agreeing(best) else _ONE_COLUMN
+    prose = best == "," and all(", " in line for line in lines if "," in line)
+    needed = sum(map(bool, lines)) / 2 if prose else 0
+    return best if agreeing(best) > needed else _ONE_COLUMN
 
 
-def _rows(lines: Iterator[str], separator: str, number: int, path: str) -> Iterator[_RawRow]:
-    """Split lines into rows. `number` is the number of the first line.
+def _rows(
+    lines: Iterator[str], separator: str, tabs: int, number: int, path: str
+) -> Iterator[_RawRow]:
+    """Split lines into rows. Most lines have `tabs` tabs, and the first has that `number`.
 
     Spreadsheets put quotes around a cell that holds a separator or a line break. Scripts that
     print tabs, spaces or a single column often quote nothing, and their text may itself start with
@@ -158,15 +164,15 @@ def _rows(lines: Iterator[str], separator: str, number: int, path: str) -> Itera
             row_lines.append(line)
             yield line
 
-    may_be_unquoted, width = separator in ("\t", " ", _ONE_COLUMN), 0
+    may_be_unquoted = separator in ("\t", " ", _ONE_COLUMN)
     while True:
         reader = csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
-                if separator == "\t" and _are_whole_rows(row_lines, width):
+                if separator == "\t" and _are_whole_rows(row_lines, tabs):
                     break
                 yield number, cells
-                number, width = number + len(row_lines), max(width, len(cells))
+                number += len(row_lines)
                 row_lines.clear()
             else:
                 return
@@ -194,6 +200,10 @@ def _count_separators(line: str, separator: str) -> int:
     return count
 
 
-def _are_whole_rows(lines: list[str], width: int) -> bool:
+def _are_whole_rows(lines: list[str], tabs: int) -> bool:
     """Two stray quotation marks can make several rows look like one with a quoted line break."""
-    return len(lines) > 1 and all(line.count("\t") == width - 1 for line in lines if line.strip())
+    return (
+        len(lines) > 1
+        and tabs > 0
+        and all(line.count("\t") == tabs for line in lines if line.strip())
+    )

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from w2v_cli.errors import DataError
@@ -29,26 +29,24 @@ def json_records(
     lines: Iterator[str], path: str, suffix: str, is_header: HeaderTest | None
 ) -> Iterator[tuple[int, Record]]:
     """Each record with its line, or in an array with its place."""
-    numbered = enumerate(lines, 1)
-    filled = (pair for pair in numbered if not pair[1].isspace())
-    if not (first := next(filled, None)):
+    filled = (pair for pair in enumerate(lines, 1) if not pair[1].isspace())
+    if not (head := list(islice(filled, 2))):
         return
-    head = [first]
-    if _object(first[1], path, first[0]) is not None:
-        head += filter(None, [next(filled, None)])
-        if len(head) > 1 or suffix in JSON_LINES:
-            for line, text in chain(head, filled):
-                if (record := _object(text, path, line)) is None:
-                    raise DataError(
-                        f"{path}, line {line}: not a whole JSON object. Correct or remove it."
-                    )
-                yield line, record
-            return
-    values = _values(_whole(chain(["\n" * (first[0] - 1), first[1]], lines), path), path)
+    if (len(head) > 1 or suffix in JSON_LINES) and _object(*head[0], path) is not None:
+        for line, text in chain(head, filled):
+            if (record := _object(line, text, path)) is None:
+                raise DataError(
+                    f"{path}, line {line}: not a whole JSON object. Correct or remove that line."
+                )
+            yield line, record
+        return
+    start = ["\n" * (head[0][0] - 1), head[0][1]]  # with the blank lines, for messages
+    start += ("\n" * (line - head[0][0] - 1) + text for line, text in head[1:])
+    values = _values(_whole(chain(start, lines), path), path)
     yield from enumerate(chain.from_iterable(_records(each, is_header) for each in values), 1)
 
 
-def _object(line: str, path: str, number: int) -> Record | None:
+def _object(number: int, line: str, path: str) -> Record | None:
     if line.startswith("["):
         return None
     try:
@@ -57,7 +55,7 @@ def _object(line: str, path: str, number: int) -> Record | None:
         return None
     if not isinstance(record, dict):
         return None
-    if len(record) > MAX_COLUMNS and not isinstance(next(iter(record.values())), dict):
+    if len(record) > MAX_COLUMNS:
         raise too_many_columns(path, number)
     return record
 

@@ -36,7 +36,7 @@ class Numbers:
         for number in filter(None, map(_NUMBER.fullmatch, cells)):
             if not _in_doubt(number):
                 digits = number["digits"]
-                if grouped := _GROUPED.fullmatch(digits):
+                if grouped := _grouped(number):
                     self._thousands.add(grouped[1])
                     digits = digits.replace(grouped[1], "")
                 self._decimal.update(mark for mark in ".," if mark in digits)
@@ -46,7 +46,7 @@ class Numbers:
         if number := _NUMBER.fullmatch(cell):
             digits = _SPACING.sub("", number["digits"])
             if not _in_doubt(number):
-                if grouped := _GROUPED.fullmatch(number["digits"]):
+                if grouped := _grouped(number):
                     digits = digits.replace(grouped[1], "")
             elif self._marks_thousands(digits[-4], f"{where}: {cell!r}"):
                 digits = digits[:-4] + digits[-3:]
@@ -68,6 +68,10 @@ class Numbers:
             f"{where} could have thousands or decimals. "
             "Write the numbers like 1234.5, with no thousands separator."
         )
+
+
+def _grouped(number: re.Match[str]) -> re.Match[str] | None:
+    return None if number["power"] else _GROUPED.fullmatch(number["digits"])
 
 
 def _in_doubt(number: re.Match[str]) -> bool:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from statistics import median_high
 
 from w2v_cli.errors import DataError, did_you_mean
@@ -11,6 +11,7 @@ from w2v_cli.files.sources import MAX_LINE, Source
 from w2v_cli.tables.conditions import fold
 from w2v_cli.tables.delimited import (
     MAX_COLUMNS,
+    MAX_ROW,
     SEPARATORS,
     TITLE_LINES,
     HeaderTest,
@@ -27,8 +28,9 @@ from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS, as_text, open_parq
 __all__ = ["Limit", "Row", "Table", "find_column", "naming", "open_table", "parse_table"]
 
 log = logging.getLogger(__name__)
-_INDEX_HEADING = re.compile(r"|unnamed: \d(\.\d)?|index|level_0|x|\.\.\.1|#|no\.?", re.IGNORECASE)
+_INDEX_HEADING = re.compile(r"(?i)|unnamed: \d(\.\d)?|index|level_0|x|\.\.\.1|#|no\.?|id|row|rank")
 """What pandas, R and people call a column that only numbers the rows."""
+WORD_HEADINGS = ("word", "words", "term", "terms", "token", "tokens")
 _LABEL = re.compile(r"[^\W\d]\w*( \w+)?")
 
 
@@ -82,6 +84,10 @@ class Table:
             read(c, f"{self.path}, line {row.line}") for row, c in zip(rows, cells, strict=True)
         ]
 
+    def word_columns(self) -> list[int]:
+        """The columns in which most cells of the sample are neither numbers nor gaps."""
+        return [at for at, cells in enumerate(_columns(self.sample)) if _are_words(cells)]
+
     def seek_header(self, is_header: HeaderTest) -> None:
         """Take the first row that passes the test, unless what stands above it is no title."""
         for at, (_, cells) in enumerate(self.sample[:TITLE_LINES]):
@@ -127,8 +133,7 @@ class Table:
     def drop_index(self) -> None:
         """Drop the first columns while they are empty, or only number rows that have words."""
         start = 0
-        columns = list(zip(*(row.cells for row in self.sample), strict=False))
-        words = [n for n, cells in enumerate(columns) if _are_words(cells)]
+        columns, words = _columns(self.sample), self.word_columns()
         for cells, heading in zip(columns, self.header or [""] * len(columns), strict=False):
             numbering = all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
             if not self.header:  # then nothing but counting from 0 or 1 tells it from figures
@@ -151,7 +156,7 @@ class Table:
         return next(at for at, each in enumerate(widths) if each >= usual)
 
     def _heads_numbers(self, at: int) -> bool:
-        below = list(zip(*(row.cells for row in self.sample[at + 1 :][:10]), strict=False))
+        below = _columns(self.sample[at + 1 :][:10])
         cells = self.sample[at].cells
         if below and not cells[0] and all(below[0]):
             return True
@@ -164,7 +169,8 @@ class Table:
         above = self.sample[at - 1]
         adjoins = above.line + 1 == self.sample[at].line
         short = self._lacks_corner(above.cells, self.sample[at:])
-        return adjoins and short and all(above.cells) and not self._heads_numbers(at)
+        title = len(above.cells) == 1 and self.sample[at].cells[0].casefold() in WORD_HEADINGS
+        return adjoins and short and all(above.cells) and not (title or self._heads_numbers(at))
 
     def _lacks_corner(self, header: list[str], rows: list[Row]) -> bool:
         longer = all(len(row.cells) == len(header) + 1 and row.cells[0] for row in rows)
@@ -189,13 +195,11 @@ def open_table(
     elif suffix in PARQUET:
         rows = filled_rows(enumerate(_parquet_cells(source)), path)
     else:
-        lines = source.lines(encoding)
-        if limit:
-            lines = iter(limit.hold(lines, len, path))
+        lines = iter(limit.lines_of(source, encoding)) if limit else source.lines(encoding, MAX_ROW)
         if suffix not in JSON:
             return parse_table(lines, path, is_header, separators)
         rows = filled_rows(_json_cells(json_records(lines, path, suffix, is_header), path), path)
-    table = Table(path, limit.hold(rows, _characters, path) if limit else rows)
+    table = Table(path, limit.bound(rows, path) if limit else rows)
     if suffix not in SPREADSHEETS and table.sample:
         table.use_header(0)
     elif is_header:
@@ -256,6 +260,10 @@ def _key(name: str) -> str:
     return fold(name[:1000]).replace(" ", "_").replace(".", "_")
 
 
+def _columns(rows: list[Row]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*(row.cells for row in rows), fillvalue=""))
+
+
 def _filled(cells: Sequence[str]) -> int:
     return sum(map(bool, cells))
 
@@ -271,10 +279,6 @@ def _are_words(cells: Sequence[str]) -> bool:
 
 def _count(first: int, cells: Sequence[str]) -> list[str]:
     return [str(first + number) for number in range(len(cells))]
-
-
-def _characters(row: Row) -> int:
-    return sum(map(len, row.cells)) + len(row.cells) - 1
 
 
 def _parquet_cells(source: Source) -> Iterator[list[str]]:
