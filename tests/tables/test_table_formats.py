@@ -130,10 +130,11 @@ def test_unquoted_commas_are_not_taken_for_row_names():
         ("a.xlsx", "id,text\n", r"Cannot read a\.xlsx as a spreadsheet"),
         ("a.parquet", SAME["a.parquet"][:-9], r"Cannot read a\.parquet as Parquet"),
         ("a.parquet", written(pd.DataFrame({"text": [{"en": "a"}]}), "to_parquet"), "nested"),
+        ("a.parquet", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("a.json", '[\n{"text": "a"},\n{"text": "b}]', "line 3: not whole JSON"),
         ("a.xlsx", written(FRAME, "to_excel", startrow=10**6, startcol=9999), "cells for a sheet"),
     ],
-    ids=["misnamed", "cut short", "nested", "broken", "far cell"],
+    ids=["misnamed", "cut short", "nested", "pointer", "broken", "far cell"],
 )
 def test_a_bad_file_is_named(name, content, message):
     with pytest.raises(DataError, match=message):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.conditions import Condition, fold
+from w2v_cli.tables.names import naming, no_column
 from w2v_cli.tables.numbers import MISSING, is_number
-from w2v_cli.tables.table import Limit, Row, Table, naming, no_column, open_table
+from w2v_cli.tables.table import Limit, Row, Table, open_table
 
 LIMIT = Limit("a table of figures", 1_000_000, 20_000_000)
 _NO_FIGURE = MISSING | {"(x)"}  # as the US census has it

@@ -7,7 +7,8 @@ from w2v_cli.errors import DataError
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.columns import ID_COLUMNS, TABLE_SUFFIXES, TABLES
 from w2v_cli.tables.delimited import SEPARATORS
-from w2v_cli.tables.table import Limit, Table, naming, no_column, open_table, parse_table
+from w2v_cli.tables.names import naming, no_column
+from w2v_cli.tables.table import Limit, Table, open_table, parse_table
 
 LIMIT = Limit("a file of queries")
 # Beside a query's own id may stand that of the document that answers it.

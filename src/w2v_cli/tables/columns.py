@@ -1,5 +1,6 @@
 """Picking named columns out of a table of any format and any size."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,9 +10,11 @@ from typing import TypeAlias
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.delimited import MAX_COLUMNS, MAX_ROW, HeaderTest, first_lines
 from w2v_cli.tables.json_records import JSON, Record, json_records, looks_like_json
-from w2v_cli.tables.table import Table, find_column, naming, no_column, open_table, parse_table
+from w2v_cli.tables.names import find_column, naming, no_column
+from w2v_cli.tables.table import Table, open_table, parse_table
 from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS, as_text, not_text, open_parquet
 
+log = logging.getLogger(__name__)
 TABLES = (".csv", ".tsv", ".tab")
 TABLE_SUFFIXES = (*TABLES, *JSON, *SPREADSHEETS, *PARQUET)
 ID_COLUMNS = (
@@ -59,6 +62,8 @@ class Columns:
         if not self.header:
             table.number_columns()
             remedy = "Name one by its number with {}."
+            if self.names[0] == "1" and len(table.header) > 1:  # the default
+                log.info(f"{table.path}: took column 1 of {len(table.header)}. See --column.")
         else:
             table.take_header()
             remedy = "Name one with {}. If that row is no header, add --no-header."

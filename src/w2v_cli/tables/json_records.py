@@ -7,7 +7,8 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from w2v_cli.errors import DataError
-from w2v_cli.tables.delimited import MAX_COLUMNS, HeaderTest, too_many_columns
+from w2v_cli.tables.delimited import MAX_COLUMNS, HeaderTest, Row, too_many_columns
+from w2v_cli.tables.typed_files import as_text
 
 JSON_LINES = (".jsonl", ".ndjson")
 JSON = (*JSON_LINES, ".json")
@@ -44,6 +45,19 @@ def json_records(
     start += ("\n" * (line - head[0][0] - 1) + text for line, text in head[1:])
     values = _values(_whole(chain(start, lines), path), path)
     yield from enumerate(chain.from_iterable(_records(each, is_header) for each in values), 1)
+
+
+def json_rows(records: Iterable[tuple[int, Record]], path: str) -> Iterator[Row]:
+    """The header, and then every row."""
+    held = list(records)  # any record may bring a new column
+    names = list(dict.fromkeys(name for _, record in held for name in record))
+    yield Row(0, list(map(_cell, names)) if any(map(str.strip, names)) else ["index"])
+    for line, record in held:
+        yield Row(line, [_cell(record.get(name)) for name in names])
+
+
+def _cell(value: object) -> str:
+    return (as_text(value) or "").encode(errors="replace").decode()  # JSON can spell half a letter
 
 
 def _object(number: int, line: str, path: str) -> Record | None:

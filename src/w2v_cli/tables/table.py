@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
-from w2v_cli.errors import DataError, did_you_mean
+from w2v_cli.errors import DataError
 from w2v_cli.files.sources import MAX_LINE, Source
-from w2v_cli.tables.conditions import fold
 from w2v_cli.tables.delimited import (
-    MAX_COLUMNS,
     MAX_ROW,
     SEPARATORS,
     TITLE_LINES,
@@ -18,12 +16,12 @@ from w2v_cli.tables.delimited import (
     Row,
     filled_rows,
     split_lines,
-    too_many_columns,
 )
-from w2v_cli.tables.json_records import JSON, Record, json_records
+from w2v_cli.tables.json_records import JSON, json_records, json_rows
 from w2v_cli.tables.limit import Limit
+from w2v_cli.tables.names import find_column, naming
 from w2v_cli.tables.numbers import MISSING, Numbers, is_number
-from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS, as_text, open_parquet, sheet_rows
+from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS, parquet_cells, sheet_rows
 
 __all__ = ["Limit", "Row", "Table", "find_column", "naming", "open_table", "parse_table"]
 
@@ -193,12 +191,12 @@ def open_table(
     if suffix in SPREADSHEETS:
         rows = sheet_rows(source, is_header)
     elif suffix in PARQUET:
-        rows = filled_rows(enumerate(_parquet_cells(source)), path)
+        rows = filled_rows(enumerate(parquet_cells(source)), path)
     else:
         lines = iter(limit.lines_of(source, encoding)) if limit else source.lines(encoding, MAX_ROW)
         if suffix not in JSON:
             return parse_table(lines, path, is_header, separators)
-        rows = filled_rows(_json_cells(json_records(lines, path, suffix, is_header), path), path)
+        rows = filled_rows(json_rows(json_records(lines, path, suffix, is_header), path), path)
     table = Table(path, limit.bound(rows, path) if limit else rows)
     if suffix not in SPREADSHEETS and table.sample:
         table.use_header(0)
@@ -220,44 +218,9 @@ def parse_table(
     return table
 
 
-def naming(*columns: str | Sequence[str]) -> HeaderTest:
-    """The test for a header that has all these columns. Each is a name, or several to try."""
-    wanted = [set(map(_key, [each] if isinstance(each, str) else each)) for each in columns]
-    return lambda cells: all(names.intersection(map(_key, cells)) for names in wanted)
-
-
-def find_column(names: Sequence[str], header: Sequence[str], path: str) -> int | None:
-    """Where the first present of these columns is: as typed, or else in any letter case."""
-    keys = list(map(_key, header))
-    for name in names:
-        places = [at for at, heading in enumerate(header) if heading == name]
-        places = places or [at for at, key in enumerate(keys) if key == _key(name)]
-        if len(places) > 1:
-            raise DataError(
-                f"{path} has {len(places)} columns called {name!r}. Rename all but one."
-            )
-        if places:
-            return places[0]
-    return None
-
-
-def no_column(name: str, header: Sequence[str], path: str, remedy: str) -> DataError:
-    names = [heading[:40] for heading in header if heading]
-    listed = ", ".join(map(repr, names[:50])) or "none"
-    return DataError(
-        f"{path} has no column {name!r}. Its columns are: {listed}.{did_you_mean(name, names)} "
-        + remedy
-    )
-
-
 def width(cells: list[str]) -> int:
     """The number of cells up to and including the last one that is not empty."""
     return next((count for count in range(len(cells), 0, -1) if cells[count - 1]), 0)
-
-
-def _key(name: str) -> str:
-    """`Query ID` is `query_id`, and R makes `query.id` of it."""
-    return fold(name[:1000]).replace(" ", "_").replace(".", "_")
 
 
 def _columns(rows: list[Row]) -> list[tuple[str, ...]]:
@@ -279,19 +242,3 @@ def _are_words(cells: Sequence[str]) -> bool:
 
 def _count(first: int, cells: Sequence[str]) -> list[str]:
     return [str(first + number) for number in range(len(cells))]
-
-
-def _parquet_cells(source: Source) -> Iterator[list[str]]:
-    with open_parquet(source) as file:
-        yield ["index" if name == "__index_level_0__" else name for name in file.names]
-        yield from ([cell or "" for cell in row] for row in file.rows(file.names))
-
-
-def _json_cells(records: Iterable[tuple[int, Record]], path: str) -> Iterator[Row]:
-    held = list(records)  # any record may bring a new column
-    names = list(dict.fromkeys(name for _, record in held for name in record))
-    if len(names) > MAX_COLUMNS:
-        raise too_many_columns(path, 1)
-    yield Row(0, names if any(map(str.strip, names)) else ["index"])
-    for line, record in held:
-        yield Row(line, [as_text(record.get(name)) or "" for name in names])

@@ -12,14 +12,13 @@ from typing import Any
 
 from w2v_cli.errors import DataError, reason
 from w2v_cli.extras import import_extra
-from w2v_cli.files.sources import Source
+from w2v_cli.files.kinds import refuse_download
+from w2v_cli.files.sources import MAX_WHOLE, Source
 from w2v_cli.tables.delimited import TITLE_LINES, HeaderTest, Row, filled_rows
 
 log = logging.getLogger(__name__)
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
-MAX_BYTES = 1_000_000_000
-"""Of a file that must be held whole: an unpacked spreadsheet, or Parquet that cannot seek."""
 MAX_SHEET_CELLS = 50_000_000
 _BATCH_ROWS = 2048
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
@@ -68,7 +67,8 @@ def sheet_rows(source: Source, is_header: HeaderTest | None) -> Iterator[Row]:
         return is_header is not None and any(is_header(row.cells) for row in top)
 
     with _reading(source, "a spreadsheet"):
-        file = _whole(source)
+        file = io.BytesIO(source.read_bytes())
+        refuse_download(source.path, file.read(512))
         _check_unpacked_size(file, source.path)
         book = calamine.CalamineWorkbook.from_filelike(file)
         shown = [each.name for each in book.sheets_metadata if "Hidden" not in str(each.visible)]
@@ -86,8 +86,11 @@ def _check_unpacked_size(file: io.BytesIO, path: str) -> None:
     """The library makes room for every cell up to the last, and cannot survive a lack of it."""
     if zipfile.is_zipfile(file):
         archive = zipfile.ZipFile(file)
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise _too_large(path)
+        if sum(member.file_size for member in archive.infolist()) > MAX_WHOLE:
+            raise DataError(
+                f"{path} is over the limit of {MAX_WHOLE >> 30} GB, unpacked, for a spreadsheet. "
+                "Export it as CSV."
+            )
         for name in archive.namelist():
             if "worksheets/" in name and (last := _LAST_CELL.search(archive.open(name).read(4096))):
                 columns = sum(26**n * (letter - 64) for n, letter in enumerate(last[1][::-1]))
@@ -104,8 +107,16 @@ def open_parquet(source: Source) -> Iterator["Parquet"]:
     library = import_extra("pyarrow.parquet", "parquet", source.path)
     with _reading(source, "Parquet"), source.open_bytes() as stream:
         on_disk = isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable()
-        file = stream if on_disk else _whole(source)
+        file = stream if on_disk else io.BytesIO(source.read_bytes())
+        refuse_download(source.path, file.read(512))
         yield Parquet(library.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False))
+
+
+def parquet_cells(source: Source) -> Iterator[list[str]]:
+    """The header, and then every row."""
+    with open_parquet(source) as file:
+        yield ["index" if name == "__index_level_0__" else name for name in file.names]
+        yield from ([cell or "" for cell in row] for row in file.rows(file.names))
 
 
 class Parquet:
@@ -133,21 +144,6 @@ def _values(column: Any) -> list[object]:
         column = column.cast(pa.string()).cast(pa.float64())
     values: list[object] = column.to_pylist()
     return values
-
-
-def _whole(source: Source) -> io.BytesIO:
-    with source.open_bytes() as stream:
-        data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise _too_large(source.path)
-    return io.BytesIO(data)
-
-
-def _too_large(path: str) -> DataError:
-    return DataError(
-        f"{path} is over the limit of {MAX_BYTES:,} bytes, unpacked, for a table that is read "
-        "whole. Export it as CSV, or as a Parquet file outside any archive."
-    )
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from w2v_cli.errors import DataError
-from w2v_cli.files.sources import Source
+from w2v_cli.files.sources import NotTextError, Source
 from w2v_cli.tables.table import Limit, Table, naming, open_table
 from w2v_cli.text.tokens import TextRules
 
@@ -76,10 +76,8 @@ def read_phrases(path: Path, rules: TextRules) -> list[Phrase]:
 def _open(path: Path) -> Table:
     try:
         return open_table(Source.of(path), "utf-8", naming(_HEADINGS), LIMIT)
-    except DataError as error:
-        if isinstance(error.__cause__, UnicodeError):  # its advice, --encoding, would not help
-            raise DataError(f"{path} is not UTF-8 text. Save the phrases as UTF-8.") from error
-        raise
+    except NotTextError as error:  # its advice, --encoding, would not help
+        raise DataError(f"{path} is not UTF-8 text. Save the phrases as UTF-8.") from error
 
 
 def _spell(cell: str, rules: TextRules) -> str:
