@@ -58,3 +58,60 @@ def test_lists_add_up(read, tmp_path):
     files = {"a.txt": "the patient has a cough"}
     assert read(files=files, stopwords=["english", "mine"]).contexts == ["cough"]
     assert read(files=files, stopwords=tmp_path / "mine").contexts == ["the has a cough"]
+
+
+@pytest.mark.parametrize("tokenizer", ["words", "whitespace", "icu"])
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "; my opinion of what to drop\nthe\nwon't\nin my opinion\ne-mail\n",
+        "the, won't, in my opinion, e-mail",
+        """["the", "won't", 'in my opinion', 'e-mail']""",
+    ],
+)
+def test_a_longer_entry_is_dropped_only_whole(read, tmp_path, tokenizer, entries):
+    (tmp_path / "stop").write_text(entries)
+    files = {"a.txt": "In my opinion we won't e-mail\nmy opinion won the mail in time"}
+    reading = read(files=files, stopwords="stop", tokenizer=tokenizer)
+    assert reading.contexts == ["we", "my opinion won mail in time"]
+
+
+@pytest.mark.parametrize(
+    ("entries", "kept", "warned"),
+    [
+        ("ward bed cat dog nurse\nhen fox owl elk", "the of", False),
+        ("the a\nof an\n", "ward bed", False),
+        ("1. ward\n2. bed\n", "the of", False),
+        ("ward 120\nbed 98\n", "the of", False),
+        ("ward bed", "the of", True),
+        ("the\nbed ward\n", "ward of bed", True),
+    ],
+)
+def test_spaces_separate_words_or_join_an_entry(read, tmp_path, caplog, entries, kept, warned):
+    (tmp_path / "stop").write_text(entries)
+    assert read(files={"a.txt": "the ward of bed"}, stopwords="stop").contexts == [kept]
+    assert ("bed" in caplog.text) == warned
+
+
+@pytest.mark.parametrize("corpus", ["cp1252", "utf-16", "utf-16-le", "shift_jis", "iso2022_jp"])
+@pytest.mark.parametrize("own", [None, "utf-8", "utf-8-sig"])
+def test_a_list_is_utf_8_or_in_the_encoding_of_the_corpus(read, tmp_path, corpus, own):
+    word = "été" if corpus == "cp1252" else "これ"
+    (tmp_path / "stop").write_bytes(f"{word}\nof\n".encode(own or corpus))
+    files = {"a.txt": f"{word} of sun".encode(corpus)}
+    assert read(files=files, stopwords="stop", encoding=corpus).contexts == ["sun"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "kept"),
+    [
+        ("turkish", "Şu şey nasıl bir ışık mı İçin", "ışık"),
+        ("french", "Le nom et la valeur de l'état lorsqu'il parle", "nom valeur état parle"),
+        ("russian", "Это человек, которому жизнь и время", "человек жизнь время"),
+        ("vietnamese", "Chúng tôi đã ăn ở nhà và uống nước", "ăn nhà uống nước"),
+        ("ukrainian", "будь ласка, це ласка", "ласка"),
+    ],
+)
+@pytest.mark.parametrize("keep_case", [False, True])
+def test_the_mended_lists_keep_content_words(read, language, text, kept, keep_case):
+    assert read(files={"a.txt": text}, stopwords=language, keep_case=keep_case).contexts == [kept]

@@ -20,10 +20,15 @@ from w2v_cli.files.sources import Source
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
-AWKWARD = "aB1_-'’.=< \t\n\x1c\x85\xa0\xad\u0301\u0338\u200d\ufeffİßΣéक्ि中😀"
+AWKWARD = "aBI1ﬁ。,今天วัน\u202f\uff9e_-'’.=< \t\n\x1c\x85\xa0\xad\u0301\u0338\u200d\ufeffİßΣéक्ि中😀"
 TEXTS = st.text(AWKWARD) | st.text(st.characters(codec="utf-8", exclude_characters="\0"))
 RULES = st.builds(
-    TextRules, tokenizer=st.sampled_from(["words", "whitespace"]), keep_case=st.booleans()
+    TextRules,
+    tokenizer=st.sampled_from(["words", "whitespace", "icu"]),
+    keep_case=st.booleans(),
+    language=st.sampled_from([None, "tr"]),
+    strip_accents=st.booleans(),
+    tokenizer_version=st.sampled_from([1, 2]),
 )
 
 
@@ -35,6 +40,16 @@ def test_tokens_are_those_of_the_whole_text_wherever_buffers_end(text, rules, cu
     tokens = lexicon.tokens()
     expected = [token for line in text.split("\n") for token in [*rules.split(line), None]]
     assert [None if id == BREAK else tokens[id] for id in ids] == expected[:-1]
+
+
+@given(TEXTS, RULES)
+def test_located_tokens_are_those_of_split_as_they_were_written(text, rules):
+    located = list(rules.locate(text))
+    assert [found.token for found in located] == rules.split(text)
+    assert all(one.end <= other.start for one, other in pairwise(located))
+    for token, start, end in located:
+        written = text[start:end]
+        assert token in (rules.normalise(written), rules.normalise(written.replace("\xad", "")))
 
 
 @given(TEXTS, RULES)

@@ -63,7 +63,7 @@ def _find(
     with read_corpus(
         inputs,
         text,
-        rules=replace(rules, phrases=tuple(row.phrase for row in earlier)),
+        rules=replace(rules, phrases=(*rules.phrases, *(row.phrase for row in earlier))),
         default_min_count=default_min_count,
         mark_gaps=True,
         progress=progress,

@@ -6,9 +6,12 @@ a *chunk*. Most chunks are one token, but `l’été` is two. The tokenizer (`Te
 each distinct chunk only once, and the ids of its tokens are looked up from then on. The result is
 the same as tokenising the whole text.
 
+Text without spaces hardly repeats, so ICU cuts it beforehand, and each chunk is then one token.
+
 Two *markers* stand among the ids: `BREAK` ends a context, and `DOCUMENT_END` ends a document.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import TYPE_CHECKING
@@ -20,6 +23,7 @@ from w2v_cli.corpus.documents import END_OF_DOCUMENT
 from w2v_cli.errors import DataError
 from w2v_cli.jit import numba_works
 from w2v_cli.parallel import one_step_ahead
+from w2v_cli.text.boundaries import ICU_RUN
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
 if TYPE_CHECKING:
@@ -34,11 +38,14 @@ _WORTH_COMPILING = 1_000_000
 """A text of fewer bytes is read sooner in Python than Numba can be imported."""
 # Two bytes that UTF-8 never uses stand for the markers, so that each is a chunk of its own.
 _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
+_LINE = re.compile(f"[^\n{END_OF_DOCUMENT}]+")
 
 
 def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> Iterator[bytes]:
     """UTF-8 with every ASCII separator made a space, in blocks that end between chunks."""
     table = _separator_table(rules)
+    if rules.tokenizer == "icu":
+        pieces = _segmented(pieces, rules)
     held: list[bytes] = []
     length = 0
     for piece in pieces:
@@ -54,14 +61,33 @@ def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> It
     yield b"".join(held).translate(table)
 
 
+def _segmented(pieces: Iterable[str], rules: TextRules) -> Iterator[str]:
+    """The text's tokens between spaces, with its ends of lines and of documents."""
+
+    def spaced(text: str) -> str:
+        return _LINE.sub(lambda line: f"{' '.join(rules.cut(line[0]))} ", text)
+
+    held = ""
+    for piece in pieces:
+        unfinished = ICU_RUN.match(piece[::-1])
+        if end := len(piece) - (unfinished.end() if unfinished else 0):
+            yield spaced(held + piece[:end])
+            held = ""
+        held += piece[end:]
+        if len(held) > MAX_UNBROKEN:
+            raise too_long(held)
+    yield spaced(held)
+
+
 def _separator_table(rules: TextRules) -> bytes:
     """A `bytes.translate` table: separators become spaces, and ASCII letters get their case."""
     table = bytearray(range(256))
     for code in range(128):
         letter = chr(code)
         joins = letter.isalnum() or letter == "_"
-        separates = letter.isspace() if rules.tokenizer == "whitespace" else not joins
-        table[code] = ord(" " if separates else rules.normalise(letter))
+        separates = not joins if rules.tokenizer == "words" else letter.isspace()
+        cased = rules.normalise(letter)  # Turkish I has no small letter in ASCII, and so waits
+        table[code] = ord(" " if separates else cased if cased.isascii() else letter)
     table[ord("\n")], table[ord(END_OF_DOCUMENT)] = _BREAK_BYTE[0], _DOCUMENT_END_BYTE[0]
     return bytes(table)
 
@@ -139,12 +165,17 @@ class Lexicon:
 
     def _spell(self, chunks: list[bytes]) -> None:
         """Tokenise the new chunks, and append their spellings."""
-        ids, ends = [], []
+        ids, ends, dotless_i = [], [], self._rules.dotless_i
         for chunk in chunks:
             # A chunk of ASCII letters and digits is one token, and needs no tokenizer.
             plain = chunk.isalnum() and len(chunk) <= MAX_TOKEN_LENGTH
-            if plain or chunk in (_BREAK_BYTE, _DOCUMENT_END_BYTE):
+            if (plain and not (dotless_i and b"I" in chunk)) or chunk in (
+                _BREAK_BYTE,
+                _DOCUMENT_END_BYTE,
+            ):
                 ids.append(self._ids.setdefault(chunk, len(self._ids) - 2))
+            elif self._rules.tokenizer == "icu":  # cut again on its own, a word might fall apart
+                ids.append(self.id_of(self._rules.normalise(chunk.decode())))
             else:
                 ids.extend(map(self.id_of, self._rules.split(chunk.decode())))
             ends.append(len(ids))

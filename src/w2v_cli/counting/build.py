@@ -13,7 +13,15 @@ from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)
-_FOR_TABLES = {"encoding", "keep_case", "stopwords", "min_count", "max_vocab"}
+_FOR_TABLES = {
+    "encoding",
+    "keep_case",
+    "language",
+    "strip_accents",
+    "stopwords",
+    "min_count",
+    "max_vocab",
+}
 """The text options that shape a table of counts as they would a corpus."""
 _FOR_QUERIES = {"tokenizer", "phrases"}
 """These leave a table's words whole, but the model keeps them for reading queries."""

@@ -23,7 +23,7 @@ from w2v_cli.text.tokens import TextRules
 Record = TypeVar("Record", Facts, TextRules)
 FORMAT_VERSION = 2
 _SINCE_VERSION_2 = {"ngram_vectors", "input_vectors"}
-"""A file without these members is written as version 1, which every release opens whole."""
+"""A file with neither these members nor new rules is version 1, which every release opens whole."""
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
 
@@ -31,10 +31,10 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOF
 def save_npz(model: Model, path: Path) -> None:
     optional = dict(sorted(_optional_members(model).items()))
     meta = {
-        "format_version": 2 if _SINCE_VERSION_2 & optional.keys() else 1,
+        "format_version": 2 if _SINCE_VERSION_2 & optional.keys() or _is_new(model.rules) else 1,
         "kind": model.facts.kind,
         "options": dict(model.facts.options),
-        "text": asdict(model.rules),
+        "text": _stored_rules(model.rules),
         **model.facts.recorded(),
     }
     members = {
@@ -183,7 +183,19 @@ def _storage_from(members: dict[str, Array]) -> Storage:
     return Sparse(vectors)
 
 
+def _is_new(rules: TextRules) -> bool:
+    """Whether a release of format 1 would read plainly typed queries by the wrong rules."""
+    return rules.tokenizer not in ("words", "whitespace") or rules.dotless_i or rules.strip_accents
+
+
+def _stored_rules(rules: TextRules) -> dict[str, Any]:
+    """Rules that format 1 lacks are left out unless they are set."""
+    later = ("language", "strip_accents")
+    return {name: value for name, value in asdict(rules).items() if value or name not in later}
+
+
 def _rules_from(stored: dict[str, Any]) -> TextRules:
+    stored = {"tokenizer_version": 1, **stored}
     return _from_json(
         TextRules, {n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()}
     )

@@ -20,8 +20,8 @@ from w2v_cli.model.queries import Ranking
 from w2v_cli.model.ranking import best
 from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.progress import OnProgress
-from w2v_cli.text.choosing import rules_for
 from w2v_cli.text.options import TextOptions
+from w2v_cli.text.stopwords import with_stopwords
 from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
@@ -188,11 +188,17 @@ def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: O
     vectors = model.storage.whole("--in")
     rules = model.rules
     if model.foreign:  # its tokenizer is unknown, and its words may have capitals
-        rules = TextRules(tokenizer=text.tokenizer, keep_case=True)
+        rules = TextRules(
+            tokenizer=text.tokenizer, keep_case=True, strip_accents=text.strip_accents
+        )
     if text.stopwords:
-        stopwords = rules_for(replace(text, keep_case=rules.keep_case)).stopwords
-        capitals = [word.capitalize() for word in stopwords if model.foreign]
-        rules = replace(rules, stopwords=(*rules.stopwords, *stopwords, *capitals))
+        rules = with_stopwords(rules, text.stopwords, text.encoding)
+        if model.foreign:
+            rules = replace(
+                rules,
+                stopwords=(*rules.stopwords, *map(str.capitalize, rules.stopwords)),
+                phrases=(*rules.phrases, *map(str.capitalize, rules.phrases)),
+            )
     with read_corpus(inputs, text, rules=rules, by_document=True, progress=progress) as corpus:
         counts = count_in_documents(corpus, text, progress)
     rows = _rows_of(model, counts.vocabulary.words)

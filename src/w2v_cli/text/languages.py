@@ -1,5 +1,11 @@
-"""The codes by which `--stem` knows a language. `snowballstemmer` itself takes only names."""
+"""Languages' names and codes. `snowballstemmer` itself takes only names."""
 
+import re
+
+from w2v_cli.errors import OptionError, did_you_mean
+
+DOTLESS_I = frozenset({"tr", "az"})
+"""The languages in which the small letter of `I` is `ı`."""
 _CODES = {
     "arabic": "ar ara",
     "armenian": "hy hye arm",
@@ -37,3 +43,27 @@ _CODES = {
     "yiddish": "yi yid",
 }
 STEMMER_CODES = {code: name for name, codes in _CODES.items() for code in codes.split()}
+_WITHOUT_STEMMER = {
+    "azerbaijani": "az aze azeri",
+    "bulgarian": "bg bul",
+    "chinese": "zh zho chi",
+    "japanese": "ja jpn",
+    "korean": "ko kor",
+    "slovak": "sk slk slo",
+    "thai": "th tha",
+    "ukrainian": "uk ukr",
+    "vietnamese": "vi vie",
+}
+
+
+def language_code(language: str) -> str:
+    """`tr` for `Turkish`, `tur` or `tr_TR.UTF-8`. A code that is not listed here stays as it is."""
+    typed = re.split(r"[-_.]", language.strip().lower())[0]
+    known = _CODES | _WITHOUT_STEMMER
+    for name, codes in known.items():
+        if typed in (name, *codes.split()):
+            return codes.split()[0]
+    if not re.fullmatch("[a-z]{2,3}", typed):
+        hint = did_you_mean(typed, list(known)) or " Give its code, such as tr."
+        raise OptionError(f"--language does not know {language[:40]!r}.{hint}")
+    return typed

@@ -2,41 +2,82 @@
 
 import functools
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from w2v_cli.errors import OptionError, did_you_mean
-from w2v_cli.text.languages import STEMMER_CODES
+from w2v_cli.text.boundaries import UNSPACED, icu_spans, word_pattern
+from w2v_cli.text.languages import DOTLESS_I, STEMMER_CODES
+from w2v_cli.text.letters import lower, open_ligatures, without_accents
 from w2v_cli.text.options import Tokenizer
 
-TOKENIZER_VERSION = 1
+TOKENIZER_VERSION = 2
+"""Version 1 kept ligatures, and `whitespace` kept soft hyphens. Its models still read text so."""
 MAX_TOKEN_LENGTH = 10_000
+_SOFT_HYPHEN = "\xad"
+
+
+class Located(NamedTuple):
+    token: str
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class TextRules:
     tokenizer: Tokenizer = "words"
     keep_case: bool = False
+    language: str | None = None
+    """A code, such as `tr`."""
+    strip_accents: bool = False
     stopwords: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
     """With `_` between their words."""
     stem: str | None = None
     tokenizer_version: int = TOKENIZER_VERSION
 
+    @property
+    def dotless_i(self) -> bool:
+        """Whether `I` is lower-cased to `ı`."""
+        return self.language in DOTLESS_I and not self.keep_case
+
     def normalise(self, token: str) -> str:
-        """NFC, and lower case unless the case is kept."""
+        """NFC without ligatures; and in lower case and without accents, as far as was asked."""
+        if self.tokenizer_version > 1:
+            token = open_ligatures(token)
         if not self.keep_case:
-            # Python lower-cases İ to i plus a dot above, which nobody would type.
-            token = unicodedata.normalize("NFD", token).lower().replace("i\u0307", "i")
+            token = lower(token, self.language in DOTLESS_I)
+        if self.strip_accents:
+            token = without_accents(token)
+        if self.tokenizer == "icu":  # its words hold apostrophes
+            token = token.replace("’", "'")
         return unicodedata.normalize("NFC", token)
+
+    def cut(self, text: str) -> list[str]:
+        """The tokens of a text, not yet normalised."""
+        text = self._cleaned(text)
+        if self.tokenizer == "icu":
+            return [text[start:end] for start, end in icu_spans(text)]
+        return text.split() if self.tokenizer == "whitespace" else word_pattern().findall(text)
 
     def split(self, text: str) -> list[str]:
         """The tokens of a text, before phrases, stop words and stems."""
-        text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
-        if self.tokenizer == "whitespace":
-            return [self.normalise(token) for token in text.split()]
-        return [self.normalise(token) for token in _word().findall(text.replace("\xad", ""))]
+        return [self.normalise(token) for token in self.cut(text)]
+
+    def locate(self, text: str) -> Iterator[Located]:
+        """Each token of `split`, with its place: `text[start:end]` is the token as written."""
+        cleaned = self._cleaned(text)
+        places: Sequence[int] = range(len(text))
+        if len(cleaned) < len(text):
+            places = [at for at in places if text[at] != _SOFT_HYPHEN]
+        if self.tokenizer == "icu":
+            spans = icu_spans(cleaned)
+        else:
+            pattern = UNSPACED if self.tokenizer == "whitespace" else word_pattern()
+            spans = (match.span() for match in pattern.finditer(cleaned))
+        for start, end in spans:
+            yield Located(self.normalise(cleaned[start:end]), places[start], places[end - 1] + 1)
 
     def join(self, tokens: Sequence[str]) -> list[str]:
         """The tokens, with each phrase made one: from left to right, and the longest first."""
@@ -61,6 +102,17 @@ class TextRules:
         tokens = self.join(self.split(text)) if self.phrases else self.split(text)
         return [term for term in self.reduce(tokens) if term]
 
+    @property
+    def stop_phrases(self) -> tuple[str, ...]:
+        """The phrases that are joined only to be dropped: a stop list's longer entries."""
+        return tuple(phrase for phrase in self.phrases if phrase in self._stopword_set)
+
+    def _cleaned(self, text: str) -> str:
+        text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
+        if self.tokenizer == "whitespace" and self.tokenizer_version == 1:
+            return text
+        return text.replace(_SOFT_HYPHEN, "")
+
     @functools.cached_property
     def _phrase_set(self) -> frozenset[str]:
         return frozenset(self.phrases)
@@ -72,14 +124,6 @@ class TextRules:
     @functools.cached_property
     def _stopword_set(self) -> frozenset[str]:
         return frozenset(self.stopwords)
-
-
-@functools.cache
-def _word() -> Any:
-    import regex
-
-    # A mark cannot start a word: emoji are often followed by one.
-    return regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:[_\u200c\u200d]+[\p{L}\p{M}\p{N}]+)*")
 
 
 def stemmer(language: str) -> Any:

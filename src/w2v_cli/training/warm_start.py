@@ -4,6 +4,7 @@ import hashlib
 import logging
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -43,13 +44,16 @@ class WarmStart:
         """The earlier model's, but for each one that the user has set."""
         if self._model.foreign:
             return asked
-        old, unset = asdict(self._model.rules), asdict(TextRules())
-        given = {name: value for name, value in asdict(asked).items() if value != unset[name]}
+        old, unset = _as_set(self._model.rules), _as_set(TextRules())
+        given = {name: value for name, value in _as_set(asked).items() if value != unset[name]}
         if taken := [name for name in old if old[name] != unset[name] and name not in given]:
             log.info(f"Taken from {self._path}: {_flags(taken)}.")
         if changed := [name for name in given if given[name] != old[name]]:
             log.warning(f"{self._path} was made with other {_flags(changed)}.")
-        return replace(self._model.rules, **given)
+        chosen = old | given
+        stopped = (asked if "stopwords" in given else self._model.rules).stop_phrases
+        chosen["phrases"] = tuple(sorted({*chosen["phrases"], *stopped}))
+        return replace(self._model.rules, **chosen)
 
     def digest(self) -> str:
         digest = hashlib.sha256("\n".join(self._model.words).encode())
@@ -95,6 +99,14 @@ class WarmStart:
         """v with its centring undone, and u, which is zero for another tool's vectors."""
         v, contexts = self._model.as_trained(rows), self._model.contexts
         return v, contexts.vectors[rows] if contexts else np.zeros_like(v)
+
+
+def _as_set(rules: TextRules) -> dict[str, Any]:
+    """What the options set. No flag sets the version, and a stop list brings phrases of its own."""
+    phrases = tuple(sorted(set(rules.phrases) - set(rules.stop_phrases)))
+    values = asdict(rules) | {"phrases": phrases}
+    del values["tokenizer_version"]
+    return values
 
 
 def _flags(names: list[str]) -> str:
