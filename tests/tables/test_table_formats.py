@@ -19,6 +19,7 @@ from w2v_cli.retrieval.query_file import read_queries
 from w2v_cli.tables.columns import ID_COLUMNS, Columns
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.phrase_file import read_phrases
+from w2v_cli.text.stopwords import load_stopwords
 from w2v_cli.text.tokens import TextRules
 
 pd = pytest.importorskip("pandas")
@@ -95,6 +96,13 @@ def test_counts_whose_words_are_the_index(tmp_path, method):
     counts = read_counts(path, TextOptions(), TextRules())
     assert (list(counts.vocabulary.words), list(counts.columns)) == (["cat", "dog"], ["d1", "d2"])
     assert counts.matrix.toarray().tolist() == [[2, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(("name", "method"), [("s.csv", "to_csv"), ("s.xlsx", "to_excel")])
+def test_a_stop_list_in_a_column(tmp_path, name, method):
+    frame = pd.DataFrame({"Stop words": ["the", "of"], "lexicon": ["mine", "mine"]})
+    (tmp_path / name).write_bytes(written(frame, method))
+    assert load_stopwords(str(tmp_path / name), TextRules(), "utf-8") == ("of", "the")
 
 
 def test_the_sheet_with_the_column_is_read_and_the_others_are_named(caplog):

@@ -12,7 +12,8 @@ from pathlib import Path
 from w2v_cli.errors import DataError, reason
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.columns import TABLES
-from w2v_cli.tables.rows import read_table
+from w2v_cli.tables.table import WORD_HEADINGS, Limit, naming, open_table, parse_table
+from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS
 from w2v_cli.text.stop_lists import function_words, language_entries
 from w2v_cli.text.tokens import TextRules
 
@@ -21,7 +22,11 @@ MAX_CHARACTERS = 10_000_000
 MAX_ENTRY = 8
 """Tokens in one entry. A longer stretch is taken for a row of separate words."""
 _USUAL_ENTRY = 4
-_HEADING = re.compile(r"(stop[ _-]?)?words?|terms?|tokens?", re.IGNORECASE)
+_LIMIT = Limit("stop words", characters=MAX_CHARACTERS)
+_HEADINGS = (
+    *("stopword", "stopwords", "stop word", "stop words", "stop-word", "stop-words"),
+    *WORD_HEADINGS,
+)
 
 
 def with_stopwords(rules: TextRules, names: Iterable[str], encoding: str) -> TextRules:
@@ -55,17 +60,19 @@ def load_stopwords(name: str, rules: TextRules, encoding: str) -> tuple[str, ...
 
 def _read_list(source: Source, encoding: str) -> str:
     """The file's text; of a table with a heading such as `word`, only that column."""
-    text = _read_text(source, encoding)
-    if source.suffix in TABLES:
-        lines = (f"{line}\n" for line in text.split("\n"))
-        rows = read_table(lines, source.path, lambda cells: any(map(_HEADING.fullmatch, cells)))
-        table = [row.cells for row in rows]
-        headed = [
-            at for at, cell in enumerate(table[0] if table else []) if _HEADING.fullmatch(cell)
-        ]
-        if headed and len(table) > 1:
-            return "\n".join(cells[headed[0]] for cells in table[1:] if len(cells) > headed[0])
-    return text
+    if source.suffix in SPREADSHEETS + PARQUET:
+        table = open_table(source, is_header=naming(_HEADINGS), limit=_LIMIT)
+        rows = list(table.rows)
+        text = "\n".join("\t".join(row.cells) for row in rows)
+    else:
+        text = _read_text(source, encoding)
+        if source.suffix not in TABLES:
+            return text
+        table = parse_table(io.StringIO(text), source.path, naming(_HEADINGS))
+        rows = list(table.rows)
+    if (column := table.find(*_HEADINGS)) is None or not rows:
+        return text
+    return "\n".join(cells[column] for _, cells in rows if len(cells) > column)
 
 
 def _read_text(source: Source, encoding: str) -> str:
