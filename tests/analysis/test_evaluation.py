@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from gensim.models import KeyedVectors
 from scipy import stats
 from support import ROOT, make_model
 
@@ -59,6 +60,23 @@ def test_pairs_are_scored_by_spearman_on_those_covered(score, sparse):
     expected = stats.spearmanr((units[:30] * units[30:]).sum(axis=1), ratings).statistic
     assert row[:6] == ("set.txt", "all", "spearman", pytest.approx(expected), 30, 31)
     assert row.low < row.score < row.high
+
+
+@pytest.mark.parametrize("limit", [25, 60])
+def test_analogies_treat_case_as_gensim_does(score, tmp_path, limit):
+    chance = np.random.default_rng(3)
+    words = [f"{start}{n}" for n in range(15) for start in ("ab", "Ab", "AB")]
+    words = chance.permutation(words)[:35].tolist()
+    vectors = chance.normal(size=(35, 8))
+    asked = (chance.choice(15, 4, replace=False) for _ in range(600))
+    text = ": s\n" + "".join("ab{} Ab{} AB{} ab{}\n".format(*numbers) for numbers in asked)
+    model = make_model(dict(zip(words, vectors, strict=True)))
+    rows = score([model], text, limit=limit)[-1:] + score([model, model], text, limit=limit)[-2:]
+    peer = KeyedVectors(8)
+    peer.add_vectors(words, vectors)
+    expected, sections = peer.evaluate_word_analogies(tmp_path / "set.txt", restrict_vocab=limit)
+    covered = len(sections[-1]["correct"] + sections[-1]["incorrect"])
+    assert [(row.score, row.covered) for row in rows] == [(expected, covered)] * 3
 
 
 def test_sections_and_the_limit(score):

@@ -5,10 +5,12 @@ candidates are computed once. Scoring a question then only takes adding three ro
 The candidates are taken in batches, to bound the memory.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method
@@ -16,14 +18,47 @@ from w2v_cli.model.queries import Method
 _COSINES_PER_BATCH = 1 << 22
 
 
-def solve(model: Model, questions: Ints, candidates: Ints, method: Method) -> Ints:
+class CaselessWords(SharedWords):
+    """As in gensim, words that differ only in case are one word, with the most frequent's row."""
+
+    def __init__(self, models: Sequence[Model], limit: int | None = None) -> None:
+        super().__init__(models, limit)
+        self._first_rows: dict[Model, dict[str, int]] = {model: {} for model in models}
+        for model, first in self._first_rows.items():
+            for row in self._rows_with_vectors(model):
+                first.setdefault(model.words[row].upper(), row)
+
+    def candidates(self, model: Model) -> tuple[Ints, Ints]:
+        """The rows of each shared word in all its cases, and the row that each counts as."""
+        first, rows = self._first_rows[model], self._rows_with_vectors(model)
+        counts_as = np.array([first[model.words[row].upper()] for row in rows], np.intp)
+        is_shared = np.isin(counts_as, self.all_rows()[self.models.index(model)])
+        return np.array(rows, np.intp)[is_shared], counts_as[is_shared]
+
+    def _rows_with_vectors(self, model: Model) -> list[int]:
+        rows: list[int] = np.flatnonzero(model.storage.inverse_norms[: self._limit]).tolist()
+        return rows
+
+    def _row(self, model: Model, word: str) -> int | None:
+        first = self._first_rows[model]
+        if word.upper() in first:
+            return first[word.upper()]
+        row = super()._row(model, word)  # a stem, say, or a guess
+        return None if row is None else first.get(model.word(row).upper(), row)
+
+
+def solve(
+    model: Model, questions: Ints, candidates: Ints, method: Method, counts_as: Ints | None = None
+) -> Ints:
     """For each row (a, b, c), the candidate that is to c as b is to a, other than those three.
 
     Words are given as rows of the model, and `candidates` must be in ascending order. The answer
     is the best candidate of `w2v analogy b a c`, or −1 if there is none. A word with a zero vector
-    is never an answer.
+    is never an answer. A candidate is barred, and returned, as the row that it `counts_as`.
     """
-    candidates = candidates[model.storage.inverse_norms[candidates] > 0]
+    has_vector = model.storage.inverse_norms[candidates] > 0
+    counts_as = (candidates if counts_as is None else counts_as)[has_vector]
+    candidates = candidates[has_vector]
     asked, positions = np.unique(questions, return_inverse=True)
     positions = positions.reshape(questions.shape)
     groups = _groups_by_pair(positions)
@@ -31,9 +66,10 @@ def solve(model: Model, questions: Ints, candidates: Ints, method: Method) -> In
     answers, highest = np.full(len(questions), -1), np.full(len(questions), -np.inf, np.float32)
     size = max(1, _COSINES_PER_BATCH // max(len(asked), *map(len, groups)))
     for start in range(0, len(candidates), size):
-        batch = candidates[start : start + size]
+        batch, words = candidates[start : start + size], counts_as[start : start + size]
         plus, minus = _terms(model.unit(batch).products(units), method)
-        _, rows, columns = np.intersect1d(asked, batch, assume_unique=True, return_indices=True)
+        columns = np.flatnonzero(np.isin(words, asked))
+        rows = np.searchsorted(asked, words[columns])
         plus[rows, columns] = minus[rows, columns] = -np.inf  # no word answers its own question
         for group in groups:
             a, b, _ = positions[group[0]]
@@ -42,7 +78,7 @@ def solve(model: Model, questions: Ints, candidates: Ints, method: Method) -> In
             winners = scores.argmax(axis=1)
             best = scores[np.arange(len(group)), winners]
             better = best > highest[group]
-            answers[group[better]], highest[group[better]] = batch[winners[better]], best[better]
+            answers[group[better]], highest[group[better]] = words[winners[better]], best[better]
     return answers
 
 

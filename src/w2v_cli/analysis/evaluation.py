@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from w2v_cli.analysis.analogies import solve
+from w2v_cli.analysis.analogies import CaselessWords, solve
 from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
 from w2v_cli.analysis.word_lists import NamedModel
@@ -84,11 +84,13 @@ def score_models(
     asked = [] if limit else [word for item in benchmark.items for word in item.words]
     if isinstance(benchmark, Misspellings):
         asked = asked[::2]  # a correction must be a word that the model can offer
-    shared = SharedWords([m.model.with_guesses(asked, quietly=True) for m in models], limit)
+    guessing = [named.model.with_guesses(asked, quietly=True) for named in models]
+    shared = SharedWords(guessing)
     match benchmark:
         case WordPairs(pairs):
             by_model = _score_pairs(shared, pairs)
         case Analogies(analogies):
+            shared = CaselessWords(guessing, limit)
             by_model = _score_analogies(shared, analogies, options.method)
         case Synonyms(questions):
             by_model = _score_synonyms(shared, questions)
@@ -166,17 +168,17 @@ def _topic(model: Model, rows: Ints) -> Floats:
 
 
 def _score_analogies(
-    shared: SharedWords, analogies: list[Analogy], method: Method
+    shared: CaselessWords, analogies: list[Analogy], method: Method
 ) -> Iterator[list[_Result]]:
     covered = np.array([shared.cover(analogy.words) for analogy in analogies])
     words = (word for index in np.flatnonzero(covered) for word in analogies[index].words)
     sections = _sections(analogies)
-    for model, rows, candidates in zip(
-        shared.models, shared.rows(words), shared.all_rows(), strict=True
-    ):
+    for model, rows in zip(shared.models, shared.rows(words), strict=True):
         right, quads = np.zeros_like(covered), rows.reshape(-1, 4)
         if len(quads):
-            right[covered] = solve(model, quads[:, :3], candidates, method) == quads[:, 3]
+            candidates, counts_as = shared.candidates(model)
+            answers = solve(model, quads[:, :3], candidates, method, counts_as)
+            right[covered] = answers == quads[:, 3]
         yield [
             _accuracy(name, right[part & covered], part.sum()) for name, part in sections.items()
         ]
