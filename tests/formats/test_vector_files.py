@@ -324,3 +324,25 @@ def test_numpys_print_options_do_not_change_exported_text(tmp_path):
     with np.printoptions(legacy="1.13"):
         save_model(make_model({"a": [1 / 3]}), tmp_path / "a.vec")
     assert (tmp_path / "a.vec").read_text() == "1 1\na 0.33333334\n"
+
+
+SPACED = ["plan b", "new york", "a car", "the end ", "São Paulo", "a b c d", "route 66", "東 京"]
+
+
+@pytest.mark.parametrize("end", [b"", b"\n"])
+@pytest.mark.parametrize("dim", [10, 100])
+def test_binary_words_that_hold_spaces_are_read_whole(load, caplog, dim, end):
+    words = [f"{n or ''}{word}" for n in range(100) for word in [*SPACED[:4], "x", *SPACED[4:]]]
+    vectors = np.random.default_rng(0).normal(size=(len(words), dim)).astype("f4").tolist()
+    content = binary(list(zip(map(str.encode, words), vectors, strict=True)), end=end)
+    assert load(content, "a.bin") == dict(zip(words, vectors, strict=True))
+    assert load(content, "a.bin", limit=1) == {"plan b": vectors[0]}
+    assert "hold a space, such as 'plan b'" in caplog.text
+
+
+@pytest.mark.parametrize("end", [b"", b"\n"])
+@pytest.mark.parametrize(("dim", "scale"), [(1, 1), (3, 1), (20, 1e-20), (20, 1e9)])
+def test_numbers_that_look_like_text_are_not_taken_into_the_word(load, dim, scale, end):
+    vectors = np.random.default_rng(0).normal(0, scale, (5000, dim)).astype("f4").tolist()
+    rows = {f"w{number}": vector for number, vector in enumerate(vectors)}
+    assert load(binary([(w.encode(), row) for w, row in rows.items()], end=end), "a.bin") == rows

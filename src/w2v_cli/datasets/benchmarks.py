@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from w2v_cli.datasets.rated_pairs import Pair, holds_ratings, read_pairs, read_pairs_in_context
 from w2v_cli.errors import DataError
+from w2v_cli.files.downloads import check_download
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.rows import Row, read_table
 
@@ -69,6 +70,7 @@ Benchmark: TypeAlias = WordPairs | Analogies | Synonyms | Misspellings
 
 
 def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
+    check_download(path)
     source = Source.of(path)
     benchmark = _parse(_read_lines(source, encoding), source.path)
     if not benchmark or not benchmark.items:

@@ -14,6 +14,7 @@ from typing import Any
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.files.atomic import check_output, write_atomically
+from w2v_cli.files.downloads import check_download
 from w2v_cli.files.finding import find_sources
 from w2v_cli.files.sources import STDIN, Source
 from w2v_cli.formats.foreign import check_finite
@@ -43,6 +44,7 @@ def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None)
         )
     if path.is_dir():
         raise DataError(f"{path} is a folder. Name a model or a vector file.")
+    check_download(path)
     if _is_npz(path):
         return first_words(load_npz(path), limit)
     if path.suffix.lower() == ".tsv" and metadata_path(path).is_file():

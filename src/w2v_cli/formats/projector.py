@@ -7,6 +7,7 @@ import numpy as np
 
 from w2v_cli.errors import DataError
 from w2v_cli.files.atomic import write_atomically
+from w2v_cli.files.downloads import check_download
 from w2v_cli.files.sources import Source
 from w2v_cli.formats.foreign import blocks_of, bom_for, check_words, imported_model, spell
 from w2v_cli.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
@@ -44,6 +45,7 @@ def _metadata(words: list[str]) -> bytes:
 
 def load_projector(path: Path, encoding: str, limit: int | None) -> Model:
     source, metadata = Source.of(path), metadata_path(path)
+    check_download(metadata)
     words = _read_words(metadata, encoding)[:limit]
     numbers, dim = bytearray(), 0
     with source.open_text(encoding) as stream:

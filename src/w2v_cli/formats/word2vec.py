@@ -6,6 +6,7 @@ from itertools import islice
 from typing import IO, Any, NamedTuple
 
 from w2v_cli.errors import DataError
+from w2v_cli.files.downloads import check_start
 from w2v_cli.files.sources import Source, codec_for
 from w2v_cli.formats.fasttext import MAGIC, load_fasttext
 from w2v_cli.formats.foreign import (
@@ -83,6 +84,7 @@ def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) 
 
 
 def _decode_head(head: bytes, source: Source, encoding: str) -> str:
+    check_start(source.path, head)
     for magic, what in _OTHER_FORMATS.items():
         if head.startswith(magic):
             raise DataError(f"{source.path} is {what}.")
