@@ -15,14 +15,13 @@ from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Array, Floats, Ints
 from w2v_cli.datasets.benchmarks import (
     Analogies,
-    Analogy,
     Benchmark,
     Misspelling,
     Misspellings,
-    Question,
     Synonyms,
     WordPairs,
 )
+from w2v_cli.datasets.questions import Analogy, Question
 from w2v_cli.datasets.rated_pairs import Context, Pair
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Method, Query, rank

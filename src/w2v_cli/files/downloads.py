@@ -5,25 +5,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from w2v_cli.errors import DataError
+from w2v_cli.files.kinds import refuse_download
 
 _START = 512
-_NOT_A_VECTOR = rb"(?![^\s<]*[ \t]+[-+]?[\d.])"
+_VECTOR_ROW = re.compile(rb"\S+[ \t][-+]?\d+\.\d")
 """`<html>` is also a word in vectors that were trained on the web."""
-_STAND_INS = {
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype\s+html|(!--|html|head|body|meta|script|title|\?xml)"
-    + _NOT_A_VECTOR
-    + rb"[\s>])": "a web page, saved in place of the file. Open it in a browser to see why, and "
-    "download the file itself",
-    rb"version https://git-lfs\.": "a Git LFS pointer, not the file itself. Fetch that with "
-    "`git lfs pull`",
-    rb"(?i)(40[134]:? ?)?((entry |repository )?not found|forbidden|unauthorized)\s*\Z"
-    rb'|\{\s*"(error|message|detail)"\s*:': "a server's error message, saved in place of the "
-    "file. Check the address, and download it again",
-}
+_SERVER_ERROR = re.compile(
+    rb"(40[134]:? ?)?((entry |repository )?not found|forbidden|unauthorized)\s*\Z"
+    rb'|\{\s*"(error|message|detail)"\s*:|\s*<(\?xml|!--|head|body|meta|script|title)[\s>]',
+    re.IGNORECASE,
+)
 _COMPRESSED = {
     ".gz": ("gzip", rb"\x1f\x8b\x08"),
     ".bz2": ("bzip2", rb"BZh\d1AY&SY"),
     ".xz": ("xz", rb"\xfd7zXZ\0"),
+    ".zst": ("Zstandard", rb"\x28\xb5\x2f\xfd"),
 }
 
 
@@ -37,11 +33,16 @@ def check_download(path: Path) -> None:
 
 def check_start(where: str, start: bytes, suffix: str = "") -> None:
     """Raise if a file's first bytes are a stand-in's, or compressed but not as `suffix` says."""
-    for signature, what in _STAND_INS.items():
-        if re.match(signature, start[:_START]):
-            raise DataError(f"{where} is {what}.")
+    if _VECTOR_ROW.match(start := start[:_START]):
+        return
+    refuse_download(where, start)
+    if _SERVER_ERROR.match(start):
+        raise DataError(
+            f"{where} is a web page or a server's error, saved in place of the file. Check the "
+            "address, and download it again."
+        )
     for fitting, (name, signature) in _COMPRESSED.items():
-        if suffix != fitting and re.match(signature, start):
+        if suffix not in (fitting, f".t{fitting[1:]}") and re.match(signature, start):
             raise DataError(
                 f"{where} is compressed with {name}. Unpack it, or add {fitting} to its name."
             )

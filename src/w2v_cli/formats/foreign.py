@@ -42,6 +42,20 @@ def imported_model(words: list[str], vectors: Floats, source: Source, encoding: 
     )
 
 
+def not_vectors(path: str) -> DataError:
+    return DataError(
+        f"{path} is not a model or a vector file, whose lines are a word and 1 to "
+        f"{MAX_DIM:,} numbers. To make a model from text, use `w2v train`."
+    )
+
+
+def without_words(path: str) -> DataError:
+    return DataError(
+        f"{path} has numbers but no words. Save it with a column of words or, if it is the "
+        "Embedding Projector's NAME.tsv, put its words beside it as NAME_metadata.tsv."
+    )
+
+
 def check_finite(words: list[str], vectors: Floats, where: str) -> None:
     with np.errstate(invalid="ignore"):
         finite = np.isfinite(vectors.sum(axis=1, dtype=np.float64))

@@ -17,13 +17,16 @@ from w2v_cli.files.atomic import check_output, write_atomically
 from w2v_cli.files.downloads import check_download
 from w2v_cli.files.finding import find_sources
 from w2v_cli.files.sources import STDIN, Source
-from w2v_cli.formats.foreign import check_finite
+from w2v_cli.formats.foreign import check_finite, imported_model
 from w2v_cli.formats.npz import load_npz, save_npz
 from w2v_cli.formats.projector import load_projector, metadata_path, save_projector
+from w2v_cli.formats.vector_table import read_table_rows
 from w2v_cli.formats.word2vec import load_word2vec, write_word2vec
 from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.storage import Dense
+from w2v_cli.tables.table import open_table
+from w2v_cli.tables.typed_files import PARQUET
 
 log = logging.getLogger(__name__)
 NPZ, BINARY, TEXT, PROJECTOR = ".npz", "word2vec binary", "word2vec text", "Embedding Projector TSV"
@@ -53,6 +56,8 @@ def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None)
     if others:
         names = ", ".join(member.name for member in [source, *others[:9]])
         raise DataError(f"{path} holds several files ({names}). Unpack the one that you want.")
+    if source.suffix in PARQUET:
+        return imported_model(*read_table_rows(open_table(source), limit), source, encoding)
     plain = path.is_file() and source.suffix == path.suffix.lower()
     return load_word2vec(source, encoding, limit, path.stat().st_size if plain else None)
 

@@ -17,7 +17,10 @@ from w2v_cli.formats.foreign import (
     check_words,
     imported_model,
     log,
+    not_vectors,
+    without_words,
 )
+from w2v_cli.formats.vector_table import is_table, read_table_rows, text_table
 from w2v_cli.formats.word2vec_binary import read_binary_rows, write_binary_rows
 from w2v_cli.formats.word2vec_text import (
     BLANK,
@@ -60,13 +63,15 @@ def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | 
             binary = bool(header and sample) and not _is_text(sample, source)
             if header:
                 _check_promise(header, path, limit, size, bytes_per_number=4 if binary else 2)
+            stream = io.BufferedReader(_Rejoined(head, raw))
+            lines = io.TextIOWrapper(stream, codec, KEEP_BAD_BYTES, newline)
             if header and binary:
-                stream = io.BufferedReader(_Rejoined(head[len(header.text) :], raw))
+                stream.read(len(header.text))
                 words, vectors = read_binary_rows(stream, path, header.dim, encoding, limit)
+            elif not header and sample and is_table(sample):
+                words, vectors = read_table_rows(text_table(lines, path, sample), limit)
             else:
                 dim = header.dim if header else _dim_without_header(sample, path)
-                stream = io.BufferedReader(_Rejoined(head, raw))
-                lines = io.TextIOWrapper(stream, codec, KEEP_BAD_BYTES, newline)
                 skipped = header.text.count(newline or "\r") if header else 0
                 lines.read(len(header.text) if header else 0)
                 words, vectors = read_text_rows(lines, path, dim, skipped + 1, limit)
@@ -99,7 +104,8 @@ def _decode_head(head: bytes, source: Source, encoding: str) -> str:
 
 
 def _header_of(text: str, path: str) -> _Header | None:
-    if not (match := _HEADER.match(text)):
+    match = _HEADER.match(text)
+    if not match or match.group(1, 2) == ("0", "1"):  # pandas' headings of two columns
         return None
     header = _Header(int(match[1]), int(match[2]), match[0])
     if not 1 <= header.dim <= MAX_DIM:
@@ -130,16 +136,10 @@ def _dim_without_header(sample: list[str], path: str) -> int:
     if not sample:
         raise DataError(f"{path} is empty. Copy or make it again.")
     if not 1 <= (dim := usual_dim(sample)) <= MAX_DIM:
-        raise DataError(
-            f"{path} is not a model or a vector file, whose lines are a word and 1 to "
-            f"{MAX_DIM:,} numbers. To make a model from text, use `w2v train`."
-        )
+        raise not_vectors(path)
     firsts = [fields_of(line)[0] for line in sample]
     if len(firsts) > 1 and all(NUMBER.fullmatch(first) and "." in first for first in firsts):
-        raise DataError(
-            f"{path} has numbers but no words. If it is the Embedding Projector's NAME.tsv, "
-            "put its words beside it as NAME_metadata.tsv."
-        )
+        raise without_words(path)
     return dim
 
 
