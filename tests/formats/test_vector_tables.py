@@ -63,6 +63,7 @@ def test_a_column_of_lists(tmp_path, cell, writer):
         "V1\tV2\ncat\t1\t-0.5\nnew york\t0.25\t2e-04\n",
         '"","word","X1","X2"\n"1","cat",1,-0.5\n"2","new york",0.25,2e-04\n',
         "My vectors,,\n\nword,x,y\ncat,1,-0.5\nnew york,0.25,2e-04\n",
+        "word,x\r,y\ncat,1,-0.5\nnew york,0.25,2e-04\n",
         "cat, 1, -0.5\nnew york, 0.25, 2e-04\n",
     ],
 )

@@ -159,5 +159,5 @@ def _lines(stream: TextIO, path: str) -> Iterator[str]:
     for block in numbered_lines(stream, path, 1, None):
         for number, line in block.items():
             yield from "\n" * (number - last - 1)
-            yield line.rstrip("\r") + "\n"
+            yield line.rstrip("\r").replace("\r", " ") + "\n"  # csv refuses a stray CR
             last = number
