@@ -109,7 +109,7 @@ def test_longer_stop_entries_serve_every_job(corpus):
     assert w2v_cli.search(model, "don't go") == w2v_cli.search(model, "go")
     found = w2v_cli.phrases(text, stopwords=stop, threshold=0.001, min_count=1)
     assert [row.phrase for row in found] == ["don_came"]
-    trained = w2v_cli.train(text, stopwords=stop, epochs=1)
+    w2v_cli.train(text, stopwords=stop, epochs=1).save(trained := text.with_suffix(".npz"))
     assert set(w2v_cli.train(text, init=trained, epochs=1).words) == set(model.words)
 
 

@@ -124,7 +124,7 @@ def test_a_token_past_the_limit_is_refused(read):
 )
 def test_a_script_without_spaces_gets_a_warning(read, caplog, text, warned):
     read(files={"a.txt": text})
-    assert ("Segment it first" in caplog.text) == warned
+    assert ("--tokenizer icu" in caplog.text) == warned
 
 
 @pytest.mark.parametrize(("width", "noted"), [(70, True), (10_000, False)])
