@@ -47,6 +47,7 @@ SAME = {
     "R, no corner": '"Othello"\t"Henry V"\n"café"\t1\t0\n"fool"\t36\t1289\n',
     "R, spaces": '"Othello" "Henry V"\n"café" 1 0\n"fool" 36 1289\n',
     "R, numbered rows": '"word" "Othello" "Henry V"\n"1" "café" 1 0\n"2" "fool" 36 1289\n',
+    "remarks": "POS,word,Othello,Henry V\nnoun,café,1,0\nverb,fool,36,1289\n",
     "words last": "Othello,Henry V,Term\n1,0,café\n36,1289,fool\n",
     "total first": CLEAN.replace("café", "Total,37,1289\ncafé"),
 }
@@ -64,6 +65,11 @@ def test_a_named_encoding(read, encoding):
 
 def test_total_is_a_word_when_it_is_not_the_sum(read):
     assert read(CLEAN + "total,5,5\n")["total"] == {"Othello": 5, "Henry V": 5}
+
+
+def test_numbers_in_the_place_of_words_get_a_warning(read, caplog):
+    assert read("a,b\n7,1\n9,2\n") == {"9": {"b": 2}, "7": {"b": 1}}
+    assert "has no column of words" in caplog.text
 
 
 def test_years_can_be_labels(read):

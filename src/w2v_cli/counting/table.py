@@ -24,6 +24,7 @@ MAX_COUNT = 10**12
 MAX_CELLS = 10_000_000
 """Cells that are not 0, since only those are stored."""
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_CORNERS = ("", "index", *WORD_HEADINGS)
 _YEAR = re.compile(r"[12]\d{3}")
 _TOTALS = ("total", "totals", "grand total", "sum", "all")
 _SHAPE = "A table of counts has a header of column labels, then a word and its counts on each row."
@@ -43,7 +44,7 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     table.number_columns()
     if not any(is_number(cell) for row in table.sample for cell in row.cells):
         raise DataError(f"{table.path} has no row of counts. {_SHAPE}")
-    word_column = [*table.word_columns(), 0][0]
+    word_column = _word_column(table)
     columns = _labels(table, word_column)
     words, matrix = _read_body(table, word_column, columns)
     words, columns, matrix = _without_totals(words, columns, matrix)
@@ -68,11 +69,27 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     )
 
 
+def _word_column(table: Table) -> int:
+    """Any other column that has text and no numbers, such as one of remarks, is dropped."""
+    headings = list(map(str.casefold, table.header))
+    texts = [at for at in table.word_columns() if at < len(table.header)]
+    chosen = next((at for at in texts if headings[at] in WORD_HEADINGS), [*texts, 0][0])
+    if not texts and headings[0] not in _CORNERS:
+        log.warning(f"{table.path} has no column of words, so its first numbers stand for them.")
+    numeric = {at for row in table.sample for at, cell in enumerate(row.cells) if is_number(cell)}
+    remarks = set(texts) - numeric - {chosen}
+    if remarks:
+        names = ", ".join(repr(table.header[at][:40]) for at in sorted(remarks))
+        log.warning(f"{table.path}: left out {names}, which holds no counts.")
+        table.drop_columns(remarks)
+    return chosen - sum(at < chosen for at in remarks)
+
+
 def _labels(table: Table, word_column: int) -> list[str]:
     labels = table.header[: max(width(table.header), word_column + 1)]
     corner = labels.pop(word_column).casefold()
     where = f"{table.path}, line {table.header_line}"
-    numbers = corner not in ("", "index", *WORD_HEADINGS) and all(map(str.isdecimal, labels))
+    numbers = corner not in _CORNERS and all(map(str.isdecimal, labels))
     years = all(map(_YEAR.fullmatch, labels)) and labels == sorted(labels)
     if table.header_line and numbers and not years:
         raise DataError(

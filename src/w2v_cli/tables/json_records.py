@@ -49,7 +49,8 @@ def json_records(
 
 def json_rows(records: Iterable[tuple[int, Record]], path: str) -> Iterator[Row]:
     """The header, and then every row."""
-    held = list(records)  # any record may bring a new column
+    if not (held := list(records)):  # any record may bring a new column
+        return
     names = list(dict.fromkeys(name for _, record in held for name in record))
     yield Row(0, list(map(_cell, names)) if any(map(str.strip, names)) else ["index"])
     for line, record in held:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 
@@ -141,8 +141,14 @@ class Table:
                 break
             start += 1
         if start:
-            self.header = self.header[start:]
-            self._change_rows(lambda rows: (Row(line, cells[start:]) for line, cells in rows))
+            self.drop_columns(range(start))
+
+    def drop_columns(self, places: Container[int]) -> None:
+        def kept(cells: list[str]) -> list[str]:
+            return [cell for at, cell in enumerate(cells) if at not in places]
+
+        self.header = kept(self.header)
+        self._change_rows(lambda rows: (Row(line, kept(cells)) for line, cells in rows))
 
     def _change_rows(self, change: Callable[[Iterable[Row]], Iterator[Row]]) -> None:
         self.sample, self._rest = list(change(self.sample)), change(self._rest)
