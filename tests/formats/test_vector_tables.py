@@ -64,12 +64,19 @@ def test_a_column_of_lists(tmp_path, cell, writer):
         '"","word","X1","X2"\n"1","cat",1,-0.5\n"2","new york",0.25,2e-04\n',
         "My vectors,,\n\nword,x,y\ncat,1,-0.5\nnew york,0.25,2e-04\n",
         "word,x\r,y\ncat,1,-0.5\nnew york,0.25,2e-04\n",
+        "V10,V9,word\n-0.5,1,cat\n2e-04,0.25,new york\n",
         "cat, 1, -0.5\nnew york, 0.25, 2e-04\n",
     ],
 )
 def test_tables_from_r_and_spreadsheets(tmp_path, text):
     (tmp_path / "a.txt").write_bytes(text.encode())
     check(tmp_path / "a.txt", ["cat", "new york"], [[1, -0.5], [0.25, 2e-4]])
+
+
+def test_a_first_row_that_may_be_a_damaged_vector_is_reported(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text("a,oops,0.1\nb,0.2,0.3\nc,1,1\n")
+    assert load_model(tmp_path / "a.csv").words == ["b", "c"]
+    assert "line 1 has text" in caplog.text
 
 
 def test_other_columns_are_left_out_and_named(tmp_path, caplog):
@@ -82,6 +89,7 @@ def test_other_columns_are_left_out_and_named(tmp_path, caplog):
     ("text", "message"),
     [
         (",0,1\n0,0.5,0.1\n1,0.2,0.3\n", "numbers but no words"),
+        ("word,V1,V2\n,0.5,0.1\n,0.2,0.3\n", "numbers but no words"),
         ("0.5,0.1\n0.2,0.3\n", "numbers but no words"),
         ("word1,word2,score\ncat,dog,7\n", "not a model"),
         ("cat,n,0.5,0.1\ndog,v,0.2,0.3\n", "head the column of words"),

@@ -20,6 +20,7 @@ from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS
 
 log = logging.getLogger(__name__)
 LIMIT = Limit("a benchmark (a model goes after -m)", characters=20_000_000)
+MAX_COLUMNS = 1000
 _COMMENT = re.compile(r"#+(\s|$)")
 """`# note`, but not `#hashtag`."""
 _MISSPELLING_HEADINGS = ("misspelling", "correction")
@@ -86,6 +87,11 @@ def _read(source: Source, encoding: str) -> Benchmark:
 
 
 def _from_table(table: Table) -> Benchmark:
+    if any(width(row.cells) > MAX_COLUMNS for row in table.sample):
+        raise DataError(
+            f"{table.path} is over the limit of {MAX_COLUMNS:,} columns for a benchmark. "
+            "If it is the model, name it with -m."
+        )
     sheet = Sheet.of(table)
     if _heads_misspellings(sheet.header):
         columns = [sheet.headed(name)[0] for name in _MISSPELLING_HEADINGS]
@@ -101,10 +107,11 @@ def _from_table(table: Table) -> Benchmark:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return _heads_misspellings(cells) or _names_items(cells)
+    return _heads_misspellings(cells[:MAX_COLUMNS]) or _names_items(cells)
 
 
 def _names_items(cells: list[str]) -> bool:
+    cells = cells[:MAX_COLUMNS]
     from_pandas = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
     return from_pandas or rated_pairs.is_header(cells) or questions.is_header(cells)
 

@@ -90,7 +90,7 @@ def read_pairs_in_context(lines: list[str], path: str) -> list[Pair]:
 def _word_columns(sheet: Sheet) -> tuple[list[int], bool]:
     """The two columns, and whether there was a choice."""
     if is_header(sheet.header):
-        return sheet.headed(_WORD), False
+        return sorted(sheet.headed(_WORD), key=lambda n: sheet.header[n][-1].lower()), False
     texts = sorted(set(sheet.columns) - set(sheet.numeric))
     if texts == [0] and len(sheet.numeric) >= 10:
         raise DataError(

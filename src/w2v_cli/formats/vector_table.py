@@ -21,7 +21,7 @@ from w2v_cli.tables.table import Row, Table, parse_table
 _WORD_HEADINGS = ("word", "words", "token", "term", "key", "vocab", "name", "item", "label")
 _INDEX_HEADINGS = ("", "index", "unnamed: 0", "id")
 _NO_DIMENSION = (*_INDEX_HEADINGS, "count", "freq", "frequency", "rank", "cluster")
-_NUMBERED = re.compile(r"(\D*)\d+")
+_NUMBERED = re.compile(r"(\D*)\d{1,9}")
 _LIST = re.compile(r"\[.*\]|[-+.\de]+( [-+.\de]+)+", re.DOTALL)
 _QUOTED_LIST = re.compile(r'[,;\t]"\[ *-?\d\.\d*e?[-+\d]*,? ')
 _SPACED_CSV = re.compile(r"[,;] [-+.,\de]+[,;] [-+.,\de]+\s*$")
@@ -61,6 +61,8 @@ def read_table_rows(table: Table, limit: int | None) -> tuple[list[str], Floats]
     if has_lists == [False, True]:
         table.take_header()
     table.guess_header()
+    if any("." in cell and is_number(cell) for cell in table.header):
+        log.warning(f"{table.path}: line {table.header_line} has text, so is taken as the header.")
     has_header = bool(table.header)
     usual = median_high([len(row.cells) for row in table.sample] or [0])
     table.header = table.header or [str(number + 1) for number in range(usual)]
@@ -83,6 +85,7 @@ def _layout(table: Table, has_header: bool) -> tuple[int, list[int]]:
     numeric = [n for n, cells in filled.items() if 2 * sum(map(is_number, cells)) > len(cells)]
     texts = sorted(set(filled) - {*numeric, *lists})
     named = [headings.index(name) for name in _WORD_HEADINGS if name in headings]
+    named = [column for column in named if column in filled]
     if not (lists or len(numeric) > 1):
         raise not_vectors(table.path)
     if len(texts) > 1 and not named:
@@ -108,10 +111,11 @@ def _layout(table: Table, has_header: bool) -> tuple[int, list[int]]:
 
 
 def _series(headings: list[str]) -> list[int]:
-    """The columns of the longest run of headings such as `V1`, `V2`, `V3`."""
+    """The columns of the longest run of headings such as `V1`, `V2`, `V3`, in that order."""
     stems = {n: match[1] for n, name in enumerate(headings) if (match := _NUMBERED.fullmatch(name))}
     usual = [stem for stem, count in Counter(stems.values()).most_common(1) if count > 1]
-    return [column for column, stem in stems.items() if stem in usual]
+    columns = [column for column, stem in stems.items() if stem in usual]
+    return sorted(columns, key=lambda column: int(headings[column].removeprefix(usual[0])))
 
 
 def _numbers_in(cells: list[str], columns: list[int]) -> list[str]:
