@@ -16,6 +16,7 @@ from w2v_cli.corpus.interning import CompiledTable
 from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
+from w2v_cli.extraction import extract
 from w2v_cli.files.sources import Source
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
@@ -72,7 +73,7 @@ def test_documents_do_not_depend_on_the_size_of_a_read(read, monkeypatch, unit, 
     files = {"a.txt": "".join(random.Random(1).choices(parts, k=400))}
     whole = read(files=files, documents=unit, context=context)
     for size in (1, 2, 3, 7):
-        monkeypatch.setattr(documents, "_PIECE", size)
+        monkeypatch.setattr(extract, "_BLOCK", size)
         assert read(files=files, documents=unit, context=context) == whole
 
 

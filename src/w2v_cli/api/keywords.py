@@ -58,7 +58,7 @@ class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
     noise_power: float
     fixed_window: bool
     arch: str
-    center: bool
+    center: bool | Auto
     seed: int
     engine: str
     shards: int | Auto

@@ -27,6 +27,11 @@ def refuse_mixture(sources: Sequence[Source], encoding: str) -> None:
         log.warning(f"--encoding {encoding} garbles what looks like UTF-8: {some_of(utf8)}.")
 
 
+def encoding_beside(source: Source, corpus_encoding: str) -> str:
+    """A file that goes with the corpus is UTF-8 if it can be, and otherwise as the corpus is."""
+    return "utf-8" if source.is_pipe or _is_utf8(source) is not False else corpus_encoding
+
+
 def is_utf8(encoding: str) -> bool:
     return codec_for(encoding) == codec_for("utf-8")
 

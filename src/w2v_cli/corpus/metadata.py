@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
+from w2v_cli.corpus.encodings import encoding_beside
 from w2v_cli.errors import DataError, some_of
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.columns import Columns
@@ -18,12 +19,19 @@ class Metadata:
     """The `wanted` columns that the sheet has, and each file's cells in them."""
 
     def __init__(
-        self, path: Path, sources: Sequence[Source], wanted: Mapping[str, str], all_required: bool
+        self,
+        path: Path,
+        sources: Sequence[Source],
+        wanted: Mapping[str, str],
+        all_required: bool,
+        encoding: str,
     ) -> None:
         """`wanted` gives, for each column, the flag that asks for it."""
         self.path = path
         required = {"file": ""} | (dict(wanted) if all_required else {})
-        rows = list(Columns([_FILE_COLUMNS, *wanted], required).rows(Source.of(path), "utf-8"))
+        sheet = Source.of(path)
+        columns = Columns([_FILE_COLUMNS, *wanted], required)
+        rows = list(columns.rows(sheet, encoding_beside(sheet, encoding)))
         self.columns = [
             column
             for at, column in enumerate(wanted, 1)

@@ -9,6 +9,7 @@ import numpy as np
 from w2v_cli.arrays import Ints
 from w2v_cli.corpus.chunks import BREAK, DOCUMENT_END
 from w2v_cli.corpus.spill import Spill
+from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
 
@@ -104,16 +105,16 @@ def _leftmost(starts: Ints, ends: Ints) -> Ints:
     return np.flatnonzero(taken)
 
 
-def join_phrases(ids: Spill, tokens: list[str], phrases: Sequence[str]) -> tuple[list[str], Ints]:
+def join_phrases(ids: Spill, tokens: list[str], rules: TextRules) -> tuple[list[str], Ints]:
     """Rewrite the ids in place. Returns the tokens by id, phrases included, and their counts."""
-    trie = PhraseTrie(phrases, tokens)
+    trie = PhraseTrie(rules.phrases, tokens)
     counts, written = np.zeros(len(trie.tokens) + 2, np.int64), 0
     for block in trie.join(ids.blocks()):
         if len(block):
             ids.write(block, at=written)
             written += len(block)
             counts += np.bincount(block - DOCUMENT_END, minlength=len(counts))
-    if written == ids.size:
+    if written == ids.size and set(rules.phrases) - set(rules.stop_phrases):
         log.warning("None of the --phrases is in the text. Were they found with the same options?")
     ids.truncate(written)
     return trie.tokens, counts[2:]

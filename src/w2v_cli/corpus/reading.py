@@ -102,7 +102,7 @@ def read_corpus(
         tokens = lexicon.tokens()
         if rules.phrases and counts.any():
             progress(Progress("Joining phrases"))
-            tokens, counts = join_phrases(ids, tokens, rules.phrases)
+            tokens, counts = join_phrases(ids, tokens, rules)
         tokens_read = int(counts.sum())
         if not tokens_read:
             raise DataError(f"There are no words in {_describe(inputs)}. Is it the right text?")

@@ -40,7 +40,9 @@ class Records:
         has_plain = len(self.tables) < len(set(sources))
         self._metadata = None
         if options.metadata:
-            self._metadata = Metadata(options.metadata, sources, self._flags, has_plain)
+            self._metadata = Metadata(
+                options.metadata, sources, self._flags, has_plain, options.encoding
+            )
         self._seen = self._kept = 0
         self._example: list[str] = []
 

@@ -86,7 +86,7 @@ def _in_blocks(pieces: Iterable[str]) -> Iterator[str]:
             end = held.rfind("\n") + 1
             while end and ends_in_hyphen(held[max(0, end - 8) : end]):
                 end = held.rfind("\n", 0, end - 1) + 1
-            if not end and len(held) >= 16 * _BLOCK:
+            if not end and len(held) >= 2 * _BLOCK:
                 end = held.rfind(" ") + 1 or len(held)
             if end:
                 yield held[:end]

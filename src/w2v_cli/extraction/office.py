@@ -64,7 +64,7 @@ def word_text(source: Source) -> Iterator[str]:
             if link.reltype.endswith("notes")
         ]
         roots = [document.element, *(docx.oxml.parse_xml(part.blob) for part in notes)]
-    except (*read_errors(), KeyError, ValueError, SyntaxError, RuntimeError) as error:
+    except read_errors(KeyError, ValueError, SyntaxError, RuntimeError) as error:
         raise DataError(
             f"{source.path} is damaged, needs a password, or is not a .docx file. Save it again."
         ) from error

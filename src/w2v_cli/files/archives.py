@@ -18,7 +18,6 @@ from w2v_cli.files.sources import Source, document_name, is_hidden, read_errors
 MAX_UNPACKED = 64 << 30
 MAX_MEMBERS = 1_000_000
 MAX_DEPTH = 2
-_DAMAGE = (tarfile.TarError, RuntimeError, ValueError, OverflowError)
 
 
 class _Member(NamedTuple):
@@ -120,7 +119,7 @@ class Archives:
 def _explain_damage(source: Source) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, *read_errors(), KeyError) as error:
+    except read_errors(RuntimeError, ValueError, OverflowError, KeyError) as error:
         raise DataError(
             f"{source.path} is cut short, damaged or not a {source.suffix[1:]} archive "
             f"({reason(error).splitlines()[0].rstrip(':')})."

@@ -179,10 +179,10 @@ def codec_for(encoding: str) -> str:
     return "utf-8-sig" if name == "utf-8" else name
 
 
-def read_errors() -> tuple[type[Exception], ...]:
+def read_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
     """What a damaged or unreadable file raises."""
     unpacking = (zlib.error, lzma.LZMAError, _zstd().ZstdError, zipfile.BadZipFile)
-    return (OSError, EOFError, tarfile.TarError, *unpacking)
+    return (OSError, EOFError, tarfile.TarError, *unpacking, *more)
 
 
 def _zstd() -> Any:

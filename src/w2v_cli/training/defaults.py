@@ -79,6 +79,7 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     chosen: dict[str, Any] = {
         "engine": engine,
         "dim": dim,
+        "center": objective.gains_by_centring if options.center is None else options.center,
         "epochs": options.epochs or _size(tokens).epochs * objective.epoch_factor,
         "x_max": options.x_max or (10.0 if tokens < 100_000_000 else 100.0),
         "lr": lr,

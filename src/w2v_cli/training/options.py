@@ -69,7 +69,10 @@ class TrainOptions(SubwordOptions):
     x_max: Annotated[
         float | None, Option("GloVe: counts from this up have full weight.", above=0, none="auto")
     ] = None
-    center: Annotated[bool, Option("Subtract the mean vector at the end.")] = True
+    center: Annotated[
+        bool | None,
+        Option("Subtract the mean vector at the end. Auto: except for GloVe.", none="auto"),
+    ] = None
     seed: Seed = 1
     engine: Annotated[
         EngineName, Option("The fast one, one that needs no compiler, or one to read.")

@@ -22,6 +22,7 @@ class Objective(ABC):
     """The default number of epochs is multiplied by this."""
     lr_factor: float = 1
     """And the default learning rate by this."""
+    gains_by_centring = True
     default_window = 5
     most_shards: int
     """The default number of shards is at most this."""

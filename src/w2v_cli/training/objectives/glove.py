@@ -26,6 +26,7 @@ class Glove(Objective):
     epoch_factor = 2
     lr_factor = 1.25
     default_window = 15
+    gains_by_centring = False
     most_shards = 64
     minds_crowding = False  # its steps are taken one at a time
     cluster_refusal = None
