@@ -70,3 +70,16 @@ def test_an_order_that_is_in_doubt_is_refused(read, cell, message):
 def test_plain_files_need_a_sheet(read):
     with pytest.raises(OptionError, match="--metadata"):
         read("f", files=TEXTS, group_by="party")
+
+
+@pytest.mark.parametrize("table", ["file,year\na.txt,1\n", "file,text\na.txt,A title\n"])
+def test_a_sheet_among_its_files_is_not_read_as_text(read, table):
+    with pytest.raises(OptionError, match=r"metadata\.csv seems to describe.*--metadata"):
+        read("f", files=TEXTS | {"f/metadata.csv": table})
+
+
+@pytest.mark.parametrize("heading", ["File name", "ID", "file_path"])
+def test_numbered_files_are_found_without_their_zeros(read, heading):
+    files = {"f/000.txt": "one", "f/010.txt": "two", "s.csv": f"{heading},by\n0,x\n10,y\n"}
+    reading = read("f", files=files, metadata="s.csv", group_by="by")
+    assert reading.documents == {"x": "one", "y": "two"}

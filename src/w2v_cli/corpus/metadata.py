@@ -2,17 +2,28 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from w2v_cli.corpus.encodings import encoding_beside
-from w2v_cli.errors import DataError, some_of
+from w2v_cli.errors import DataError, OptionError, some_of
 from w2v_cli.files.sources import Source
-from w2v_cli.tables.columns import Columns
+from w2v_cli.tables.columns import ID_COLUMNS, Columns
 from w2v_cli.tables.conditions import fold
 
 log = logging.getLogger(__name__)
-_FILE_COLUMNS = ("file", "filename", "file name", "file_name", "path", "doc_id")
+_FILE_COLUMNS = ("file", "filename", "file_name", "path", "filepath", "file_path", "doc_id")
+_SHEET_NAMES = ("metadata", "meta")
+
+
+def refuse_as_text(tables: Iterable[Source]) -> None:
+    """A sheet that lies among the files it describes is no part of their text."""
+    for table in tables:
+        if _parts(table.name)[-1].partition(".")[0] in _SHEET_NAMES:
+            raise OptionError(
+                f"{table.path} seems to describe the other files. If so, name it with --metadata. "
+                "To read it as text, name its --column."
+            )
 
 
 class Metadata:
@@ -30,7 +41,7 @@ class Metadata:
         self.path = path
         required = {"file": ""} | (dict(wanted) if all_required else {})
         sheet = Source.of(path)
-        columns = Columns([_FILE_COLUMNS, *wanted], required)
+        columns = Columns([(*_FILE_COLUMNS, *ID_COLUMNS), *wanted], required)
         rows = list(columns.rows(sheet, encoding_beside(sheet, encoding)))
         self.columns = [
             column
@@ -72,17 +83,19 @@ class _Files:
     """Finds a file by its name in any case, with or without its folders and its extension."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._by_name = defaultdict(list)
+        self._by_name, self._by_number = defaultdict(list), defaultdict(list)
         for source in sources:
             name = PurePosixPath(_parts(source.name)[-1])
             unpacked = PurePosixPath(name.stem) if source.is_compressed else name
             for form in {name.name, unpacked.name, unpacked.stem}:
                 self._by_name[form].append(source)
+            if unpacked.stem.isdecimal():  # a spreadsheet turns 007 into 7
+                self._by_number[unpacked.stem.lstrip("0") or "0"].append(source)
 
     def called(self, name: str, where: str) -> Source | None:
         *folders, last = _parts(name) or [""]
         found = []
-        for source in self._by_name.get(last, ()):
+        for source in self._by_name.get(last) or self._by_number.get(last, ()):
             own = _parts(source.name)[:-1]
             if all(a == b for a, b in zip(own[::-1], folders[::-1], strict=False)):
                 found.append(source)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from w2v_cli.corpus.metadata import Metadata
+from w2v_cli.corpus.metadata import Metadata, refuse_as_text
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.columns import ID_COLUMNS, TABLE_SUFFIXES, Columns
@@ -70,6 +70,8 @@ class Records:
         tables = {source for source in self._sources if source.suffix in TABLE_SUFFIXES}
         if options.column and not tables:
             return set(self._sources)
+        if not (options.column or options.metadata) and len(tables) < len(set(self._sources)):
+            refuse_as_text(source for source in self._sources if source in tables)
         flags = [] if options.metadata else list(self._flags.values())
         if options.column or options.id_column or flags:
             tables |= {source for source in self._sources if not source.suffix}

@@ -71,10 +71,21 @@ class Columns:
             return
         self._check(table.header, table.path, remedy)
         places, length = self._places(table.header, table.path), len(table.header)
+        self._warn_of_number(table)
         for line, cells in table.rows:
             if len(cells) > length:
                 table.check_length(line, cells)
             yield line, [None if at is None or at >= len(cells) else cells[at] for at in places]
+
+    def _warn_of_number(self, table: Table) -> None:
+        """`--column 3` may mean the third column, and yet find a 3 in a row of data."""
+        name, header = self.names[0], table.header
+        is_place = name in map(str, range(1, len(header) + 1))
+        if is_place and not "".join(header).isdecimal():  # pandas heads columns 0, 1, 2
+            log.warning(
+                f"{table.path}: took line {table.header_line} for the header, and read the column "
+                f"headed {name!r}. If the table has no header, add --no-header."
+            )
 
     def _parquet_rows(self, source: Source) -> Iterator[tuple[int, Cells]]:
         with open_parquet(source) as file:

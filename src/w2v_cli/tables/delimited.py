@@ -98,7 +98,9 @@ def too_many_columns(path: str, line: int) -> DataError:
 
 
 def _first_row(lines: list[str], separator: str) -> list[str]:
-    cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True), [])
+    # The csv module raises for a carriage return inside a line.
+    spaced = (line.replace("\r", " ") for line in lines)
+    cells = next(csv.reader(spaced, delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
 
 

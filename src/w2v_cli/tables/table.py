@@ -92,8 +92,9 @@ class Table:
             if is_header(cells):
                 as_full = [row for row in self.sample[:at] if _filled(row.cells) >= len(cells) > 1]
                 labels = at and as_full[:1] == self.sample[:1] and _are_labels(self.sample[0].cells)
+                numbered = as_full and is_number(cells[0]) and is_number(as_full[-1].cells[0])
                 # Otherwise a row of data has a value that happens to be a column's name.
-                if not labels and len(as_full) < 3:
+                if not labels and not numbered and len(as_full) < 3:
                     self.use_header(at)
                 return
 
