@@ -1,5 +1,7 @@
 """A folder with the spreadsheet that describes it, and rows in groups."""
 
+import shutil
+
 import pytest
 
 from w2v_cli.errors import DataError, OptionError
@@ -83,3 +85,25 @@ def test_numbered_files_are_found_without_their_zeros(read, heading):
     files = {"f/000.txt": "one", "f/010.txt": "two", "s.csv": f"{heading},by\n0,x\n10,y\n"}
     reading = read("f", files=files, metadata="s.csv", group_by="by")
     assert reading.documents == {"x": "one", "y": "two"}
+
+
+def test_a_sheet_of_any_name_suggests_the_flag(read):
+    with pytest.raises(DataError, match="use --metadata"):
+        read("f", files=TEXTS | {"f/about.csv": "file,year\na.txt,1\n"})
+
+
+def test_an_archive_may_hold_a_copy_of_the_sheet(read):
+    read("f/a.txt", files={"f/a.txt": "one", "f/metadata.csv": "file,year\na.txt,1\n"})
+    shutil.make_archive("f", "zip", "f")
+    assert read("f.zip", metadata="f/metadata.csv").documents == {"a.txt": "one"}
+
+
+def test_decimal_commas_and_gaps_choose_and_order_rows(read):
+    files = {"a.csv": "text;t\ngap;None\nlate;1,5\nearly;0,125\n"}
+    assert list(read(files=files, order_by="t").documents.values()) == ["early", "late", "gap"]
+    assert list(read("a.csv", where="t=1..").documents.values()) == ["late"]
+
+
+def test_a_last_letter_alone_shows_another_encoding(read):
+    with pytest.raises(DataError, match="mixed encodings"):
+        read("f", files={"f/a.txt": "café", "f/b.txt": "café".encode("cp1252")})

@@ -89,7 +89,7 @@ def test_tables_and_text_mix(read):
         ("a.jsonl", '{"text": {"en": "a"}}', {}, "line 1: 'text' holds nested JSON"),
         ("a.jsonl", "[" * 100_000, {}, "line 1"),
         ("a.csv", "d,text\n01/02/2024,a", {"where": "d=2024-01-01.."}, "line 2: .*ISO.*01/02"),
-        ("a.csv", "n;text\n1,5;a", {"where": "n=1..2"}, "line 2: .*plain number.*1,5"),
+        ("a.csv", "n;text\n1,500;a", {"where": "n=1..2"}, "line 2: .*plain number.*1,500"),
         ("a.csv", "n,text\nx,a", {"where": "n=y"}, "No row matches --where n=y.*'x'"),
     ],
     ids=lambda value: str(value)[:30],

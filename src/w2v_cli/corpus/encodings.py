@@ -46,8 +46,9 @@ def _is_utf8(source: Source) -> bool | None:
             if not block or (number == 0 and read_bom(block)[0]):
                 break
             if not block.isascii():
+                more = stream.read(4)  # the block may end within a character
                 try:
-                    codecs.getincrementaldecoder("utf-8")().decode(block + stream.read(4))
+                    codecs.getincrementaldecoder("utf-8")().decode(block + more, len(more) < 4)
                 except UnicodeError:
                     return False
                 return True

@@ -8,10 +8,12 @@ from datetime import UTC, datetime
 
 from w2v_cli.corpus.records import Record
 from w2v_cli.errors import DataError
+from w2v_cli.tables.numbers import MISSING, with_decimal_point
 from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)
-_MISSING = ("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null")
+_NO_GROUP = ("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null")
+"""Fewer than the gaps among numbers, since a group may well be called None or Nan."""
 _BY_PLACE = "place, rowid"
 _BY_GROUP = (  # a group stands where its earliest record does
     f"min(place) OVER (PARTITION BY team), min(rowid) OVER (PARTITION BY team), {_BY_PLACE}"
@@ -41,11 +43,11 @@ def _sortable(records: Iterable[Record], options: TextOptions) -> Iterator[tuple
     grouped = ungrouped = unplaced = 0
     places = _Places(options.order_by or "")
     for record in records:
-        if options.group_by and record.group in _MISSING:
+        if options.group_by and record.group in _NO_GROUP:
             ungrouped += 1
             continue
         grouped += 1
-        unplaced += bool(options.order_by) and record.order in _MISSING
+        unplaced += bool(options.order_by) and record.order.casefold() in MISSING
         yield (*record[:5], places.of(record.order))
     if ungrouped and not grouped:
         raise DataError(f"--group-by {options.group_by!r} has no value for any row or file.")
@@ -65,12 +67,12 @@ class _Places:
 
     def of(self, cell: str) -> float:
         if cell != self._last[0]:  # the rows of a log share their times
-            self._last = cell, math.inf if cell in _MISSING else self._parse(cell)
+            self._last = cell, math.inf if cell.casefold() in MISSING else self._parse(cell)
         return self._last[1]
 
     def _parse(self, cell: str) -> float:
         try:
-            place, is_time = _number(cell), False
+            place, is_time = _number(with_decimal_point(cell)), False
         except ValueError:
             place, is_time = self._seconds(cell), True
         self._example_of_kind.setdefault(is_time, cell)

@@ -21,8 +21,8 @@ def refuse_as_text(tables: Iterable[Source]) -> None:
     for table in tables:
         if _parts(table.name)[-1].partition(".")[0] in _SHEET_NAMES:
             raise OptionError(
-                f"{table.path} seems to describe the other files. If so, name it with --metadata. "
-                "To read it as text, name its --column."
+                f"{table.path} seems to describe the other files. If so, name it with --metadata "
+                "(an unpacked copy, if in an archive). To read it as text, name its --column."
             )
 
 
@@ -83,7 +83,8 @@ class _Files:
     """Finds a file by its name in any case, with or without its folders and its extension."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._by_name, self._by_number = defaultdict(list), defaultdict(list)
+        self._by_name: dict[str, list[Source]] = defaultdict(list)
+        self._by_number: dict[str, list[Source]] = defaultdict(list)
         for source in sources:
             name = PurePosixPath(_parts(source.name)[-1])
             unpacked = PurePosixPath(name.stem) if source.is_compressed else name

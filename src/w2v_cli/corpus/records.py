@@ -91,7 +91,9 @@ class Records:
         options = self._options
         text_column = options.column or ("text" if options.header else "1")
         others = {column: flag for column, flag in self._flags.items() if column not in described}
-        required = {text_column: "--column"} | others
+        may_be_sheet = len(self.tables) < len(self._sources) and not options.metadata
+        advice = ", or if it describes the other files, use --metadata" if may_be_sheet else ""
+        required = {text_column: f"--column{advice}"} | others
         required |= {options.id_column: "--id-column"} if options.id_column else {}
         names = [text_column, options.id_column or ID_COLUMNS, *others]
         rows = Columns(names, required, header=options.header).rows(source, options.encoding)

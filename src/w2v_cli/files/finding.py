@@ -25,7 +25,11 @@ def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]
                 name = file.relative_to(path) if len(paths) == 1 else file
                 if not (but and file != STDIN and same_file(file, but)):
                     source = Source.of(file, document_name(name if name.name else file))
-                    sources += archives.unpacked(source, prefix=name)
+                    sources += (
+                        each
+                        for each in archives.unpacked(source, prefix=name)
+                        if each is source or not (but and _is_copy(each, but))
+                    )
         except OSError as error:
             culprit = error.filename or path
             raise DataError(f"Cannot read {culprit}: {reason(error)}. Check the path.") from error
@@ -56,6 +60,12 @@ def same_file(one: Path, other: Path) -> bool:
 def is_our_output(path: Path) -> bool:
     """Models and checkpoints in a corpus folder are skipped, so a run can write its model there."""
     return path.suffix.lower() in (".npz", ".checkpoint")
+
+
+def _is_copy(member: Source, file: Path) -> bool:
+    """An archive often holds the sheet that was unpacked to be given as `--metadata`."""
+    same_name = Path(member.path).name == file.name
+    return same_name and member.read_bytes() == Source.of(file).read_bytes()
 
 
 def _files_under(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:

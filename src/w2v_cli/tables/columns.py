@@ -80,7 +80,7 @@ class Columns:
     def _warn_of_number(self, table: Table) -> None:
         """`--column 3` may mean the third column, and yet find a 3 in a row of data."""
         name, header = self.names[0], table.header
-        is_place = name in map(str, range(1, len(header) + 1))
+        is_place = any(name == str(at + 1) for at in range(len(header)))
         if is_place and not "".join(header).isdecimal():  # pandas heads columns 0, 1, 2
             log.warning(
                 f"{table.path}: took line {table.header_line} for the header, and read the column "

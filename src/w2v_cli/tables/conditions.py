@@ -6,10 +6,10 @@ from datetime import datetime
 from decimal import Decimal
 
 from w2v_cli.errors import OptionError
+from w2v_cli.tables.numbers import MISSING, with_decimal_point
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d{1,9})?", re.IGNORECASE | re.ASCII)
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d:\d\d.*)?)?)?", re.ASCII)
-_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 
 
 def fold(text: str) -> str:
@@ -45,13 +45,13 @@ class Condition:
         if not self._is_range:
             return _plain(cell) == self._value
         low, high = self._ends
-        if self._of_numbers and _NUMBER.fullmatch(cell):
-            return Decimal(low or "-inf") <= Decimal(cell) <= Decimal(high or "inf")
+        if self._of_numbers and _NUMBER.fullmatch(number := with_decimal_point(cell)):
+            return Decimal(low or "-inf") <= Decimal(number) <= Decimal(high or "inf")
         if self._of_dates and (date := _iso(cell)):
             # Compare only as many characters as both have, so `..2024-06` includes all of June.
             low, high = _iso(low), _iso(high)
             return low[: len(date)] <= date and date[: len(high)] <= high
-        if cell.casefold() in _MISSING:
+        if cell.casefold() in MISSING:
             return False
         raise ValueError("a plain number" if self._of_numbers else "an ISO date (2024-01-31)")
 

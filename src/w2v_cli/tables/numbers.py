@@ -76,3 +76,9 @@ def _grouped(number: re.Match[str]) -> re.Match[str] | None:
 
 def _in_doubt(number: re.Match[str]) -> bool:
     return not number["power"] and _EITHER.fullmatch(number["digits"]) is not None
+
+
+def with_decimal_point(cell: str) -> str:
+    """`1,5` is 1.5 in any table. `1,500` cannot be told from one cell alone, and is left."""
+    is_decimal = "," in cell and re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))", cell)
+    return cell.replace(",", ".") if is_decimal else cell
