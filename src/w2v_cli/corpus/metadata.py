@@ -96,7 +96,7 @@ class _Files:
     def called(self, name: str, where: str) -> Source | None:
         *folders, last = _parts(name) or [""]
         found = []
-        for source in self._by_name.get(last) or self._by_number.get(last, ()):
+        for source in self._by_name.get(last) or self._by_number.get(last, []):
             own = _parts(source.name)[:-1]
             if all(a == b for a, b in zip(own[::-1], folders[::-1], strict=False)):
                 found.append(source)
