@@ -140,7 +140,7 @@ def _with_places(points: Array, labels: Sequence[str]) -> tuple[Array, list[str]
         raise DataError(f"No word to draw was seen with both of --axes. {remedy}")
     if left_out := int((~placed).sum()):
         log.warning(f"Words left out, as never seen with one of --axes: {left_out:,}. {remedy}")
-    return points[placed], [labels[each] for each in np.flatnonzero(placed)]
+    return points[placed], [labels[each] for each in np.flatnonzero(placed).tolist()]
 
 
 def _find_column(label: str, model: Model, counts: Counts) -> int | None:
