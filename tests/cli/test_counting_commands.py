@@ -18,9 +18,9 @@ def files(w2v):
 def test_idf_in_shakespeare(w2v, data):
     words = "romeo,salad,falstaff,forest,fool,good"
     rows = w2v("tfidf", data / "shakespeare", "--idf", "--words", words).rows
-    assert [int(df) for _, df, _ in rows] == [1, 2, 4, 12, 36, 37]
+    assert [int(df) for _, df, *_ in rows] == [1, 2, 4, 12, 36, 37]
     expected = [1.57, 1.27, 0.97, 0.49, 0.012, 0]
-    assert [float(idf) for *_, idf in rows] == pytest.approx(expected, abs=0.005)
+    assert [float(idf) for _, _, idf, _ in rows] == pytest.approx(expected, abs=0.005)
 
 
 def test_the_preset_on_cranfield_as_a_real_scorer_reads_it(w2v, data):

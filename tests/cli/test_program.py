@@ -10,6 +10,7 @@ import pytest
 from support import DEMO, PROGRAM, ROOT
 
 import w2v_cli
+from w2v_cli.cli.registry import COMMANDS, functions_of
 
 
 def test_version(w2v):
@@ -18,7 +19,7 @@ def test_version(w2v):
 
 def test_every_help_has_an_example():
     sections = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").split("\n## ")[1:]
-    assert len(sections) == 15
+    assert len(sections) == sum(len(functions_of(command)) for command in COMMANDS)
     for section in sections:
         assert f"w2v {section.splitlines()[0]}" in section.partition("Example")[2]
 

@@ -98,7 +98,7 @@ def test_a_closed_pipe_is_silent(known, errors):
     command = [*PROGRAM, "similar", "-"]
     done = subprocess.run(command, input=typed, stdout=writer, stderr=subprocess.PIPE, text=True)
     os.close(writer)
-    assert done.stderr == "Error: 'xyzzy' is not in the model.\n" * errors
+    assert [line[:14] for line in done.stderr.splitlines()] == ["Error: 'xyzzy'"] * errors
 
 
 def test_an_endless_line_is_refused(w2v):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from w2v_cli.api.counting import ppmi, tfidf
+from w2v_cli.corpus import tallies
 from w2v_cli.corpus.reading import read_corpus
 from w2v_cli.counting import counts
 from w2v_cli.errors import DataError
@@ -75,7 +76,7 @@ def test_a_word_a_line_has_nothing_to_count():
 
 def test_memory_follows_the_distinct_pairs_and_not_the_length(tmp_path, monkeypatch):
     monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", 1 << 14)
-    monkeypatch.setattr(counts, "usable_cores", lambda: 1)
+    monkeypatch.setattr(tallies, "usable_cores", lambda: 1)
     line = " ".join(f"w{n}" for n in np.random.default_rng(0).integers(0, 1000, 10_000)) + "\n"
 
     def peak(repeats):

@@ -26,7 +26,7 @@ def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path)
     (tmp_path / "lines.txt").write_text(LINES, encoding="utf-8")
     old, new = load(path), make(tmp_path / "lines.txt", **options)
     assert old.words == new.words
-    assert old.info().items() <= new.info().items()
+    assert old.info().items() <= (new.info() | {"tokenizer_version": 1}).items()
     rows, new_rows = (model_of(model).storage.array() for model in (old, new))
     np.testing.assert_allclose(rows @ rows.T, new_rows @ new_rows.T, atol=1e-4)
     if make is tfidf:

@@ -214,7 +214,7 @@ def test_resume_with_no_checkpoint_starts_and_says_so(w2v):
 
 
 def test_a_run_that_diverges_leaves_no_checkpoint_to_resume(monkeypatch):
-    def diverge_late(tally, recipe):
+    def diverge_late(tally, words, recipe):
         if CHECKPOINT.exists():
             raise loop.DivergedError(recipe)
 

@@ -60,7 +60,7 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
     )
     dim, window = options.dim or DEFAULT_DIM, options.window or objective.default_window
     options = replace(options, window=window)
-    lr = options.lr or max(_size(tokens).lr * objective.lr_factor, options.min_lr or 0)
+    lr = options.lr or max(_size(tokens).lr * objective.lr_factor(tokens), options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"--min-lr {options.min_lr:g} is above --lr {lr:g}. Lower it.")
     sample = default_sample(len(counts)) if options.sample is None else options.sample
@@ -75,11 +75,12 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
         cause = "A shard needs two words" if engine == "numba" else "Only Numba's engine has shards"
         cause = "The softmax has no shards" if options.loss == "softmax" else cause
         log.warning(f"{cause}, so --shards is {shards}.")
+    center = objective.gains_by_centring(tokens) if options.center is None else options.center
     given = {field.name: getattr(options, field.name) for field in fields(Recipe)}
     chosen: dict[str, Any] = {
         "engine": engine,
         "dim": dim,
-        "center": objective.gains_by_centring if options.center is None else options.center,
+        "center": center,
         "epochs": options.epochs or _size(tokens).epochs * objective.epoch_factor,
         "x_max": options.x_max or (10.0 if tokens < 100_000_000 else 100.0),
         "lr": lr,

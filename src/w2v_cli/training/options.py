@@ -71,7 +71,10 @@ class TrainOptions(SubwordOptions):
     ] = None
     center: Annotated[
         bool | None,
-        Option("Subtract the mean vector at the end. Auto: except for GloVe.", none="auto"),
+        Option(
+            "Subtract the mean vector at the end. Auto: yes, but for a large GloVe run.",
+            none="auto",
+        ),
     ] = None
     seed: Seed = 1
     engine: Annotated[

@@ -20,9 +20,6 @@ class Objective(ABC):
     """Input vectors start uniform in ±0.5 × this / dim."""
     epoch_factor: int
     """The default number of epochs is multiplied by this."""
-    lr_factor: float = 1
-    """And the default learning rate by this."""
-    gains_by_centring = True
     default_window = 5
     most_shards: int
     """The default number of shards is at most this."""
@@ -33,6 +30,13 @@ class Objective(ABC):
     unused_options: tuple[str, ...]
     """The fields of a recipe that play no part."""
     fastest_engine: EngineName = "numba"
+
+    def lr_factor(self, tokens: int) -> float:
+        """The default learning rate is multiplied by this."""
+        return 1
+
+    def gains_by_centring(self, tokens: int) -> bool:
+        return True
 
     def with_softmax(self) -> "Objective":
         raise OptionError("--loss softmax is for --arch skipgram and --arch cbow.")

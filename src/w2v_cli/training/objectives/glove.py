@@ -16,6 +16,7 @@ from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import AnyPlan, Draw
 from w2v_cli.training.weights import Weights, padded, random_start
 
+_MUCH_TEXT = 10_000_000
 _FROZEN = 1e30
 """A sum of squared gradients so large that AdaGrad never moves its number."""
 
@@ -24,13 +25,17 @@ class Glove(Objective):
     kind = "glove"
     initial_spread = 1
     epoch_factor = 2
-    lr_factor = 1.25
     default_window = 15
-    gains_by_centring = False
     most_shards = 64
     minds_crowding = False  # its steps are taken one at a time
     cluster_refusal = None
     unused_options = ("neg", "min_lr", "sample", "sample_rule", "noise_power", "fixed_window")
+
+    def lr_factor(self, tokens: int) -> float:
+        return 2 if tokens >= _MUCH_TEXT else 1.25
+
+    def gains_by_centring(self, tokens: int) -> bool:
+        return tokens < _MUCH_TEXT
 
     def row_length(self, dim: int) -> int:
         return 2 * padded(dim + 2)
