@@ -83,7 +83,7 @@ def test_learns_which_words_keep_the_same_company(engine):
     random = np.random.default_rng(0)
     lines = [[f"{kind}{i}" for i in random.integers(8, size=6)] for kind in "abcd" * 100]
     lines += [[f"{kind}{i}" for kind in "abcd"] for i in range(8)] + [["alone"]]
-    model = w2v_cli.train(lines, engine=engine, arch="glove", dim=12, epochs=20, min_count=1)
+    model = w2v_cli.train(lines, engine=engine, arch="glove", dim=12, epochs=40, min_count=1)
     assert not model["alone"].any()
     for word in set(model) - {"alone"}:
         assert {other[0] for other, _ in model.similar(word, 5)} == {word[0]}
