@@ -8,7 +8,16 @@ from typing import Annotated, NamedTuple, TypeAlias, TypeVar
 from w2v_cli.api.options import Top
 from w2v_cli.errors import DataError, OptionError, UnknownWordError
 from w2v_cli.model.model import Model
-from w2v_cli.model.queries import SCORERS, Method, Query, Ranking, by_context, by_cosine, rank
+from w2v_cli.model.queries import (
+    SCORERS,
+    Method,
+    Query,
+    Ranking,
+    by_context,
+    by_cosine,
+    by_prediction,
+    rank,
+)
 from w2v_cli.options import Option, Options
 
 Asked = TypeVar("Asked")
@@ -33,12 +42,18 @@ class SimilarOptions(Options):
     contexts: Annotated[
         bool, Option("Rank by σ(u·v), the probability of being a true context.")
     ] = False
+    next: Annotated[
+        bool, Option("Rank by how likely each item is to come with it. This suits recommending.")
+    ] = False
     top: Top = 10
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.contexts and (self.plus or self.minus):
-            raise OptionError("--contexts takes single words, so leave out --plus and --minus.")
+        if self.contexts and self.next:
+            raise OptionError("--contexts and --next are two rankings. Choose one.")
+        if (self.contexts or self.next) and (self.plus or self.minus):
+            flag = "--next" if self.next else "--contexts"
+            raise OptionError(f"{flag} takes single words, so leave out --plus and --minus.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +77,7 @@ def neighbours(
     row = RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
     added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
     only = list(dict.fromkeys(map(row, options.to))) if options.to else None
-    scorer = by_context if options.contexts else by_cosine
+    scorer = by_context if options.contexts else by_prediction if options.next else by_cosine
     terms = chain((f" + {w}" for w in options.plus), (f" - {w}" for w in options.minus))
     arithmetic = "".join(terms)
 

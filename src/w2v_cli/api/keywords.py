@@ -64,6 +64,7 @@ class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
     shards: int | Auto
     round_size: int | Auto
     init: PathLike | None
+    hold_out_last: bool
     threads: int | Auto
     resume: bool
     checkpoint_every: float | Auto
@@ -114,6 +115,7 @@ class SimilarKeywords(ReadingKeywords, total=False):
     plus: Words
     minus: Words
     contexts: bool
+    next: bool
     top: int | None
 
 

@@ -55,17 +55,38 @@ def by_product(model: Model, queries: Sequence[Query], only: Rows | None = None)
 
 def by_context(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
     """σ(u·v): how likely each word is to be a true context of the query, rather than noise."""
-    if model.contexts is None:
-        raise DataError("--contexts needs output vectors, which only a model from `train` has.")
-    asked = () if only is None else only
-    if model.is_guess(last := max(*(query.plus[0] for query in queries), *asked, 0)):
-        raise DataError(
-            f"--contexts needs trained vectors, and {model.word(last)[:80]!r} is unseen."
-        )
-    outputs = model.contexts.vectors if only is None else model.contexts.vectors[list(only)]
-    as_trained = model.as_trained([query.plus[0] for query in queries])
-    scores: Floats = np.exp(-np.logaddexp(0, -as_trained @ outputs.T))
+    products = _context_products(model, queries, only, "--contexts")
+    scores: Floats = np.exp(-np.logaddexp(0, -products))
     return scores
+
+
+def by_prediction(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
+    """P(word | query). Negative sampling makes u·v the logarithm of that over the word's noise."""
+    scores = _context_products(model, queries, None, "--next")
+    options = model.facts.options
+    if options.get("loss_function") != "softmax":
+        counts = model.vocabulary.estimated_counts()
+        scores += options.get("noise_power", 1) * np.log(counts, dtype=np.float32)
+    scores = np.exp(scores - scores.max(axis=1, keepdims=True))
+    scores /= scores.sum(axis=1, keepdims=True)
+    return scores if only is None else scores[:, _trained(model, only, "--next")]
+
+
+def _context_products(
+    model: Model, queries: Sequence[Query], only: Rows | None, flag: str
+) -> Floats:
+    if model.contexts is None:
+        raise DataError(f"{flag} needs output vectors, which only a whole model from `train` has.")
+    inputs = model.as_trained(_trained(model, [query.plus[0] for query in queries], flag))
+    outputs = model.contexts.vectors[slice(None) if only is None else _trained(model, only, flag)]
+    products: Floats = inputs @ outputs.T
+    return products
+
+
+def _trained(model: Model, rows: Rows, flag: str) -> list[int]:
+    if model.is_guess(last := max(rows, default=0)):
+        raise DataError(f"{flag} needs trained vectors, and {model.word(last)[:80]!r} is unseen.")
+    return list(rows)
 
 
 SCORERS: dict[Method, Scorer] = {"add": by_cosine, "mul": by_product}
