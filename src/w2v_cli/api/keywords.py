@@ -191,3 +191,5 @@ class ConvertKeywords(ReadingKeywords, SubwordKeywords, total=False):
     limit: int | Literal["all"] | None
     header: bool
     underscores: bool
+    dtype: str | None
+    vectors_only: bool

@@ -24,7 +24,6 @@ from w2v_cli.formats.vector_table import read_table_rows
 from w2v_cli.formats.word2vec import load_word2vec, write_word2vec
 from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
-from w2v_cli.model.storage import Dense
 from w2v_cli.tables.table import open_table
 from w2v_cli.tables.typed_files import PARQUET
 
@@ -132,7 +131,7 @@ def first_words(model: Model, limit: int | None) -> Model:
     return replace(
         model,
         vocabulary=Vocabulary(model.words[:limit], model.vocabulary.counts[:limit]),
-        storage=Dense(model.storage.whole("--limit")[:limit]),
+        storage=model.storage.first(limit, "--limit"),
         facts=Facts(
             kind=model.facts.kind, options=model.facts.options, made_from=model.facts.made_from
         ),

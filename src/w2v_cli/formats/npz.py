@@ -16,22 +16,23 @@ from w2v_cli.formats.checksums import damaged_model
 from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.ngrams import LONGEST, Lengths
+from w2v_cli.model.quantised import Quantised
 from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.model.subwords import FittedSubwords, HashedSubwords, Subwords
 from w2v_cli.text.tokens import TextRules
 
 Record = TypeVar("Record", Facts, TextRules)
 FORMAT_VERSION = 2
-_SINCE_VERSION_2 = {"ngram_vectors", "input_vectors"}
+_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors"}
 """A file with neither these members nor new rules is version 1, which every release opens whole."""
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
 
 
 def save_npz(model: Model, path: Path) -> None:
-    optional = dict(sorted(_optional_members(model).items()))
+    arrays = _storage_members(model.storage) | dict(sorted(_optional_members(model).items()))
     meta = {
-        "format_version": 2 if _SINCE_VERSION_2 & optional.keys() or _is_new(model.rules) else 1,
+        "format_version": 2 if _SINCE_VERSION_2 & arrays.keys() or _is_new(model.rules) else 1,
         "kind": model.facts.kind,
         "options": dict(model.facts.options),
         "text": _stored_rules(model.rules),
@@ -42,8 +43,7 @@ def save_npz(model: Model, path: Path) -> None:
         "words": np.frombuffer("\n".join(model.words).encode(), np.uint8),
         "counts": model.vocabulary.counts,
         "rare_words": model.vocabulary.rare,
-        **_storage_members(model.storage),
-        **optional,
+        **arrays,
     }
     write_arrays(path, members)
 
@@ -70,6 +70,8 @@ def unpack_json(member: Array) -> Any:
 def _storage_members(storage: Storage) -> dict[str, Array]:
     if isinstance(storage, Sparse):
         return {f"vectors_{part}": np.asarray(getattr(storage.matrix, part)) for part in _CSR_PARTS}
+    if isinstance(storage, Quantised):
+        return {"vector_codes": storage.matrix, "vector_scales": storage.scales}
     return {"vectors": storage.matrix}
 
 
@@ -101,7 +103,8 @@ def _model_from(members: MappedArrays, path: Path) -> Model:
     vocabulary = Vocabulary(words, members.pop("counts"), rare)
     storage = _storage_from(members)
     vectors = storage.matrix
-    if vectors.dtype != np.float32 or vocabulary.counts.dtype != np.int64:
+    types = (np.int8, np.float16) if isinstance(storage, Quantised) else (np.float32,)
+    if vectors.dtype not in types or vocabulary.counts.dtype != np.int64:
         raise ValueError("its arrays have the wrong types")
     if vectors.ndim != 2 or 0 in vectors.shape:
         raise ValueError("its vectors are not a matrix")
@@ -169,6 +172,11 @@ def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:
 
 
 def _storage_from(members: dict[str, Array]) -> Storage:
+    if "vector_codes" in members:
+        codes, scales = members["vector_codes"], members["vector_scales"]
+        if scales.shape != codes.shape[:1] or scales.dtype != np.float32:
+            raise ValueError("its vector_scales do not fit its vectors")
+        return Quantised(codes, scales)
     if "vectors_data" not in members:
         return Dense(members["vectors"])
     from scipy.sparse import csr_array

@@ -46,6 +46,14 @@ class Storage(ABC):
     def take(self, rows: Rows) -> "Storage":
         return type(self)(self.matrix[np.asarray(rows, np.intp)])
 
+    def first(self, rows: int, job: str) -> "Storage":
+        """The first rows, which are not copied. It refuses the `job` where `whole` would."""
+        return Dense(self.whole(job)[:rows])
+
+    def like(self, vectors: Floats) -> "Storage":
+        """A plain array, in the form that this storage takes its queries in."""
+        return Dense(vectors)
+
     def plus(self, other: "Storage", sign: int = 1) -> "Storage":
         """Row by row, this one's vector plus `sign` times the other's."""
         return type(self)(self.matrix + sign * other.matrix)
@@ -171,6 +179,11 @@ class Sparse(Storage):
     """A SciPy sparse array: the long, mostly empty rows of tf-idf and PPMI."""
 
     has_short_rows = False
+
+    def like(self, vectors: Floats) -> Storage:
+        from scipy.sparse import csr_array
+
+        return Sparse(csr_array(vectors))
 
     def products(self, queries: Storage) -> Floats:
         products: Floats = (self.matrix @ queries.matrix.T).toarray().T

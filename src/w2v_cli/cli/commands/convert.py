@@ -27,6 +27,7 @@ def run(
     Examples:
       w2v convert model.npz vectors.bin
       w2v convert cc.fr.300.vec.gz french.npz --limit 200000
+      w2v convert model.npz small.npz --dtype int8 --vectors-only
       w2v convert glove.txt guessing.npz --subwords
       w2v convert model.npz projector.tsv --limit 10000
     """
