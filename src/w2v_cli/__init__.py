@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from w2v_cli.api.queries import analogy, info, similar
     from w2v_cli.api.search import search
     from w2v_cli.api.training import train
-    from w2v_cli.api.vectors import WordVectors, load
+    from w2v_cli.api.vectors import WordVectors, from_arrays, load
     from w2v_cli.errors import DataError, OptionError, UnknownWordError, W2VError
 
 __version__ = "0.2.0"
@@ -36,6 +36,7 @@ __all__ = [
     "explain_noise",
     "explain_pairs",
     "explain_step",
+    "from_arrays",
     "info",
     "load",
     "pca",
@@ -63,7 +64,7 @@ _MODULES = {
     "api.queries": ("analogy", "info", "similar"),
     "api.search": ("search",),
     "api.training": ("train",),
-    "api.vectors": ("WordVectors", "load"),
+    "api.vectors": ("WordVectors", "from_arrays", "load"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

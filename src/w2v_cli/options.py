@@ -46,6 +46,10 @@ class Option:
     """The string is a path if such a file exists, and otherwise a name."""
 
 
+class Names(tuple[str, ...]):
+    """Files or names, from flags, a config or a lone string. A program's list may mean more."""
+
+
 @dataclass(frozen=True)
 class Setting:
     """One declared option: its name, type and default together with its `Option`."""
@@ -85,10 +89,15 @@ class Setting:
         ):
             return None
         if self.many:
-            is_one = isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable)
-            items = [value] if is_one else value
-            return self.many(map(self._convert_one, items))
+            items = map(self._convert_one, value if _is_collection(value) else [value])
+            return Names(items) if self.option.maybe_path else self.many(items)
         return self._convert_one(value)
+
+    def convert_argument(self, value: Any) -> Any:
+        """Like `convert`, but a collection that a program made does not become `Names`."""
+        converted = self.convert(value)
+        is_programs = _is_collection(value) and not isinstance(value, Names)
+        return tuple(converted) if is_programs and isinstance(converted, Names) else converted
 
     def _convert_one(self, value: Any) -> Any:
         if self.kind in (int, float):
@@ -136,6 +145,10 @@ class Setting:
         return OptionError(f"{self.label} must be {wanted}, not {shown}.")
 
 
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
 def as_flags(values: Mapping[str, Any]) -> str:
     """Options as one would type them. A switch that is off, or a value of None, is left out."""
     flags = {f"--{name.replace('_', '-')}": value for name, value in values.items()}
@@ -181,7 +194,8 @@ class Options:
 
     def __post_init__(self) -> None:
         for setting in settings_of(type(self)):
-            object.__setattr__(self, setting.name, setting.convert(getattr(self, setting.name)))
+            value = setting.convert_argument(getattr(self, setting.name))
+            object.__setattr__(self, setting.name, value)
 
     @classmethod
     def pick(cls, values: Mapping[str, Any], **more: Any) -> Self:

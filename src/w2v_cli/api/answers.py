@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import Path
 from typing import Annotated, NamedTuple, TypeAlias, TypeVar
 
+from w2v_cli.api.asked import checked_word
 from w2v_cli.api.options import Top
+from w2v_cli.arrays import Ints
 from w2v_cli.errors import DataError, OptionError, UnknownWordError
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import (
@@ -17,10 +20,12 @@ from w2v_cli.model.queries import (
     by_cosine,
     by_prediction,
     rank,
+    rank_outliers,
 )
 from w2v_cli.options import Option, Options
 
 Asked = TypeVar("Asked")
+Parsed = TypeVar("Parsed")
 OnError: TypeAlias = Callable[[DataError], None]
 """Is told of each query that fails. Without one, the first failure is raised."""
 _BATCH = 1024
@@ -45,6 +50,13 @@ class SimilarOptions(Options):
     next: Annotated[
         bool, Option("Rank by how likely each item is to come with it. This suits recommending.")
     ] = False
+    among: Annotated[
+        Path | None, Option("Answer only with the words in this file.", metavar="FILE")
+    ] = None
+    min_score: Annotated[float | None, Option("Leave out answers that score less.")] = None
+    odd_one_out: Annotated[
+        bool, Option("Rank the given words, the least like the others first.")
+    ] = False
     top: Top = 10
 
     def __post_init__(self) -> None:
@@ -54,6 +66,15 @@ class SimilarOptions(Options):
         if (self.contexts or self.next) and (self.plus or self.minus):
             flag = "--next" if self.next else "--contexts"
             raise OptionError(f"{flag} takes single words, so leave out --plus and --minus.")
+        others = (self.all, self.to, self.plus, self.minus, self.contexts, self.next)
+        if self.odd_one_out and any(others):
+            raise OptionError(
+                "--odd-one-out compares only the words given, so leave out "
+                "--all, --to, --plus, --minus, --contexts and --next."
+            )
+
+    def reached_by(self, score: float) -> bool:
+        return self.min_score is None or score >= self.min_score
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,10 +90,16 @@ class Answer(NamedTuple):
     query: str
 
 
+Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[Answer]]
+"""Answers each query in turn. It is prepared once, and may be called as more queries arrive."""
+
+
 def neighbours(
-    model: Model, words: Iterable[str], options: SimilarOptions, on_error: OnError | None = None
-) -> Iterator[Answer]:
-    """The answers for each word in turn."""
+    model: Model,
+    options: SimilarOptions,
+    on_error: OnError | None = None,
+    among: Ints | None = None,
+) -> Answerer[str]:
     named = (*options.plus, *options.minus, *(options.to or ()))
     row = RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
     added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
@@ -85,18 +112,33 @@ def neighbours(
         return Query((row(word), *added), subtracted), word + arithmetic
 
     def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
-        return rank(row.model, queries, options.top, scorer, options.contexts, only)
+        rankings = rank(row.model, queries, options.top, scorer, options.contexts, only, among)
+        return ([pair for pair in each if options.reached_by(pair[1])] for each in rankings)
 
-    return _in_batches(words, row, parse, answer, on_error)
+    return _in_batches(row, parse, answer, on_error)
+
+
+def outliers(
+    model: Model, options: SimilarOptions, on_error: OnError | None = None
+) -> Answerer[str]:
+    """All the words together are one query."""
+
+    def answer(asked: Iterable[str]) -> Iterator[Answer]:
+        words = list(map(checked_word, asked))
+        row = RowFinder(model.with_guesses(words), zero_allowed=False)
+        rows = list(dict.fromkeys(_parsed(words, row, on_error)))
+        if len(rows) < 3:
+            raise DataError("--odd-one-out needs three different words that the model knows.")
+        query, ranking = " ".join(words), rank_outliers(row.model, rows, options.top)
+        return (Answer(word, score, query) for word, score in ranking if options.reached_by(score))
+
+    return answer
 
 
 def analogies(
-    model: Model,
-    triples: Iterable[Sequence[str]],
-    options: AnalogyOptions,
-    on_error: OnError | None = None,
-) -> Iterator[Answer]:
-    """The answers to a − b + c, for each triple in turn."""
+    model: Model, options: AnalogyOptions, on_error: OnError | None = None
+) -> Answerer[Sequence[str]]:
+    """For triples, which stand for a − b + c."""
     row = RowFinder(model, zero_allowed=False)
 
     def parse(triple: Sequence[str]) -> tuple[Query, str]:
@@ -109,19 +151,13 @@ def analogies(
     def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
         return rank(row.model, queries, options.top, SCORERS[options.method], options.keep_inputs)
 
-    return _in_batches(triples, row, parse, answer, on_error)
+    return _in_batches(row, parse, answer, on_error)
 
 
 def report(error: DataError, on_error: OnError | None) -> None:
     if on_error is None:
         raise error
     on_error(error)
-
-
-def checked_word(word: object) -> str:
-    if not isinstance(word, str):
-        raise OptionError(f"A word must be a string, not {word!r:.40}.")
-    return word
 
 
 @dataclass
@@ -148,26 +184,33 @@ class RowFinder:
 
 
 def _in_batches(
-    asked: Iterable[Asked],
     finder: RowFinder,
     parse: Callable[[Asked], tuple[Query, str]],
     answer: Callable[[Sequence[Query]], Iterable[Ranking]],
     on_error: OnError | None,
-) -> Iterator[Answer]:
-    def parsed(batch: list[Asked]) -> Iterator[tuple[Query, str]]:
-        for each in batch:
-            try:
-                yield parse(each)
-            except DataError as error:
-                report(error, on_error)
+) -> Answerer[Asked]:
+    model = finder.model
 
-    model, pending = finder.model, iter(asked)
-    while batch := list(islice(pending, _BATCH)):
-        finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
-        if found := list(parsed(batch)):
-            queries, labels = zip(*found, strict=True)
-            for label, ranking in zip(labels, answer(queries), strict=True):
-                yield from (Answer(word, score, label) for word, score in ranking)
+    def answer_all(asked: Iterable[Asked]) -> Iterator[Answer]:
+        pending = iter(asked)
+        while batch := list(islice(pending, _BATCH)):
+            finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
+            if found := list(_parsed(batch, parse, on_error)):
+                queries, labels = zip(*found, strict=True)
+                for label, ranking in zip(labels, answer(queries), strict=True):
+                    yield from (Answer(word, score, label) for word, score in ranking)
+
+    return answer_all
+
+
+def _parsed(
+    asked: Iterable[Asked], parse: Callable[[Asked], Parsed], on_error: OnError | None
+) -> Iterator[Parsed]:
+    for each in asked:
+        try:
+            yield parse(each)
+        except DataError as error:
+            report(error, on_error)
 
 
 def _words_in(asked: Iterable[object]) -> Iterator[str]:

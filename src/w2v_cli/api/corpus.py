@@ -1,7 +1,7 @@
 """What the Python functions accept as a corpus."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,13 +12,17 @@ from w2v_cli.corpus.token_lists import TokenLists
 from w2v_cli.errors import DataError
 from w2v_cli.options import path_of
 
-CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Iterable[str]]
+CorpusLike: TypeAlias = (
+    PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | Mapping[str, Iterable[str]]
+)
 
 
 def inputs_of(corpus: CorpusLike) -> Inputs:
-    """A path, some paths, or token lists. A generator is read only once."""
+    """A path, some paths, or token lists, which a dict names. A generator is read only once."""
     if isinstance(corpus, str | os.PathLike):
         return [_path(corpus)]
+    if isinstance(corpus, Mapping):
+        return TokenLists(corpus)
     if not isinstance(corpus, Iterable):
         raise DataError(f"A corpus is a path, some paths or some token lists; not {corpus!r:.40}.")
     rest: Iterable[Any] = iter(corpus)

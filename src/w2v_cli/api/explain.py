@@ -7,7 +7,8 @@ from typing import Annotated, TypeAlias, Unpack
 
 import numpy as np
 
-from w2v_cli.api.answers import RowFinder, checked_word
+from w2v_cli.api.answers import RowFinder
+from w2v_cli.api.asked import checked_word
 from w2v_cli.api.corpus import CorpusLike, inputs_of
 from w2v_cli.api.job import job
 from w2v_cli.api.keywords import NoiseKeywords, PairsKeywords, ReadingKeywords, StepKeywords

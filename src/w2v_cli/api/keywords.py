@@ -115,6 +115,9 @@ class SimilarKeywords(ReadingKeywords, total=False):
     plus: Words
     minus: Words
     contexts: bool
+    among: PathLike | Iterable[str] | None
+    min_score: float | None
+    odd_one_out: bool
     next: bool
     top: int | None
 

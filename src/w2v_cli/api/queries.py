@@ -1,7 +1,12 @@
-"""`similar`, `analogy` and `info`. The commands print the `*_rows` forms, which hold no list."""
+"""`similar`, `analogy` and `info`. The commands use the `*_rows` forms, which hold no list.
 
+Those take the queries in groups, and give a group's rows without waiting for the next group.
+"""
+
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Unpack
 
 from w2v_cli.api.answers import (
@@ -11,11 +16,14 @@ from w2v_cli.api.answers import (
     SimilarOptions,
     analogies,
     neighbours,
+    outliers,
 )
+from w2v_cli.api.asked import candidate_rows, is_numeric, with_vectors
 from w2v_cli.api.job import job
 from w2v_cli.api.keywords import AnalogyKeywords, ReadingKeywords, SimilarKeywords, Words
 from w2v_cli.api.options import Reading
-from w2v_cli.api.vectors import ModelLike, model_of
+from w2v_cli.api.vectors import ModelLike, WordVectors, model_of
+from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.model.summary import describe
 
@@ -23,27 +31,43 @@ from w2v_cli.model.summary import describe
 @job("similar", SimilarOptions, Reading, shell_keys="model word format")
 def similar(
     model: ModelLike,
-    words: Words | None = None,
+    words: Words | Floats | None = None,
     *,
     on_error: OnError | None = None,
     **options: Unpack[SimilarKeywords],
 ) -> list[Answer]:
-    """The nearest words to a word, or to each of many, as `(word, score, query)` rows."""
-    return list(similar_rows(model, words, on_error=on_error, **options))
+    """The nearest words to a word or vector, or to each of many, as `(word, score, query)` rows."""
+    asked: Any = [words] if isinstance(words, str) else words
+    if is_numeric(words):
+        opened, asked = with_vectors(model_of(model, Reading.pick(options).encoding), words)
+        model = WordVectors(opened)
+    groups = None if asked is None else [asked]
+    return list(chain.from_iterable(similar_rows(model, groups, on_error=on_error, **options)))
 
 
 def similar_rows(
-    model: ModelLike, words: Words | None, *, on_error: OnError | None, **options: Any
-) -> Iterator[Answer]:
-    settings = SimilarOptions.pick(options)
-    if words is None and settings.plus and not settings.all:
-        words, settings = settings.plus[0], replace(settings, plus=settings.plus[1:])
-    if (words is not None) == settings.all:
+    model: ModelLike,
+    groups: Iterable[Iterable[str]] | None,
+    *,
+    on_error: OnError | None,
+    **options: Any,
+) -> Iterator[Iterator[Answer]]:
+    among, encoding = options.get("among"), Reading.pick(options).encoding
+    is_listed = isinstance(among, Iterable) and not isinstance(among, str | os.PathLike)
+    settings = SimilarOptions.pick(options, among=None if is_listed else among)
+    if groups is None and settings.plus and not settings.all:
+        groups, settings = [settings.plus[:1]], replace(settings, plus=settings.plus[1:])
+    if (groups is not None) == settings.all:
         raise OptionError("Give either a WORD or --all, as in: w2v similar cat")
-    opened = model_of(model, Reading.pick(options).encoding)
-    if words is None:
-        words = (word for row, word in enumerate(opened.words) if opened.has_vector(row))
-    return neighbours(opened, [words] if isinstance(words, str) else words, settings, on_error)
+    if among is not None and (settings.to or settings.odd_one_out):
+        raise OptionError("--among, --to and --odd-one-out each name the candidates. Choose one.")
+    opened = model_of(model, encoding)
+    if groups is None:
+        groups = [(word for row, word in enumerate(opened.words) if opened.has_vector(row))]
+    if settings.odd_one_out:
+        return map(outliers(opened, settings, on_error), [chain.from_iterable(groups)])
+    rows = None if among is None else candidate_rows(opened, among, encoding)
+    return map(neighbours(opened, settings, on_error, rows), groups)
 
 
 @job("analogy", AnalogyOptions, Reading, shell_keys="model triple format")
@@ -54,17 +78,27 @@ def analogy(
     **options: Unpack[AnalogyKeywords],
 ) -> list[Answer]:
     """The words nearest to a − b + c. Give the three words, or one list of such triples."""
-    return list(analogy_rows(model, *words, on_error=on_error, **options))
+    many = len(words) == 1 and not isinstance(words[0], str)
+    groups = [words[0] if many else [checked_triple(words)]]
+    return list(chain.from_iterable(analogy_rows(model, groups, on_error=on_error, **options)))
+
+
+def checked_triple(words: Sequence[Any]) -> Sequence[str]:
+    if len(words) != 3:
+        raise OptionError("Give three words, as in: w2v analogy king man woman")
+    return words
 
 
 def analogy_rows(
-    model: ModelLike, *words: Any, on_error: OnError | None, **options: Any
-) -> Iterator[Answer]:
-    settings, many = AnalogyOptions.pick(options), len(words) == 1 and not isinstance(words[0], str)
-    if not many and len(words) != 3:
-        raise OptionError("Give three words, as in: w2v analogy king man woman")
+    model: ModelLike,
+    groups: Iterable[Iterable[Sequence[str]]],
+    *,
+    on_error: OnError | None,
+    **options: Any,
+) -> Iterator[Iterator[Answer]]:
+    settings = AnalogyOptions.pick(options)
     opened = model_of(model, Reading.pick(options).encoding)
-    return analogies(opened, words[0] if many else [words], settings, on_error)
+    return map(analogies(opened, settings, on_error), groups)
 
 
 @job("info", Reading, shell_keys="model format")

@@ -32,6 +32,11 @@ class SearchOptions(Options):
     top: Top = 10
 
 
+class Match(NamedTuple):
+    document: str
+    score: float
+
+
 class Hit(NamedTuple):
     document: str
     score: float
@@ -58,7 +63,8 @@ def search(
     """
     asked = {"like": like, "queries": queries, "top": top}
     rows = hits(model, query, corpus, progress, on_error, **asked, **options)
-    return [row[:2] for row in rows] if query is not None or isinstance(like, str) else list(rows)
+    is_one = query is not None or isinstance(like, str)
+    return [Match(*row[:2]) for row in rows] if is_one else list(rows)
 
 
 def hits(

@@ -5,7 +5,7 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Literal, TypeAlias
 
@@ -31,11 +31,24 @@ def emit(
     columns: Sequence[str], rows: Iterable[Row], format: Format | None, tsv_header: bool = False
 ) -> None:
     """Print rows as they come. None is an empty cell, and null in JSON."""
-    rows = iter(rows)
-    rows = chain(list(islice(rows, 1)), rows)  # an error before the first row prints no header
+    emit_groups(columns, [rows], format, tsv_header)
+
+
+def emit_groups(
+    columns: Sequence[str],
+    groups: Iterable[Iterable[Row]],
+    format: Format | None,
+    tsv_header: bool = False,
+) -> None:
+    """Like `emit`. A group's rows reach the reader before the next group is asked for."""
+    groups = _with_rows(groups)
+    first = next(groups, [])  # an error before the first row prints no header
+    groups = chain([first], groups)
+    rows = chain.from_iterable(groups)
     match resolve_format(format):
         case "table":
-            _table(columns, rows)
+            for group in groups:
+                _table(columns, group)
         case "tsv":
             for row in chain([columns] if tsv_header else [], rows):
                 sys.stdout.write("\t".join([_text(cell, 6) for cell in row]) + "\n")
@@ -43,7 +56,15 @@ def emit(
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerows(map(_spreadsheet_cell, row) for row in chain([columns], rows))
         case "json":
-            _json(columns, rows)
+            _json(columns, groups)
+
+
+def _with_rows(groups: Iterable[Iterable[Row]]) -> Iterator[Iterable[Row]]:
+    """The groups that are not empty, with a flush after each."""
+    for rows in map(iter, groups):
+        if first := list(islice(rows, 1)):
+            yield chain(first, rows)
+            sys.stdout.flush()
 
 
 def _text(cell: Cell, decimals: int) -> str:
@@ -61,20 +82,25 @@ def _spreadsheet_cell(cell: Cell) -> str:
     return "'" * runs + _text(cell, 6)
 
 
-def _json(columns: Sequence[str], rows: Iterable[Row]) -> None:
+def _json(columns: Sequence[str], groups: Iterable[Iterable[Row]]) -> None:
     def encode(cell: Cell) -> str:
         if not isinstance(cell, str):
             return _text(cell, 6) or "null"
         return json.dumps(cell, ensure_ascii=bool(_UNPRINTABLE.search(cell)))
 
     keys = [encode(column) for column in columns]
-    separator = "\n"
-    sys.stdout.write("[")
-    for row in rows:
-        pairs = ", ".join(f"{key}: {encode(cell)}" for key, cell in zip(keys, row, strict=True))
-        sys.stdout.write(f"{separator}  {{{pairs}}}")
-        separator = ",\n"
-    sys.stdout.write("]\n" if separator == "\n" else "\n]\n")
+    opening = "[\n  "
+    for rows in groups:
+        before = opening
+        for row in rows:
+            pairs = ", ".join(f"{key}: {encode(cell)}" for key, cell in zip(keys, row, strict=True))
+            sys.stdout.write(f"{before}{{{pairs}}}")
+            before = ",\n  "
+        if before != opening:
+            # A reader of lines gets the group's last row now, so its comma starts the next line.
+            sys.stdout.write("\n")
+            opening = ", "
+    sys.stdout.write("]\n" if opening == ", " else "[]\n")
 
 
 def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:

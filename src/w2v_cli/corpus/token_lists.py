@@ -1,6 +1,7 @@
 """A corpus that a Python program has already split into tokens."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import Any
 
 import numpy as np
 
@@ -13,27 +14,29 @@ _BLOCK = 1 << 18
 
 
 class TokenLists:
-    """Each list is a context and a document, named by its number. They are read only once."""
+    """Each list is a context and a document, named by its key or number. They are read once."""
 
     unit = "token lists"
 
-    def __init__(self, lists: Iterable[Iterable[str]]) -> None:
-        self._lists = lists
+    def __init__(self, lists: Iterable[Iterable[str]] | Mapping[Any, Iterable[str]]) -> None:
+        self._lists = lists.items() if isinstance(lists, Mapping) else enumerate(lists, 1)
+        if isinstance(lists, Mapping) and len(set(map(str, lists))) < len(lists):
+            raise DataError("Two documents have the same name, as text. Give each its own.")
         self.names: list[str] = []
 
     def encode(self, lexicon: Lexicon, rules: TextRules, named: bool) -> Iterator[Ints]:
         known: dict[str, int] = {}
         block: list[int] = []
-        for number, tokens in enumerate(self._lists, 1):
+        for name, tokens in self._lists:
             if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
                 raise DataError(
-                    f"Item {number} of the corpus is a {type(tokens).__name__}, not a list of "
+                    f"Item {name!r} of the corpus is a {type(tokens).__name__}, not a list of "
                     "tokens. Split each text first: [text.split() for text in texts]."
                 )
             for token in tokens:
                 if not isinstance(token, str) or "\n" in token:
                     raise DataError(
-                        f"Item {number} of the corpus holds {token!r:.40}. "
+                        f"Item {name!r} of the corpus holds {token!r:.40}. "
                         "A token must be a string with no line break."
                     )
                 if token:
@@ -45,5 +48,5 @@ class TokenLists:
                     block = []
             block.append(DOCUMENT_END)
             if named:
-                self.names.append(str(number))
+                self.names.append(str(name))
         yield np.array(block, np.int32)

@@ -37,8 +37,8 @@ class Model:
     singular_values: Floats | None = None
     subwords: Subwords | None = None
     guesses: dict[str, Floats] = field(default_factory=dict)
-    """The vectors of some unseen words. They have the rows after the vocabulary's, so `find` and
-    `take` serve them too. They are not in `storage`, and so are never anyone's neighbours."""
+    """The vectors of some unseen words, or a caller's own. They have the rows after the
+    vocabulary's, so `find` and `take` serve them too. They are never anyone's neighbours."""
     verify: Callable[[], None] = _nothing_to_verify
     """Raises if the file that the arrays are mapped from is damaged. It reads them all, so
     queries skip it. Call it before making another model from this one; `save_model` does."""
@@ -56,8 +56,9 @@ class Model:
         index = self.vocabulary.index
         if word in index:
             return index[word]
-        row = next((index[form] for form in self._forms(word) if form in index), None)
-        return self._guessed_rows.get(word) if row is None else row
+        if word in self.guesses:
+            return self._guessed_rows[word]
+        return next((index[form] for form in self._forms(word) if form in index), None)
 
     def with_guesses(
         self, words: Iterable[str], *, quietly: bool = False, name: str = "the model"
@@ -104,7 +105,7 @@ class Model:
         beyond = np.asarray(rows, np.intp) - len(self.words)
         vectors = self.storage.take(np.where(beyond < 0, rows, 0)).array()
         vectors[beyond >= 0] = self._guessed_vectors[beyond[beyond >= 0]]
-        return Dense(vectors)
+        return self.storage.like(vectors)
 
     def unit(self, rows: Rows) -> Storage:
         """The rows' vectors at length 1."""

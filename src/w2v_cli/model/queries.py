@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from w2v_cli.arrays import Floats
+from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import batches, best
@@ -99,10 +99,12 @@ def rank(
     scorer: Scorer = by_cosine,
     keep_inputs: bool = False,
     only: Sequence[int] | None = None,
+    among: Ints | None = None,
 ) -> Iterator[Ranking]:
     """For each query, its `top` best words (None: all) and their scores; or `only` those rows'.
 
     A word with a zero vector is nobody's neighbour, and a query that sums to zero has none.
+    Those rules, and the one for inputs, also hold `among` some rows, which must ascend.
     """
     for batch in batches(queries, len(model.words)):
         for query, scores in zip(batch, scorer(model, batch, only), strict=True):
@@ -111,10 +113,20 @@ def rank(
                 words = [model.word(only[place]) for place in order]
             else:
                 scores[model.storage.zero_rows if scores.any() else slice(None)] = -np.inf
-                order = best(scores, top, exclude=() if keep_inputs else query.plus + query.minus)
+                inputs = () if keep_inputs else query.plus + query.minus
+                scores[[row for row in inputs if not model.is_guess(row)]] = -np.inf
+                order = best(scores, top) if among is None else among[best(scores[among], top)]
                 order = order[scores[order] > -np.inf]
                 words = [model.words[row] for row in order]
             yield list(zip(words, scores[order].tolist(), strict=True))
+
+
+def rank_outliers(model: Model, rows: Sequence[int], top: int | None) -> Ranking:
+    """The rows' words, by their mean cosine with the others; the lowest first."""
+    units = model.unit(rows).in_float64()
+    total = units.like(units.weighted_sums(np.ones((1, len(rows)))))
+    scores = np.round((units.products(total)[0] - 1) / (len(rows) - 1), 7)  # float32 holds no more
+    return [(model.word(rows[place]), float(scores[place])) for place in best(-scores, top)]
 
 
 def _candidates(model: Model, only: Rows | None) -> Storage:

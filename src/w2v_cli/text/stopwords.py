@@ -1,40 +1,39 @@
 """Stop words, from the user's file or from a language's list."""
 
-import io
 import logging
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
-from w2v_cli.errors import DataError, reason
+from w2v_cli.errors import OptionError
 from w2v_cli.files.sources import Source
-from w2v_cli.tables.columns import TABLES
-from w2v_cli.tables.table import WORD_HEADINGS, Limit, naming, open_table, parse_table
-from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS
+from w2v_cli.options import Names
+from w2v_cli.tables.table import WORD_HEADINGS
+from w2v_cli.text.list_files import read_list
 from w2v_cli.text.stop_lists import function_words, language_entries
 from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
-MAX_CHARACTERS = 10_000_000
 MAX_ENTRY = 8
 """Tokens in one entry. A longer stretch is taken for a row of separate words."""
 _USUAL_ENTRY = 4
-_LIMIT = Limit("stop words", characters=MAX_CHARACTERS)
 _HEADINGS = (
     *("stopword", "stopwords", "stop word", "stop words", "stop-word", "stop-words"),
     *WORD_HEADINGS,
 )
 
 
-def with_stopwords(rules: TextRules, names: Iterable[str], encoding: str) -> TextRules:
+def with_stopwords(rules: TextRules, given: Sequence[str], encoding: str) -> TextRules:
     """The rules, dropping these lists' entries too.
 
     An entry of several tokens becomes a phrase, so that they go only where they stand together.
     """
-    entries = {entry for name in names if name for entry in load_stopwords(name, rules, encoding)}
+    names, words = _lists_and_words(given, rules)
+    entries = {entry for name in names for entry in load_stopwords(name, rules, encoding)}
+    entries.update(_spelt(words, rules))
     longer = {"_".join(tokens) for tokens in map(rules.split, entries) if len(tokens) > 1}
     return replace(
         rules,
@@ -46,11 +45,16 @@ def with_stopwords(rules: TextRules, names: Iterable[str], encoding: str) -> Tex
 def load_stopwords(name: str, rules: TextRules, encoding: str) -> tuple[str, ...]:
     """The list's entries as `rules` would spell them, sorted. A file wins over a language."""
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's can raise)
-        entries = _entries(_read_list(Source.of(Path(name)), encoding), rules, name)
+        text = read_list(Source.of(Path(name)), encoding, "stop words", _HEADINGS)
+        entries = _entries(text, rules, name)
         if not entries:
             log.warning(f"{name} holds no stop words.")
     else:
         entries = language_entries(name, rules)
+    return _spelt(entries, rules)
+
+
+def _spelt(entries: Iterable[str], rules: TextRules) -> tuple[str, ...]:
     spelt = set()
     for entry in entries:
         tokens = rules.split(entry)
@@ -58,47 +62,33 @@ def load_stopwords(name: str, rules: TextRules, encoding: str) -> tuple[str, ...
     return tuple(sorted(spelt))
 
 
-def _read_list(source: Source, encoding: str) -> str:
-    """The file's text; of a table with a heading such as `word`, only that column."""
-    if source.suffix in SPREADSHEETS + PARQUET:
-        table = open_table(source, is_header=naming(_HEADINGS), limit=_LIMIT)
-        rows = list(table.rows)
-        text = "\n".join("\t".join(row.cells) for row in rows)
-    else:
-        text = _read_text(source, encoding)
-        if source.suffix not in TABLES:
-            return text
-        table = parse_table(io.StringIO(text), source.path, naming(_HEADINGS))
-        rows = list(table.rows)
-    if (column := table.find(*_HEADINGS)) is None or not rows:
-        return text
-    return "\n".join(cells[column] for _, cells in rows if len(cells) > column)
+def _is_list(name: str, rules: TextRules) -> bool:
+    return os.path.isfile(name) or _looks_like_path(name) or _is_language(name, rules)  # noqa: PTH113
 
 
-def _read_text(source: Source, encoding: str) -> str:
-    """As UTF-8 if it is that, and otherwise in the corpus's encoding."""
+def _looks_like_path(name: str) -> bool:
+    return bool(re.search(r"\w\.(txt|csv|tsv|xlsx|gz)$|^(\.*|[A-Z]:)[/\\]\w", name))
+
+
+def _is_language(name: str, rules: TextRules) -> bool:
     try:
-        with source.open_raw() as stream:  # once only, since it may be a pipe
-            raw = stream.read(4 * (MAX_CHARACTERS + 2))
-    except OSError as error:
-        raise DataError(f"Cannot read {source.path}: {reason(error)}.") from error
-    held = replace(source, open_raw=lambda: io.BufferedReader(io.BytesIO(raw)))
-    with suppress(DataError):
-        if "\x1b" not in (text := _decoded(held, "utf-8")):  # ISO 2022 is ASCII with escapes
-            return text
-    return _decoded(held, encoding)
+        return bool(language_entries(name, rules))
+    except OptionError:
+        return False
 
 
-def _decoded(source: Source, encoding: str) -> str:
-    with source.open_text(encoding) as stream:
-        text = stream.read(MAX_CHARACTERS + 1)
-    if len(text) > MAX_CHARACTERS:
-        raise DataError(
-            f"{source.path} is over the limit of {MAX_CHARACTERS:,} characters for stop words."
-        )
-    if "\0" in text:
-        raise source.holds_nul()
-    return text
+def _lists_and_words(given: Sequence[str], rules: TextRules) -> tuple[list[str], list[str]]:
+    """A program's collection names files and languages, or else holds the stop words themselves."""
+    items = [item for item in given if item]
+    if isinstance(given, Names):
+        return items, []
+    if all(_is_list(item, rules) for item in items):
+        if codes := [item for item in items if len(item) == 2 and _is_language(item, rules)]:
+            log.warning(f"In --stopwords, {codes[0]!r} is taken as a language and not as a word.")
+        return items, []
+    if names := [item for item in items if len(item) > 3 and _is_language(item, rules)]:
+        log.warning(f"Among other words, {names[0]!r} is one stop word and not a language's list.")
+    return list(filter(_looks_like_path, items)), list(filterfalse(_looks_like_path, items))
 
 
 def _entries(text: str, rules: TextRules, name: str) -> list[str]:

@@ -1,10 +1,11 @@
 import re
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from w2v_cli.api.answers import Answer
-from w2v_cli.api.queries import analogy, analogy_rows
-from w2v_cli.cli.batch import reporting_failures, with_stdin
-from w2v_cli.cli.output import emit
+from w2v_cli.api.queries import analogy, analogy_rows, checked_triple
+from w2v_cli.cli.batch import as_they_arrive, reporting_failures
+from w2v_cli.cli.output import emit_groups
 from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
@@ -26,9 +27,14 @@ def run(
       w2v analogy king man woman
       w2v analogy - -n 1 < triples.txt
     """
-    words = [map(_split, with_stdin(triple))] if triple == ("-",) else triple
+    groups: Iterable[Iterable[Sequence[str]]]
+    if triple == ("-",):
+        groups = (map(_split, lines) for lines in as_they_arrive(triple))
+    else:
+        groups = [[checked_triple(triple)]]
     with reporting_failures() as on_error:
-        emit(Answer._fields, analogy_rows(model, *words, on_error=on_error, **options), format)
+        rows = analogy_rows(model, groups, on_error=on_error, **options)
+        emit_groups(Answer._fields, rows, format)
 
 
 def _split(line: str) -> list[str]:

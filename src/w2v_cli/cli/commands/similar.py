@@ -2,8 +2,8 @@ from typing import Annotated, Any
 
 from w2v_cli.api.answers import Answer
 from w2v_cli.api.queries import similar, similar_rows
-from w2v_cli.cli.batch import reporting_failures, with_stdin
-from w2v_cli.cli.output import emit
+from w2v_cli.cli.batch import as_they_arrive, reporting_failures
+from w2v_cli.cli.output import emit_groups
 from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
 from w2v_cli.options import Option
@@ -25,10 +25,13 @@ def run(
       w2v similar cat
       w2v similar cat --to dog
       w2v similar paris --minus france --plus italy
+      w2v similar cat --among pets.txt --min-score 0.5
+      w2v similar cat dog paris --odd-one-out
       cut -f1 words.tsv | w2v similar - -n 3
     """
     if not word and options["plus"][:1] == ("-",):  # without a word, the first --plus is the query
         word, options["plus"] = ("-",), options["plus"][1:]
-    words = with_stdin(word) if word else None
+    groups = as_they_arrive(word) if word else None
     with reporting_failures() as on_error:
-        emit(Answer._fields, similar_rows(model, words, on_error=on_error, **options), format)
+        rows = similar_rows(model, groups, on_error=on_error, **options)
+        emit_groups(Answer._fields, rows, format)
