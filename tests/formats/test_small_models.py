@@ -10,6 +10,8 @@ from support import DEMO, FIXTURES, make_model
 
 import w2v_cli
 from w2v_cli import DataError, OptionError, WordVectors
+from w2v_cli.model.quantised import Quantised
+from w2v_cli.model.storage import Dense
 
 TOY = FIXTURES / "v1" / "word2vec.npz"
 small_types = pytest.mark.parametrize("dtype", ["int8", "float16"])
@@ -55,6 +57,13 @@ def test_queries_do_not_expand_the_vectors(dtype, tmp_path):
     whole = model_of(small.vectors)
     assert dict(found[0]) == pytest.approx(dict(whole.similar("w1")), abs=1e-5)
     assert len(pickle.dumps(small)) < 3 * vectors.size
+
+
+def test_every_finite_float16_is_read_exactly():
+    codes = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    codes = codes[np.isfinite(codes), None]
+    storage = Quantised(codes, np.ones(len(codes), np.float32))
+    np.testing.assert_array_equal(storage.products(Dense(np.ones((1, 1), np.float32))), codes.T)
 
 
 def test_every_job_treats_a_small_model_as_its_expanded_copy(tmp_path):

@@ -32,8 +32,9 @@ class Quantised(Dense):
     def products(self, queries: Storage) -> Floats:
         asked = queries.array()
         products = np.empty((len(asked), len(self)), np.result_type(asked, np.float32))
-        for rows in _blocks(self):
-            np.matmul(asked, self.matrix[rows].astype(np.float32).T, out=products[:, rows])
+        # BLAS wakes its threads for each product of a batch, so those are fewer and larger.
+        for rows in _blocks(self, 1 if len(asked) == 1 else 16):
+            np.matmul(asked, _as_float32(self.matrix[rows]).T, out=products[:, rows])
         products *= self.scales
         return products
 
@@ -99,6 +100,18 @@ def with_dtype(storage: Storage, dtype: Dtype) -> Storage:
     return Quantised(codes, scales)
 
 
-def _blocks(storage: Storage) -> Iterator[slice]:
-    step = max(1, _NUMBERS_PER_BLOCK // storage.dim)
+def _as_float32(codes: Matrix) -> Floats:
+    """For finite numbers this equals `astype`, which is several times slower for float16."""
+    if codes.dtype != np.float16:
+        return np.asarray(codes, np.float32)
+    bits = codes.view(np.int16).astype(np.int32)
+    bits <<= 13  # lines up the fraction and the exponent with float32's
+    bits &= ~(0b111 << 28)  # leaves one copy of the sign
+    numbers: Floats = bits.view(np.float32)
+    numbers *= 2.0 ** (127 - 15)  # the two types' exponent biases
+    return numbers
+
+
+def _blocks(storage: Storage, times: int = 1) -> Iterator[slice]:
+    step = max(1, times * _NUMBERS_PER_BLOCK // storage.dim)
     return (slice(start, start + step) for start in range(0, len(storage), step))
