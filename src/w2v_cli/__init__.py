@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from w2v_cli.api.convert import convert
     from w2v_cli.api.counting import ppmi, tfidf
     from w2v_cli.api.drift import drift, trajectory
+    from w2v_cli.api.embed import embed
     from w2v_cli.api.evaluation import evaluate
     from w2v_cli.api.explain import explain_cosine, explain_noise, explain_pairs, explain_step
     from w2v_cli.api.pca import pca
@@ -31,6 +32,7 @@ __all__ = [
     "convert",
     "debias",
     "drift",
+    "embed",
     "evaluate",
     "explain_cosine",
     "explain_noise",
@@ -57,6 +59,7 @@ _MODULES = {
     "api.convert": ("convert",),
     "api.counting": ("ppmi", "tfidf"),
     "api.drift": ("drift", "trajectory"),
+    "api.embed": ("embed",),
     "api.evaluation": ("evaluate",),
     "api.explain": ("explain_cosine", "explain_noise", "explain_pairs", "explain_step"),
     "api.pca": ("pca",),

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from w2v_cli.analysis.analogies import CaselessWords, solve
+from w2v_cli.analysis.sentences import sentence_cosines
 from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
 from w2v_cli.analysis.word_lists import NamedModel
@@ -18,6 +19,7 @@ from w2v_cli.datasets.benchmarks import (
     Benchmark,
     Misspelling,
     Misspellings,
+    SentencePairs,
     Synonyms,
     WordPairs,
 )
@@ -43,6 +45,7 @@ class EvalOptions(Options):
         int | None,
         Option("Analogies use only this many of the most frequent words.", low=1, none="all"),
     ] = 30_000
+    whiten: Annotated[bool, Option("For sentences: whiten on them, as `embed` can.")] = False
     encoding: Encoding = "utf-8"
 
 
@@ -79,6 +82,10 @@ def score_models(
     models: Sequence[NamedModel], name: str, benchmark: Benchmark, options: EvalOptions
 ) -> list[Score]:
     """A row for each section and model. An item counts only if every model has all its words."""
+    if isinstance(benchmark, SentencePairs):
+        return _score_sentences(models, name, benchmark.items, options.whiten)
+    if options.whiten:
+        log.warning(f"--whiten is for sentences, and changes nothing for {name}.")
     limit = options.limit if isinstance(benchmark, Analogies) else None
     asked = [] if limit else [word for item in benchmark.items for word in item.words]
     if isinstance(benchmark, Misspellings):
@@ -124,15 +131,33 @@ def _warn_if_thin(overall: Score, limited: bool) -> None:
         )
 
 
+def _score_sentences(
+    models: Sequence[NamedModel], name: str, pairs: list[Pair], whiten: bool
+) -> list[Score]:
+    """A pair counts if every model knows some word of each sentence."""
+    by_model = np.array([sentence_cosines(named.model, pairs, whiten) for named in models])
+    covered = ~np.isnan(by_model).any(axis=0)
+    ratings = np.array([pair.rating for pair in pairs])[covered]
+    scores = [
+        Score(name, *_correlation("all", ratings, cosines, len(pairs)), named.name)
+        for named, cosines in zip(models, by_model[:, covered], strict=True)
+    ]
+    _warn_if_thin(scores[-1], limited=False)
+    return scores
+
+
+def _correlation(section: str, ratings: Floats, cosines: Floats, total: int) -> _Result:
+    interval = bootstrap_interval(spearman, ratings, cosines)
+    return _Result(section, "spearman", spearman(ratings, cosines), len(ratings), total, *interval)
+
+
 def _score_pairs(shared: SharedWords, pairs: list[Pair]) -> Iterator[list[_Result]]:
     covered = [pair for pair in pairs if shared.cover(pair.words)]
     ratings = np.array([pair.rating for pair in covered])
     first, second = (shared.rows(pair.words[side] for pair in covered) for side in (0, 1))
 
     def correlate(section: str, cosines: Floats) -> _Result:
-        interval = bootstrap_interval(spearman, ratings, cosines)
-        score = spearman(ratings, cosines)
-        return _Result(section, "spearman", score, len(covered), len(pairs), *interval)
+        return _correlation(section, ratings, cosines, len(pairs))
 
     for index, model in enumerate(shared.models):
         alone = correlate("all", model.unit(first[index]).row_products(model.unit(second[index])))

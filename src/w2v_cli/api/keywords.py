@@ -104,6 +104,12 @@ class PpmiKeywords(CountingKeywords, total=False):
     columns: Words
 
 
+class EmbedKeywords(TextKeywords, total=False):
+    output: PathLike | None
+    weighting: str
+    whiten: bool
+
+
 class PhrasesKeywords(TextKeywords, total=False):
     threshold: float
     top: int | None
@@ -138,6 +144,7 @@ class PcaKeywords(ReadingKeywords, total=False):
 
 
 class EvalKeywords(ReadingKeywords, total=False):
+    whiten: bool
     method: str
     limit: int | Literal["all"] | None
 

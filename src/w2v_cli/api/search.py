@@ -13,10 +13,13 @@ from w2v_cli.api.keywords import TextKeywords, Words
 from w2v_cli.api.options import PathLike, Top
 from w2v_cli.api.vectors import ModelLike, WordVectors, model_of
 from w2v_cli.errors import DataError, OptionError
+from w2v_cli.formats.models import NPZ
+from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.options import Option, Options, path_of
 from w2v_cli.progress import OnProgress, ignore_progress
+from w2v_cli.retrieval.embedded import embedded_index
 from w2v_cli.retrieval.query_file import read_queries
-from w2v_cli.retrieval.search import open_index
+from w2v_cli.retrieval.search import Index, open_index
 from w2v_cli.text.options import TextOptions
 
 
@@ -50,7 +53,7 @@ def search(
     top: int | None = 10,
     *,
     like: Words | None = None,
-    corpus: CorpusLike | None = None,
+    corpus: CorpusLike | WordVectors | None = None,
     queries: PathLike | None = None,
     progress: OnProgress | None = None,
     on_error: OnError | None = None,
@@ -59,7 +62,8 @@ def search(
     """`(document, score)` pairs, best first, for a `query` or for being `like` a document.
 
     A file of `queries`, or a list in `like`, gives `(document, score, query)` rows. The documents
-    are a tf-idf model's own, or else those of `corpus`, ranked by their words' centroids.
+    are a tf-idf model's own, or else those of `corpus`: what `embed` saved, or text, which is
+    ranked by its words' centroids.
     """
     asked = {"like": like, "queries": queries, "top": top}
     rows = hits(model, query, corpus, progress, on_error, **asked, **options)
@@ -70,7 +74,7 @@ def search(
 def hits(
     model: ModelLike,
     query: str | None,
-    corpus: CorpusLike | None,
+    corpus: CorpusLike | WordVectors | None,
     progress: OnProgress | None,
     on_error: OnError | None,
     **options: Any,
@@ -86,8 +90,7 @@ def hits(
         )
     typed = {each: each for each in like or [query or ""]}
     asked = read_queries(file, text.encoding, text.header) if file else typed
-    inputs = () if corpus is None else inputs_of(corpus)
-    index = open_index(model_of(model, text.encoding), inputs, text, progress or ignore_progress)
+    index = _index(model, corpus, text, progress or ignore_progress)
     answer = index.like if like else index.search
 
     def rows() -> Iterator[Hit]:
@@ -98,3 +101,22 @@ def hits(
                 report(type(error)(f"Query {name}: {error}") if file else error, on_error)
 
     return rows()
+
+
+def _index(
+    model: ModelLike,
+    corpus: CorpusLike | WordVectors | None,
+    text: TextOptions,
+    progress: OnProgress,
+) -> Index:
+    words = model_of(model, text.encoding)
+    if isinstance(words, EmbeddedDocuments):
+        raise DataError("Name embedded documents with --in, and their word model with -m.")
+    if isinstance(corpus, WordVectors):
+        return embedded_index(words, model_of(corpus))
+    inputs = () if corpus is None else inputs_of(corpus)
+    if isinstance(inputs, list) and any(path.suffix.lower() == NPZ for path in inputs):
+        if len(inputs) > 1:
+            raise OptionError("Saved documents are searched alone, so give --in only once.")
+        return embedded_index(words, model_of(inputs[0]))
+    return open_index(words, inputs, text, progress)

@@ -10,6 +10,7 @@ COMMANDS = (
     "pca",
     "tfidf",
     "ppmi",
+    "embed",
     "search",
     "eval",
     "phrases",

@@ -44,6 +44,12 @@ class WordPairs:
 
 
 @dataclass(frozen=True)
+class SentencePairs:
+    items: list[Pair]
+    unit = "rated pairs of sentences"
+
+
+@dataclass(frozen=True)
 class Analogies:
     items: list[Analogy]
     unit = "analogies"
@@ -55,7 +61,7 @@ class Synonyms:
     unit = "synonym questions"
 
 
-Benchmark: TypeAlias = WordPairs | Analogies | Synonyms | Misspellings
+Benchmark: TypeAlias = WordPairs | SentencePairs | Analogies | Synonyms | Misspellings
 
 
 def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
@@ -65,7 +71,8 @@ def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
         raise DataError(
             f"{source.path} holds no benchmark. Each row needs two words and a score, the four "
             "words of an analogy, or a word, its synonym and three or more wrong choices. "
-            "Misspellings need the header misspelling,correction."
+            "Misspellings need the header misspelling,correction, and sentences the header "
+            "sentence1,sentence2,score."
         )
     log.info(f"{source.path} holds {len(benchmark.items):,} {benchmark.unit}.")
     return benchmark
@@ -97,6 +104,8 @@ def _from_table(table: Table) -> Benchmark:
         columns = [sheet.headed(name)[0] for name in _MISSPELLING_HEADINGS]
         needed = "a row needs a misspelling and a correction"
         return Misspellings([Misspelling(sheet.words(row, columns, needed)) for row in sheet.rows])
+    if rated_pairs.heads_sentences(sheet.header):
+        return SentencePairs(rated_pairs.read_sentence_pairs(sheet))
     if analogies := questions.read_headed_analogies(sheet):
         return Analogies(analogies)
     if rated_pairs.holds_ratings(sheet):
@@ -107,7 +116,8 @@ def _from_table(table: Table) -> Benchmark:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return _heads_misspellings(cells[:MAX_COLUMNS]) or _names_items(cells)
+    cells = cells[:MAX_COLUMNS]
+    return _heads_misspellings(cells) or rated_pairs.heads_sentences(cells) or _names_items(cells)
 
 
 def _names_items(cells: list[str]) -> bool:

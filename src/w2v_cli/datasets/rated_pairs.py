@@ -11,6 +11,7 @@ from w2v_cli.tables.table import Row
 
 log = logging.getLogger(__name__)
 _WORD = r"(word|term|item|w)[ _.-]?[12ab]"
+_SENTENCE = r"(sentence|sent|text)[ _.-]?[12ab]"
 _SCORES = (
     r"score|gold|sim(ilarity|lex\d*)?|relatedness|rating",
     r".*(score|mean|average|avg|gold|human).*",
@@ -37,6 +38,21 @@ class Pair(NamedTuple):
 
 def is_header(cells: list[str]) -> bool:
     return len(headed(cells, _WORD)) == 2
+
+
+def heads_sentences(cells: list[str]) -> bool:
+    return len(headed(cells, _SENTENCE)) == 2
+
+
+def read_sentence_pairs(sheet: Sheet) -> list[Pair]:
+    """An empty sentence is kept, and counts as not covered."""
+    first, second = sheet.headed(_SENTENCE)
+    numbers = sorted(set(sheet.numeric) - {first, second, *sheet.headed(_NO_SCORE)})
+    scores = _named_scores(sheet, numbers or sheet.columns) or numbers
+    if len(scores) != 1 and sheet.rows:
+        raise DataError(f"{sheet.path} needs one column of ratings. Head it score.")
+    both = [(cell(row, first), cell(row, second)) for row in sheet.rows]
+    return list(map(Pair, both, _ratings(sheet.rows, scores[0], sheet.path))) if both else []
 
 
 def holds_ratings(sheet: Sheet) -> bool:

@@ -133,7 +133,10 @@ def first_words(model: Model, limit: int | None) -> Model:
         vocabulary=Vocabulary(model.words[:limit], model.vocabulary.counts[:limit]),
         storage=model.storage.first(limit, "--limit"),
         facts=Facts(
-            kind=model.facts.kind, options=model.facts.options, made_from=model.facts.made_from
+            kind=model.facts.kind,
+            options=model.facts.options,
+            made_from=model.facts.made_from,
+            word_model=model.facts.word_model,
         ),
         contexts=contexts and contexts.first(limit),
         singular_values=None,

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from zipfile import BadZipFile
@@ -13,17 +14,20 @@ from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, reason
 from w2v_cli.formats.archive import MappedArrays, map_arrays, write_arrays
 from w2v_cli.formats.checksums import damaged_model
+from w2v_cli.model.embedded import EmbeddedDocuments
+from w2v_cli.model.embedding import Embedding
 from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.ngrams import LONGEST, Lengths
 from w2v_cli.model.quantised import Quantised
 from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.model.subwords import FittedSubwords, HashedSubwords, Subwords
+from w2v_cli.model.whitening import Whitening
 from w2v_cli.text.tokens import TextRules
 
 Record = TypeVar("Record", Facts, TextRules)
 FORMAT_VERSION = 2
-_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors"}
+_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors", "word_weights"}
 """A file with neither these members nor new rules is version 1, which every release opens whole."""
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
@@ -88,6 +92,10 @@ def _optional_members(model: Model) -> dict[str, Array]:
         members["document_names"] = pack_json(documents.names)
         members["document_frequencies"] = documents.frequencies
         members["document_vectors"] = documents.vectors
+    if isinstance(model, EmbeddedDocuments):
+        members["word_weights"] = model.embedding.weights
+        if whitening := model.embedding.whitening:
+            members |= {"whitening_mean": whitening.mean, "whitening_matrix": whitening.matrix}
     return {name: array for name, array in members.items() if array is not None}
 
 
@@ -112,7 +120,9 @@ def _model_from(members: MappedArrays, path: Path) -> Model:
         raise ValueError("its words, counts and vectors differ in number")
     facts = _from_json(Facts, {**meta, "options": dict(meta.get("options", {}))})
     documents = _documents_from(members, facts, storage)
-    return Model(
+    embedding = _embedding_from(members, storage)
+    make = partial(EmbeddedDocuments, embedding=embedding) if embedding else Model
+    return make(
         vocabulary=vocabulary,
         storage=storage,
         facts=facts,
@@ -162,6 +172,17 @@ def _documents_from(members: dict[str, Array], facts: Facts, storage: Storage) -
     if frequencies is None or not whole or "scheme" not in facts.options:
         raise ValueError("its documents do not fit its vectors")
     return Documents(names, frequencies, vectors)
+
+
+def _embedding_from(members: dict[str, Array], storage: Storage) -> Embedding | None:
+    if "word_weights" not in members:
+        return None
+    mean = _fitting(members, "whitening_mean", storage.dim)
+    matrix = _fitting(members, "whitening_matrix", storage.dim, storage.dim)
+    if (mean is None) != (matrix is None) or members["word_weights"].ndim != 1:
+        raise ValueError("its weights or whitening do not fit its vectors")
+    whitening = None if mean is None or matrix is None else Whitening(mean, matrix)
+    return Embedding(members["word_weights"], whitening)
 
 
 def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:

@@ -12,7 +12,7 @@ class Facts:
     """For people to read. What a model can do follows from its parts, and never from these."""
 
     kind: str
-    """word2vec, tfidf, ppmi, imported or debiased."""
+    """word2vec, tfidf, ppmi, imported, debiased or documents."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The resolved options that shaped the vectors, by their Python names."""
     tokens: int | None = None
@@ -24,6 +24,8 @@ class Facts:
     """The mean loss in each epoch."""
     init: str | None = None
     """SHA-256 of the model that training started from."""
+    word_model: str | None = None
+    """SHA-256 of the model that embedded these documents."""
     made_from: str | None = None
     """The kind that a debiased model had at first."""
     direct_bias_before: float | None = None

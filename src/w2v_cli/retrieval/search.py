@@ -2,7 +2,6 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import filterfalse
 from typing import ClassVar
@@ -14,14 +13,15 @@ from w2v_cli.corpus.reading import Inputs, read_corpus
 from w2v_cli.counting.counts import count_in_documents
 from w2v_cli.counting.options import Scheme
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
-from w2v_cli.errors import DataError, UnknownWordError, did_you_mean
+from w2v_cli.errors import DataError, UnknownWordError
+from w2v_cli.model.embedded import no_such_document
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import Ranking
 from w2v_cli.model.ranking import best
 from w2v_cli.model.storage import Dense, Sparse, Storage
+from w2v_cli.model.texts import rows_of, rules_of
 from w2v_cli.progress import OnProgress
 from w2v_cli.text.options import TextOptions
-from w2v_cli.text.stopwords import with_stopwords
 from w2v_cli.text.tokens import TextRules
 
 log = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ class Index:
 
     def _known_words(self, text: str) -> tuple[Ints, Floats]:
         terms = self._terms(text)
-        rows = _rows_of(self.model, terms)
+        rows = rows_of(self.model, terms)
         unknown = list(dict.fromkeys(t for t, row in zip(terms, rows, strict=True) if row is None))
         counts = Counter(row for row in rows if row is not None)
         if not counts:
@@ -119,9 +119,7 @@ class Index:
             or any(f"/{form}".endswith(f"/{name}") for form in (other, other.rpartition(".")[0]))
         ]
         if not found:
-            hint = did_you_mean(name, self.names[:20_000], most=3)
-            hint = hint or f" The first is named {self.names[0][:80]!r}."
-            raise DataError(f"There is no document {name[:80]!r}.{hint}")
+            raise DataError(no_such_document(name, self.names))
         if len(found) > 1:
             some = ", ".join(repr(self.names[number][:80]) for number in found[:3])
             raise DataError(f"{name[:80]!r} could be any of {len(found):,} documents: {some}.")
@@ -186,22 +184,10 @@ def _stored_index(model: Model) -> Index:
 
 def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: OnProgress) -> Index:
     vectors = model.storage.whole("--in")
-    rules = model.rules
-    if model.foreign:  # its tokenizer is unknown, and its words may have capitals
-        rules = TextRules(
-            tokenizer=text.tokenizer, keep_case=True, strip_accents=text.strip_accents
-        )
-    if text.stopwords:
-        rules = with_stopwords(rules, text.stopwords, text.encoding)
-        if model.foreign:
-            rules = replace(
-                rules,
-                stopwords=(*rules.stopwords, *map(str.capitalize, rules.stopwords)),
-                phrases=(*rules.phrases, *map(str.capitalize, rules.phrases)),
-            )
+    rules = rules_of(model, text)
     with read_corpus(inputs, text, rules=rules, by_document=True, progress=progress) as corpus:
         counts = count_in_documents(corpus, text, progress)
-    rows = _rows_of(model, counts.vocabulary.words)
+    rows = rows_of(model, counts.vocabulary.words)
     known = [number for number, row in enumerate(rows) if row is not None]
     if not known:
         raise DataError("The model knows no word of these documents. Is it the right model?")
@@ -210,10 +196,3 @@ def _centroid_index(model: Model, inputs: Inputs, text: TextOptions, progress: O
     occurrences = counts.matrix[known].T.astype(np.float32)
     centroids = occurrences @ vectors[[row for row in rows if row is not None]]
     return Index(model, rules, counts.columns, Dense(centroids))
-
-
-def _rows_of(model: Model, terms: Iterable[str]) -> list[int | None]:
-    """Our own models' terms are final: a stem must not be stemmed again."""
-    return list(
-        map(model.find if model.foreign or model.guesses else model.vocabulary.index.get, terms)
-    )

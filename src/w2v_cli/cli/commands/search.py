@@ -24,7 +24,11 @@ def run(
     ] = Path("tfidf.npz"),
     within: Annotated[
         tuple[Path, ...],
-        Option("Rank these documents by their words' centroid.", flag="in", metavar="CORPUS"),
+        Option(
+            "What `embed` saved; or text, ranked by its words' centroids.",
+            flag="in",
+            metavar="CORPUS",
+        ),
     ] = (),
     format: Annotated[
         Literal["table", "tsv", "csv", "json", "trec"] | None,
@@ -40,6 +44,7 @@ def run(
       w2v search "a fool in the forest"
       w2v search --like hamlet.txt
       w2v search "royal wedding" -m model.npz --in articles/
+      w2v search "royal wedding" -m model.npz --in documents.npz
       w2v search --queries queries.tsv -n 1000 --format trec
     """
     with reporting_failures() as on_error:
