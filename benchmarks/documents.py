@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import KeyedVectors
-from harness import DATA, WORK, cached_text, python, report, tokenised, w2v, wikipedia
+from harness import DATA, LINES, WORK, cached_text, python, report, tokenised, w2v, wikipedia
 from scipy.stats import spearmanr
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -110,5 +110,10 @@ def memory():
 if __name__ == "__main__":
     if not MODEL.exists():
         w2v("train", wikipedia(), "-o", MODEL)
-    for part in sys.argv[1:] or ("memory", "sentences", "classify", "speed"):
+    for part in [part for part in sys.argv[1:] if part not in LINES] or (
+        "memory",
+        "sentences",
+        "classify",
+        "speed",
+    ):
         globals()[part]()

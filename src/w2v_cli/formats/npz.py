@@ -93,9 +93,9 @@ def _optional_members(model: Model) -> dict[str, Array]:
         members["document_frequencies"] = documents.frequencies
         members["document_vectors"] = documents.vectors
     if isinstance(model, EmbeddedDocuments):
-        members["word_weights"] = model.embedding.weights
-        if whitening := model.embedding.whitening:
-            members |= {"whitening_mean": whitening.mean, "whitening_matrix": whitening.matrix}
+        members["word_weights"], of_words, of_texts = model.embedding
+        members["word_whitening"] = np.vstack(of_words) if of_words else None
+        members["text_whitening"] = np.vstack(of_texts) if of_texts else None
     return {name: array for name, array in members.items() if array is not None}
 
 
@@ -177,12 +177,16 @@ def _documents_from(members: dict[str, Array], facts: Facts, storage: Storage) -
 def _embedding_from(members: dict[str, Array], storage: Storage) -> Embedding | None:
     if "word_weights" not in members:
         return None
-    mean = _fitting(members, "whitening_mean", storage.dim)
-    matrix = _fitting(members, "whitening_matrix", storage.dim, storage.dim)
-    if (mean is None) != (matrix is None) or members["word_weights"].ndim != 1:
-        raise ValueError("its weights or whitening do not fit its vectors")
-    whitening = None if mean is None or matrix is None else Whitening(mean, matrix)
-    return Embedding(members["word_weights"], whitening)
+    if members["word_weights"].ndim != 1:
+        raise ValueError("its word_weights are not a list")
+
+    def whitening(name: str) -> Whitening | None:
+        rows = _fitting(members, name, 1 + storage.dim, storage.dim)
+        return None if rows is None else Whitening(rows[0], rows[1:])
+
+    return Embedding(
+        members["word_weights"], whitening("word_whitening"), whitening("text_whitening")
+    )
 
 
 def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:

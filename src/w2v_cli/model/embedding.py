@@ -1,4 +1,4 @@
-"""A document's vector: a weighted mean of its words' vectors, which may then be whitened."""
+"""A document's vector: the mean of its words' weighted vectors, whitened before or after."""
 
 import logging
 from typing import Literal, NamedTuple, TypeAlias
@@ -25,7 +25,10 @@ class Embedding(NamedTuple):
 
     weights: Floats
     """One for each word of the model, and a last one for any word that is guessed."""
-    whitening: Whitening | None = None
+    of_words: Whitening | None = None
+    """Fitted on the model, and applied before the mean."""
+    of_texts: Whitening | None = None
+    """Fitted on some texts, and applied after it."""
 
     def of(self, model: Model, texts: Texts) -> Floats:
         """float32, documents × dim. A document with no known word gets zeros."""
@@ -33,9 +36,13 @@ class Embedding(NamedTuple):
 
     def _of(self, words: "_Words", texts: Texts) -> Floats:
         weights = self.weights[np.minimum(words.rows, len(self.weights) - 1)]
-        vectors = _weighted_means(words, weights, texts)
-        if self.whitening:
-            self.whitening.apply(vectors)
+        table = words.vectors.copy()
+        if self.of_words:
+            self.of_words.apply(table)
+        table *= weights[:, None]
+        vectors = _means(words._replace(vectors=table), texts)
+        if self.of_texts:
+            self.of_texts.apply(vectors)
         return vectors
 
 
@@ -88,7 +95,7 @@ def fit_embedding(
     if are_few(known := int(vectors.any(axis=1).sum()), model.dim):
         log.warning(f"{known:,} texts are few for {model.dim} dimensions, so --whiten is damped.")
     whitening.apply(vectors)
-    return Embedding(embedding.weights, whitening), vectors
+    return Embedding(embedding.weights, of_texts=whitening), vectors
 
 
 def _sif(model: Model) -> Embedding:
@@ -114,14 +121,15 @@ def _idf(words: _Words, texts: Texts, vocabulary: int) -> Floats:
     return idf.astype(np.float32)
 
 
-def _weighted_means(words: _Words, weights: Floats, texts: Texts) -> Floats:
+def _means(words: _Words, texts: Texts) -> Floats:
     from scipy.sparse import csr_array
 
     sums = np.zeros((len(texts.ends), words.vectors.shape[1]), np.float32)
-    totals = np.zeros((len(sums), 1), np.float32)
-    for documents, ids, bounds in texts.blocks() if len(weights) else ():
+    lengths = np.zeros(len(sums), np.int64)
+    for documents, ids, bounds in texts.blocks() if len(words.rows) else ():
         places, bounds = words.within(ids, bounds)
-        block = csr_array((weights[places], places, bounds), (len(bounds) - 1, len(weights)))
-        sums[documents] += block @ words.vectors
-        totals[documents] += block @ np.ones((len(weights), 1), np.float32)
-    return np.divide(sums, totals, out=sums, where=totals > 0)
+        ones, shape = np.ones(len(places), np.float32), (len(bounds) - 1, len(words.rows))
+        sums[documents] += csr_array((ones, places, bounds), shape) @ words.vectors
+        lengths[documents] += np.diff(bounds)
+    sums /= lengths.clip(1).astype(np.float32)[:, None]
+    return sums
