@@ -63,6 +63,7 @@ print(statistics.median(timeit.repeat(lambda: vectors.most_similar("king"), numb
 
 
 def main():
+    os.environ["OMP_NUM_THREADS"] = "1"  # for both: on shared cores, BLAS's threads only add noise
     whole = wikipedia_model()
     score, peer = accuracy(whole), gensims_query(whole)
     words, queries = w2v_cli.load(whole).words[:QUERIES], WORK / "queries.txt"

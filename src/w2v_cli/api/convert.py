@@ -34,7 +34,7 @@ class ConvertOptions(Reading):
         Dtype | None, Option("How an .npz holds each number. By default, as the model does.")
     ] = None
     vectors_only: Annotated[
-        bool, Option("Leave out the output vectors, which training and --contexts use.")
+        bool, Option("Leave out the output vectors, which --contexts and --next need.")
     ] = False
 
 
