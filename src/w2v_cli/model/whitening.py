@@ -1,6 +1,10 @@
 """Centring vectors, and stretching them until they vary equally in every direction."""
 
-from typing import NamedTuple
+import functools
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +14,22 @@ from w2v_cli.model.storage import Storage
 _ROWS_AT_ONCE = 4096
 _ROUNDING_ERROR = 1e-10
 """A variance below this share of the mean squared length is what float32 leaves of a true 0."""
+_LIMITING = threading.Lock()
+"""The limit is the whole process's, so two at once could restore the wrong number."""
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """These products are small. On a busy machine, threads would mostly wait for each other."""
+    with _LIMITING, _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 class Whitening(NamedTuple):
@@ -17,6 +37,7 @@ class Whitening(NamedTuple):
     matrix: Floats
     """dim × dim."""
 
+    @_on_one_thread()
     def apply(self, vectors: Floats) -> None:
         """In place. A zero vector stands for no known word, and so stays zero."""
         for start in range(0, len(vectors), _ROWS_AT_ONCE):
@@ -29,6 +50,7 @@ def are_few(vectors: int, dim: int) -> bool:
     return vectors < 2 * dim
 
 
+@_on_one_thread()
 def fit_whitening(vectors: Storage, counts: Ints | None = None) -> Whitening | None:
     """For the non-zero vectors, each taken `counts` times. None if they do not vary.
 
