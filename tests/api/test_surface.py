@@ -57,6 +57,8 @@ def test_flags_keep_their_names_choices_and_defaults(command):
         *traits, default = released.split()
         if (command, key) == ("train", "window"):  # it is automatic, and still 5 but for GloVe
             assert {objective_of(arch).default_window for arch in ("skipgram", "cbow")} == {5}
+        elif (command, key) == ("train", "neg"):  # likewise, but for items
+            assert w2v_cli.train([["a", "b"]], epochs=1).info()["neg"] == 5
         elif (command, key) == ("train", "center"):  # likewise
             assert all(objective_of(arch).gains_by_centring(10**9) for arch in ("skipgram", "cbow"))
         else:

@@ -178,7 +178,8 @@ class RowFinder:
         if not self.zero_allowed and not self.model.has_vector(row):
             raise DataError(
                 f"{word[:80]!r} has a zero vector, which is near nothing. That happens to a word "
-                "that never had a neighbour, and in tf-idf to one that is in every document."
+                "that never had a neighbour, in tf-idf to one that is in every document, and to "
+                "a document with no known word."
             )
         return row
 

@@ -46,7 +46,7 @@ class SubwordKeywords(TypedDict, total=False):
 
 class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
     dim: int | None
-    neg: int
+    neg: int | Auto
     window: int | Auto
     loss: str
     x_max: float | Auto
@@ -143,8 +143,9 @@ class PcaKeywords(ReadingKeywords, total=False):
     origin: bool
 
 
-class EvalKeywords(ReadingKeywords, total=False):
+class EvalKeywords(TextKeywords, total=False):
     whiten: bool
+    next_item: bool
     method: str
     limit: int | Literal["all"] | None
 

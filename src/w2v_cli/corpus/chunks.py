@@ -38,6 +38,8 @@ _WORTH_COMPILING = 1_000_000
 """A text of fewer bytes is read sooner in Python than Numba can be imported."""
 # Two bytes that UTF-8 never uses stand for the markers, so that each is a chunk of its own.
 _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
+_INNER_SPACE = b"\xfd"
+"""A third stands for a space within an item."""
 _LINE = re.compile(f"[^\n{END_OF_DOCUMENT}]+")
 
 
@@ -88,6 +90,8 @@ def _separator_table(rules: TextRules) -> bytes:
         separates = not joins if rules.tokenizer == "words" else letter.isspace()
         cased = rules.normalise(letter)  # Turkish I has no small letter in ASCII, and so waits
         table[code] = ord(" " if separates else cased if cased.isascii() else letter)
+    if rules.tokenizer == "items":
+        table = bytearray(bytes.maketrans(b" \t\r\v\f", _INNER_SPACE + b"    "))
     table[ord("\n")], table[ord(END_OF_DOCUMENT)] = _BREAK_BYTE[0], _DOCUMENT_END_BYTE[0]
     return bytes(table)
 
@@ -97,6 +101,10 @@ def too_long(token: str) -> DataError:
         f"The text has a token longer than the limit of {MAX_TOKEN_LENGTH:,} characters, which "
         f"starts {token[:40]!r}. Remove it, or put spaces between its words."
     )
+
+
+def _text_of(chunk: bytes) -> str:
+    return chunk.replace(_INNER_SPACE, b" ").decode()
 
 
 class PlainTable:
@@ -177,7 +185,7 @@ class Lexicon:
             elif self._rules.tokenizer == "icu":  # cut again on its own, a word might fall apart
                 ids.append(self.id_of(self._rules.normalise(chunk.decode())))
             else:
-                ids.extend(map(self.id_of, self._rules.split(chunk.decode())))
+                ids.extend(map(self.id_of, self._rules.split(_text_of(chunk))))
             ends.append(len(ids))
         self._bounds = np.append(self._bounds, self._bounds[-1] + np.array(ends, np.int32))
         self._spellings = np.append(self._spellings, np.array(ids, np.int32))

@@ -20,6 +20,7 @@ from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)
 END_OF_DOCUMENT = "\0"
+_AS_SPACES = str.maketrans("\0\t\n\r\v\f", " " * 6)
 
 
 class Documents:
@@ -84,6 +85,9 @@ class Documents:
                 yield source.name, "" if self._lone else f"{source.name}:", run
 
     def _text(self, records: Iterable[Record]) -> Iterator[str]:
+        if self._options.tokenizer == "items":
+            yield from self._items(records)
+            return
         for number, record in enumerate(records):
             if number:
                 yield "\n\n"
@@ -91,6 +95,16 @@ class Documents:
                 yield from text_of(self._sources[record.source], self._options)
             else:
                 yield text_of_cell(record.text, self._options)
+
+    def _items(self, records: Iterable[Record]) -> Iterator[str]:
+        """Tabs part the items. The rows are one context; in plain text, each line is one."""
+        for record in records:
+            if record.text is None:
+                blocks = text_of(self._sources[record.source], self._options)
+                yield from (block.replace(" ", "\t") for block in blocks)
+                yield "\n"
+            else:
+                yield f"{record.text.translate(_AS_SPACES)}\t"
 
     def _split(self, blocks: Iterable[str], name: str, prefix: str) -> Iterator[str]:
         """Pass on a whole, as one document or as one for each line or paragraph."""

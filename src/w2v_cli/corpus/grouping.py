@@ -14,9 +14,15 @@ from w2v_cli.text.options import TextOptions
 log = logging.getLogger(__name__)
 _NO_GROUP = ("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null")
 """Fewer than the gaps among numbers, since a group may well be called None or Nan."""
-_BY_PLACE = "place, rowid"
-_BY_GROUP = (  # a group stands where its earliest record does
-    f"min(place) OVER (PARTITION BY team), min(rowid) OVER (PARTITION BY team), {_BY_PLACE}"
+_SELECT = "SELECT source, line, name, text, team FROM records"
+_BY_PLACE = f"{_SELECT} ORDER BY place, rowid"
+# A group stands where its earliest record does. CROSS makes SQLite look each record's group up.
+_FIND_GROUPS = """
+    CREATE TABLE teams (team PRIMARY KEY, earliest, first) WITHOUT ROWID;
+    INSERT INTO teams SELECT team, min(place), min(rowid) FROM records GROUP BY team;
+"""
+_BY_GROUP = (
+    f"{_SELECT} CROSS JOIN teams USING (team) ORDER BY earliest, first, place, records.rowid"
 )
 
 
@@ -29,8 +35,9 @@ def arranged(records: Iterable[Record], options: TextOptions) -> Iterator[Record
             database.execute("CREATE TABLE records (source, line, name, text, team, place)")
             rows = _sortable(records, options)
             database.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", rows)
-            order = _BY_GROUP if options.group_by else _BY_PLACE
-            query = f"SELECT source, line, name, text, team FROM records ORDER BY {order}"
+            if options.group_by:
+                database.executescript(_FIND_GROUPS)
+            query = _BY_GROUP if options.group_by else _BY_PLACE
             yield from (Record(*row) for row in database.execute(query))
     except sqlite3.Error as error:
         raise DataError(

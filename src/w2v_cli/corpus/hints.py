@@ -17,6 +17,7 @@ _MARKUP = re.compile(
     r"|&(#\d+|#x[\da-f]+|amp|lt|gt|quot|nbsp|[a-z](acute|grave|uml)|[lr][sd]quo);",
     re.IGNORECASE,
 )
+_CUT_ID = re.compile(r"(?=.*\d)\w+([-/:.#|]+\w+)+")
 _SUBTITLE_TIMES = re.compile(r"\d[,.]\d{3} --> \d")
 
 
@@ -27,6 +28,13 @@ def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> It
         if len(sample) < _SAMPLE:
             sample += piece[:_SAMPLE]
         yield piece
+    if options.tokenizer == "items":
+        return
+    if options.tokenizer == "words" and (cut := _ids_that_are_cut(sample)):
+        log.warning(
+            f"Ids such as {cut[0][:40]!r} are being cut into pieces. To keep them whole, use "
+            "--tokenizer items."
+        )
     if options.tokenizer != "icu" and _looks_unsegmented(sample):
         log.warning(
             "This text is in a script written without spaces, so whole clauses became words. "
@@ -46,6 +54,12 @@ def with_hints(pieces: Iterable[str], options: TextOptions, windows: bool) -> It
         log.warning("This looks like subtitles. To drop the times, end its name in .srt or .vtt.")
     if windows and options.context == "lines" and _looks_wrapped(sample):
         log.info("The text looks hard-wrapped. --context paragraphs lets windows cross its lines.")
+
+
+def _ids_that_are_cut(sample: str) -> list[str]:
+    pieces = sample.replace("\0", " ").split()[:2000]
+    cut = [piece for piece in pieces if len(piece) < 100 and _CUT_ID.fullmatch(piece)]
+    return cut if len(cut) > len(pieces) / 3 else []
 
 
 def _is_full_of(pattern: re.Pattern[str], sample: str) -> bool:

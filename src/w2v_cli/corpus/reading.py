@@ -14,6 +14,7 @@ from w2v_cli.arrays import Ints
 from w2v_cli.corpus.chunks import BREAK, DOCUMENT_END, Lexicon, cut_blocks
 from w2v_cli.corpus.documents import Documents
 from w2v_cli.corpus.hints import with_hints
+from w2v_cli.corpus.last_items import without_last
 from w2v_cli.corpus.phrases import join_phrases
 from w2v_cli.corpus.spill import Spill
 from w2v_cli.corpus.token_lists import TokenLists
@@ -72,6 +73,7 @@ def read_corpus(
     by_document: bool = False,
     keep: Container[str] = (),
     mark_gaps: bool = False,
+    hold_out_last: bool = False,
     threads: int | None = None,
     progress: OnProgress = ignore_progress,
 ) -> Corpus:
@@ -88,17 +90,15 @@ def read_corpus(
         documents, lexicon = inputs, Lexicon(rules)
         blocks = inputs.encode(lexicon, rules, named=by_document)
     else:
-        documents, lexicon = (
-            Documents(find_sources(inputs, but=options.metadata), options, by_document),
-            Lexicon(rules),
-        )
+        sources = find_sources(inputs, but=options.metadata)
+        documents, lexicon = Documents(sources, options, by_document), Lexicon(rules)
         text = with_hints(documents, options, windows=not by_document)
         blocks = lexicon.encode(cut_blocks(text, rules), threads)
 
     with ExitStack() as on_failure:
         ids = Spill()
         on_failure.callback(ids.close)
-        counts = _spill_and_count(blocks, ids, progress)
+        counts = _spill_and_count(without_last(blocks) if hold_out_last else blocks, ids, progress)
         tokens = lexicon.tokens()
         if rules.phrases and counts.any():
             progress(Progress("Joining phrases"))

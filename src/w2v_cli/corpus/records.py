@@ -12,6 +12,7 @@ from w2v_cli.tables.conditions import Condition
 from w2v_cli.text.options import TextOptions
 
 log = logging.getLogger(__name__)
+_ITEM_COLUMNS = ("item", "item_id", "itemid", "product_id", "product", "sku", "text")
 
 
 class Record(NamedTuple):
@@ -53,10 +54,8 @@ class Records:
             if source in self.tables:
                 rows, path = self._rows(source, described), source.path
             else:
-                rows, path = (
-                    iter([(line, source.name, None, described)]),
-                    str(self._options.metadata),
-                )
+                rows = iter([(line, source.name, None, described)])
+                path = str(self._options.metadata)
             for line, name, text, cells in rows:
                 if not self._conditions or self._keeps(cells, f"{path}, line {line}"):
                     yield Record(
@@ -89,13 +88,15 @@ class Records:
     ) -> Iterator[tuple[int, str, str | None, dict[str, str]]]:
         """Each row's line, name, text and other cells, with those `described` for the file."""
         options = self._options
-        text_column = options.column or ("text" if options.header else "1")
+        usual = _ITEM_COLUMNS if options.tokenizer == "items" else ("text",)
+        text_columns = (options.column,) if options.column else usual if options.header else ("1",)
+        text_column = text_columns[0]
         others = {column: flag for column, flag in self._flags.items() if column not in described}
         may_be_sheet = len(self.tables) < len(self._sources) and not options.metadata
         advice = ", or if it describes the other files, use --metadata" if may_be_sheet else ""
         required = {text_column: f"--column{advice}"} | others
         required |= {options.id_column: "--id-column"} if options.id_column else {}
-        names = [text_column, options.id_column or ID_COLUMNS, *others]
+        names = [text_columns, options.id_column or ID_COLUMNS, *others]
         rows = Columns(names, required, header=options.header).rows(source, options.encoding)
         prefix = f"{source.name}:" if len(self._sources) > 1 else ""
         short, first_short = 0, 0

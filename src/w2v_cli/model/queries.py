@@ -67,9 +67,9 @@ def by_prediction(model: Model, queries: Sequence[Query], only: Rows | None = No
     if options.get("loss_function") != "softmax":
         counts = model.vocabulary.estimated_counts()
         scores += options.get("noise_power", 1) * np.log(counts, dtype=np.float32)
-    scores = np.exp(scores - scores.max(axis=1, keepdims=True))
-    scores /= scores.sum(axis=1, keepdims=True)
-    return scores if only is None else scores[:, _trained(model, only, "--next")]
+    shares: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares if only is None else shares.take(_trained(model, only, "--next"), axis=1)
 
 
 def _context_products(

@@ -8,6 +8,8 @@ from typing import Any
 from w2v_cli.extras import import_extra
 
 UNSPACED = re.compile(r"\S+")
+ITEM = re.compile(r"[^\t\n\r\v\f ](?:[^\t\n\r\v\f]*[^\t\n\r\v\f ])?")
+"""Tabs and line ends part items. An item may hold spaces."""
 ICU_RUN = re.compile(r"[^\s\0。、！？\ud800-\udfff]+")
 """ICU sees one such run at a time, so a long text may be cut between any two of them."""
 

@@ -18,7 +18,7 @@ def rules_for(options: TextOptions, stem: str | None = None) -> TextRules:
         icu_breaker()  # and so is a missing library
     rules = TextRules(
         tokenizer=options.tokenizer,
-        keep_case=options.keep_case,
+        keep_case=options.keep_case or options.tokenizer == "items",
         language=language_code(options.language) if options.language else None,
         strip_accents=options.strip_accents,
         stem=stem,

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from w2v_cli.options import Option, Options
 
 DocumentUnit: TypeAlias = Literal["files", "paragraphs", "lines"]
-Tokenizer: TypeAlias = Literal["words", "whitespace", "icu"]
+Tokenizer: TypeAlias = Literal["words", "whitespace", "icu", "items"]
 Encoding: TypeAlias = Annotated[
     str, Option("How the text files are encoded, such as cp1252 or utf-16.", metavar="NAME")
 ]
@@ -18,8 +18,8 @@ class TextOptions(Options):
     tokenizer: Annotated[
         Tokenizer,
         Option(
-            "Runs of letters and digits; whatever white space separates; or ICU's words, for "
-            "Chinese, Japanese and Thai."
+            "Runs of letters and digits; whatever white space separates; ICU's words, for "
+            "Chinese, Japanese and Thai; or each cell of a log, exactly as written."
         ),
     ] = "words"
     keep_case: Annotated[bool, Option("Do not lower-case.")] = False
@@ -40,7 +40,7 @@ class TextOptions(Options):
     ] = True
     column: Annotated[
         str | None,
-        Option("The text's column in a table or JSON Lines file, if not 'text'.", metavar="NAME"),
+        Option("The text's column in a table, if not 'text' or 'item'.", metavar="NAME"),
     ] = None
     id_column: Annotated[
         str | None, Option("The column that names each document, if not 'id'.", metavar="NAME")

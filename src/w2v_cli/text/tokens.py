@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from w2v_cli.errors import OptionError, did_you_mean
-from w2v_cli.text.boundaries import UNSPACED, icu_spans, word_pattern
+from w2v_cli.text.boundaries import ITEM, UNSPACED, icu_spans, word_pattern
 from w2v_cli.text.languages import DOTLESS_I, STEMMER_CODES
 from w2v_cli.text.letters import lower, open_ligatures, without_accents
 from w2v_cli.text.options import Tokenizer
@@ -44,6 +44,8 @@ class TextRules:
 
     def normalise(self, token: str) -> str:
         """NFC without ligatures; and in lower case and without accents, as far as was asked."""
+        if self.tokenizer == "items":
+            return token
         if self.tokenizer_version > 1:
             token = open_ligatures(token)
         if not self.keep_case:
@@ -59,7 +61,7 @@ class TextRules:
         text = self._cleaned(text)
         if self.tokenizer == "icu":
             return [text[start:end] for start, end in icu_spans(text)]
-        return text.split() if self.tokenizer == "whitespace" else word_pattern().findall(text)
+        return text.split() if self.tokenizer == "whitespace" else self._pattern.findall(text)
 
     def split(self, text: str) -> list[str]:
         """The tokens of a text, before phrases, stop words and stems."""
@@ -74,8 +76,7 @@ class TextRules:
         if self.tokenizer == "icu":
             spans = icu_spans(cleaned)
         else:
-            pattern = UNSPACED if self.tokenizer == "whitespace" else word_pattern()
-            spans = (match.span() for match in pattern.finditer(cleaned))
+            spans = (match.span() for match in self._pattern.finditer(cleaned))
         for start, end in spans:
             yield Located(self.normalise(cleaned[start:end]), places[start], places[end - 1] + 1)
 
@@ -107,7 +108,13 @@ class TextRules:
         """The phrases that are joined only to be dropped: a stop list's longer entries."""
         return tuple(phrase for phrase in self.phrases if phrase in self._stopword_set)
 
+    @property
+    def _pattern(self) -> Any:
+        return {"whitespace": UNSPACED, "items": ITEM}.get(self.tokenizer) or word_pattern()
+
     def _cleaned(self, text: str) -> str:
+        if self.tokenizer == "items":
+            return text
         text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
         if self.tokenizer == "whitespace" and self.tokenizer_version == 1:
             return text

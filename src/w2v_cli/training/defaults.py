@@ -51,7 +51,7 @@ def default_sample(words: int) -> float:
     return float(f"{max(1e-4, 1 / words):.1g}")
 
 
-def resolve(options: TrainOptions, counts: Ints) -> Recipe:
+def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Recipe:
     """Fill in what the user left out, from the words' counts alone."""
     tokens, objective = int(counts.sum()), options.objective
     _warn_of_unused(options)
@@ -59,14 +59,18 @@ def resolve(options: TrainOptions, counts: Ints) -> Recipe:
         objective.fastest_engine if options.engine == "numba" else options.engine
     )
     dim, window = options.dim or DEFAULT_DIM, options.window or objective.default_window
-    options = replace(options, window=window)
+    # Where one item fills much of a log, so many negatives would make its steps overshoot.
+    neg = options.neg or (15 if of_items and counts.max() < tokens / 50 else 5)
+    options = replace(options, window=window, neg=neg)
     lr = options.lr or max(_size(tokens).lr * objective.lr_factor(tokens), options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"--min-lr {options.min_lr:g} is above --lr {lr:g}. Lower it.")
-    sample = default_sample(len(counts)) if options.sample is None else options.sample
+    # A popular item is no stop word: it is what people want next.
+    usual_sample = 0 if of_items else default_sample(len(counts))
+    sample = usual_sample if options.sample is None else options.sample
     sample = 0 if "sample" in objective.unused_options else sample
     width = window / 5 * (2 if options.fixed_window else 1)
-    work = dim / 100 * objective.token_cost(len(counts), options.neg) * width
+    work = dim / 100 * objective.token_cost(len(counts), neg) * width
     round_size = options.round_size or _round_size(tokens, engine, width, work)
     top_share = float(kept_shares(counts, sample, options.sample_rule).max())
     shards = options.shards or _shards(len(counts), top_share, round_size * window / 2, objective)

@@ -37,7 +37,15 @@ class TrainOptions(SubwordOptions):
         int | None,
         Option(f"Length of each vector: {DEFAULT_DIM}, or that of --init.", low=1, high=10_000),
     ] = None
-    neg: Annotated[int, Option("Negative samples for each pair.", low=1, high=1000)] = 5
+    neg: Annotated[
+        int | None,
+        Option(
+            "Negative samples for each pair. Auto: 5, or 15 for varied items.",
+            low=1,
+            high=1000,
+            none="auto",
+        ),
+    ] = None
     window: Annotated[
         int | None,
         Option(
@@ -88,6 +96,9 @@ class TrainOptions(SubwordOptions):
         int | None, Option("Tokens in one round of training.", low=16, high=2**28, none="auto")
     ] = None
     init: Annotated[Path | None, Option("Go on from this model's vectors.", metavar="MODEL")] = None
+    hold_out_last: Annotated[
+        bool, Option("Leave out each group's last item, for `eval --next-item` to predict.")
+    ] = False
 
     @property
     def objective(self) -> "Objective":

@@ -81,15 +81,15 @@ def _train(
     options = start.suited(options) if start else options
     with (
         _engines(options, run, client) as make_engine,
-        _read(inputs, text, start, run, progress) as corpus,
+        _read(inputs, text, start, options.hold_out_last, run, progress) as corpus,
     ):
         vocabulary, counts = corpus.vocabulary, corpus.vocabulary.counts
-        recipe = defaults.resolve(options, counts)
+        recipe = defaults.resolve(options, counts, of_items=text.tokenizer == "items")
         on_cluster = bool(run.cluster) or client is not None
         _check_feasible(corpus, recipe, run, output, on_cluster, options.subwords)
         _announce(corpus, recipe)
         origin = {"digest": corpus.digest, **({"init": start.digest()} if start else {})}
-        stored = _stored_options(corpus, text, recipe)
+        stored = _stored_options(corpus, text, options, recipe)
         identity = {"init": None, **origin, **stored, "release": __version__}
         checkpoint = Checkpoint(output, identity, run.checkpoint_every) if output else None
 
@@ -134,7 +134,7 @@ def _train(
         storage=Dense(vectors),
         facts=Facts(
             kind=recipe.objective.kind,
-            options=_stored_options(corpus, text, recipe),
+            options=_stored_options(corpus, text, options, recipe),
             tokens=corpus.tokens_read,
             digest=corpus.digest,
             loss=history.losses(),
@@ -179,6 +179,7 @@ def _read(
     inputs: Inputs,
     text: TextOptions,
     start: WarmStart | None,
+    hold_out_last: bool,
     run: RunOptions,
     progress: OnProgress,
 ) -> Corpus:
@@ -189,6 +190,7 @@ def _read(
         rules=rules,
         default_min_count=defaults.default_min_count,
         keep=start.index if start else (),
+        hold_out_last=hold_out_last,
         threads=run.threads,
         progress=progress,
     )
@@ -221,7 +223,8 @@ def _check_feasible(
     if corpus.ids.size == 2 * corpus.tokens_kept:  # every word is followed by a break
         raise DataError(
             "The text has no pairs: no line keeps two words. Put a sentence or more on each "
-            "line, use --context paragraphs, or lower --min-count."
+            "line, use --context paragraphs, or lower --min-count. A log of events needs "
+            "--tokenizer items and --group-by."
         )
     recipe.objective.check_cost(corpus.vocabulary.counts, recipe)
     if run.memory_check:
@@ -239,9 +242,13 @@ def _announce(corpus: Corpus, recipe: Recipe) -> None:
         log.info("So little text cannot teach meaning: good neighbours take about a million words.")
 
 
-def _stored_options(corpus: Corpus, text: TextOptions, recipe: Recipe) -> dict[str, Any]:
+def _stored_options(
+    corpus: Corpus, text: TextOptions, options: TrainOptions, recipe: Recipe
+) -> dict[str, Any]:
     limits = {"min_count": corpus.min_count, "max_vocab": text.max_vocab}
-    return {**recipe.in_use(), **limits, "context": text.context}
+    held_out = {"hold_out_last": True, "group_by": text.group_by, "order_by": text.order_by}
+    stored = {**recipe.in_use(), **limits, "context": text.context}
+    return stored | held_out if options.hold_out_last else stored
 
 
 def _center(v: Floats, recipe: Recipe) -> Floats:

@@ -13,7 +13,7 @@ def run(
     benchmarks: Annotated[
         list[Path],
         Option(
-            "Rated pairs, analogies, synonyms, misspellings or SCWS.",
+            "Rated pairs of words or sentences, analogies, synonyms, misspellings or SCWS.",
             positional=True,
             metavar="FILE...",
         ),
@@ -31,6 +31,7 @@ def run(
     Examples:
       w2v eval wordsim353.tsv questions-words.txt
       w2v eval my-pairs.csv -m model.npz -m ppmi.npz
+      w2v eval --next-item log.csv --group-by session --order-by time
     """
     scores = evaluate(model, *benchmarks, **options)
     if any(score.guessed for score in scores):
