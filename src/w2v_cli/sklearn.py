@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from w2v_cli.api.embed import EmbedOptions, TextsLike, in_memory, word_model
+from w2v_cli.api.embed import EmbedOptions, TextsLike, in_memory, report_empty, word_model
 from w2v_cli.api.vectors import ModelLike
 from w2v_cli.arrays import Array, Floats
 from w2v_cli.model.embedding import Weighting, fit_embedding
@@ -58,5 +58,6 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         rules = rules_of(model, TextOptions())
         with read_memory(in_memory(X), rules) as texts:
             embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)
+        report_empty(vectors, range(1, len(vectors) + 1))
         self.model_, self.rules_, self.embedding_ = model, rules, embedding
         return vectors

@@ -88,3 +88,13 @@ def test_it_serves_a_grid_search_and_pandas():
 def test_nothing_else_imports_scikit_learn():
     code = "import sys; from w2v_cli import *; assert 'sklearn' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_column_of_texts_is_not_taken_for_token_lists():
+    with pytest.raises(w2v_cli.OptionError, match="ravel"):
+        DocumentVectorizer(PATH).fit(np.array(TEXTS, object)[:, None])
+
+
+def test_fitting_reports_texts_with_no_known_word(caplog):
+    DocumentVectorizer(PATH).fit(["the cat", "xyzzy"])
+    assert "1 of 2 documents: '2'" in caplog.text

@@ -175,9 +175,35 @@ def test_the_commands_take_names_as_written(w2v):
     assert_close(w2v_cli.load("d.vec").vectors, np.load("d.npy"))
 
 
-def test_a_bare_matrix_warns_of_skipped_lines(caplog):
-    Path("a.txt").write_text("w1\n\nw2\n")
-    embed(MODEL, "a.txt", output="d.npy")
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_row_n_is_line_n_of_a_lone_file(end, caplog):
+    lines = ["", "w1", " ", "", "w2 w3", "", "w4"]
+    Path("a.txt").write_bytes(end.join([*lines, "", ""]).encode())
+    vectors = embed(MODEL, "a.txt", output="d.npz")
+    assert "4 of 7 documents: '1', '3', '4', '6'" in caplog.text
+    assert_close(vectors, embed(MODEL, lines))
+    assert w2v_cli.load("d.npz").words == list("1234567")
+    assert len(embed(MODEL, "a.txt", documents="paragraphs")) == 3
+
+
+def test_a_model_of_items_reads_logs_as_items():
+    model = WordVectors(make_model(TABLE, kind="word2vec", rules=TextRules(tokenizer="items")))
+    Path("log.csv").write_text("session,item\na,w1\nb,w2\na,w3\n")
+    Path("log.txt").write_text("w1 w3\nw2\n")
+    expected = [(VECTORS[1] + VECTORS[3]) / 2, VECTORS[2]]
+    assert_close(embed(model, "log.csv", group_by="session", weighting="mean"), expected)
+    assert_close(embed(model, "log.txt", weighting="mean"), expected)
+
+
+def test_convert_knows_documents_from_words(w2v):
+    embed(MODEL, TEXTS, output="d.npz")
+    assert "40 documents" in w2v("convert", "d.npz", "e.npz").err
+    assert "are documents" in w2v("convert", "d.npz", "f.npz", "--subwords", status=2).err
+
+
+def test_a_bare_matrix_warns_of_skipped_rows(caplog):
+    Path("a.txt").write_text("text,keep\nw1,y\nw3,n\nw2,y\n")
+    embed(MODEL, "a.txt", column="text", where="keep=y", output="d.npy")
     assert "Row 2 of d.npy is document 3" in caplog.text
     with pytest.raises(OptionError, match="also an input"):
         embed(MODEL, "a.txt", output="a.txt")

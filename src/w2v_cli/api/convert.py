@@ -16,6 +16,7 @@ from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.models import NPZ, PROJECTOR, format_of, save_model
 from w2v_cli.formats.projector import metadata_path
+from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.model import Model
 from w2v_cli.model.quantised import Dtype, with_dtype
 from w2v_cli.options import Option
@@ -51,6 +52,9 @@ def convert(model: ModelLike, output: PathLike, **options: Unpack[ConvertKeyword
         raise OptionError(f"Only an .npz file can hold --dtype {settings.dtype}, not {path}.")
     check_outputs([model], model=path)
     converted = model_of(model, settings.encoding, settings.limit)
+    unit = "documents" if isinstance(converted, EmbeddedDocuments) else "words"
+    if spelling.subwords and unit == "documents":
+        raise OptionError("--subwords guesses words from their spelling, and these are documents.")
     if settings.underscores:
         converted = _with_underscores(converted)
     if spelling.subwords and converted.subwords and spelling.ngrams is None:
@@ -65,7 +69,7 @@ def convert(model: ModelLike, output: PathLike, **options: Unpack[ConvertKeyword
     save_model(converted, path, header=settings.header)
     format = format_of(path) if settings.header else "GloVe"
     files = f"{path} and {metadata_path(path)}" if format == PROJECTOR else path
-    log.info(f"Wrote {len(converted.words):,} words × {converted.dim:,} to {files} ({format}).")
+    log.info(f"Wrote {len(converted.words):,} {unit} × {converted.dim:,} to {files} ({format}).")
     return WordVectors(converted)
 
 

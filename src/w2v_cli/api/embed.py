@@ -74,7 +74,7 @@ def embed(
         names = list(texts)
     if (files or output) and not vectors.any():
         raise DataError("The model knows no word of these documents. Is it the right model?")
-    _report_empty(vectors, names)
+    report_empty(vectors, names)
     if output is None:
         return vectors
     if output.suffix.lower() == ".npy":
@@ -105,6 +105,8 @@ def in_memory(texts: TextsLike) -> InMemory:
         raise OptionError(f"Give a list of texts, such as ['a text'], not {texts!r:.40}.")
     if hasattr(texts, "columns"):  # iterating over a DataFrame gives its headings
         raise OptionError("Give the table's column of texts, such as table['text'].")
+    if isinstance(texts, np.ndarray) and texts.shape[1:] == (1,):  # each would be one long token
+        raise OptionError("Give a flat array of texts, such as column.ravel(), not n × 1.")
     rest: Iterable[Any] = iter(texts.values() if isinstance(texts, Mapping) else texts)
     first = list(islice(rest, 1))
     is_split = first and isinstance(first[0], Iterable) and not isinstance(first[0], str | bytes)
@@ -124,7 +126,7 @@ def _files_or_texts(texts: Any) -> tuple[list[Path], InMemory]:
     return [], chain(first, given)
 
 
-def _report_empty(vectors: Floats, names: Sequence[object]) -> None:
+def report_empty(vectors: Floats, names: Sequence[object]) -> None:
     if len(empty := np.flatnonzero(~vectors.any(axis=1))):
         some = ", ".join(repr(str(names[number])[:40]) for number in empty[:5])
         log.warning(
@@ -140,6 +142,6 @@ def _save_matrix(vectors: Floats, names: list[str], path: Path) -> None:
     row, name = next(moved, (0, ""))
     if name.isdecimal() and names[0] == "1":  # numbers with a gap, which a bare matrix hides
         log.warning(
-            f"Row {row} of {path} is document {name[:40]}. Blank lines, and rows that --where "
-            "drops, get no vector. An .npz keeps the names."
+            f"Row {row} of {path} is document {name[:40]}. Rows that --where drops get no "
+            "vector. An .npz keeps the names."
         )

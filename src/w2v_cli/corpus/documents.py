@@ -27,9 +27,16 @@ class Documents:
     """Iterating gives the stream. If the documents are `named`, it also fills `names`.
 
     Callers that need no documents leave them unnamed, and files are then read in large pieces.
+    With `blank_lines`, a lone text's blank lines are documents too, up to its last line of text.
     """
 
-    def __init__(self, sources: Sequence[Source], options: TextOptions, named: bool) -> None:
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        options: TextOptions,
+        named: bool,
+        blank_lines: bool = False,
+    ) -> None:
         if options.group_by and options.documents:
             raise OptionError("--group-by makes the documents, so leave out --documents.")
         self._sources, self._options, self._named = sources, options, named
@@ -42,6 +49,7 @@ class Documents:
         self._lone = len(sources) == 1
         lone_text = named and self._lone and not (self._records.tables or options.metadata)
         self._unit = options.documents or ("lines" if lone_text else "files")
+        self._blank_lines = blank_lines and lone_text and self._unit == "lines"
         self.names: list[str] = []
 
     @property
@@ -121,6 +129,9 @@ class Documents:
         for piece in (piece for block in blocks for piece in io.StringIO(block, newline="\n")):
             blank = blank and piece.isspace()
             if not blank and not in_document and self._unit != "files":
+                while self._blank_lines and len(self.names) + 1 < line:
+                    self._name(f"{prefix}{len(self.names) + 1}")
+                    yield END_OF_DOCUMENT
                 self._name(f"{prefix}{line}")
                 in_document = True
             yield piece.replace("\n", " ") if unwrap and not blank else piece

@@ -71,6 +71,7 @@ def read_corpus(
     rules: TextRules | None = None,
     default_min_count: Callable[[int], int] = lambda tokens: 1,
     by_document: bool = False,
+    blank_lines: bool = False,
     keep: Container[str] = (),
     mark_gaps: bool = False,
     hold_out_last: bool = False,
@@ -82,16 +83,19 @@ def read_corpus(
     `rules` replaces the options' own. `default_min_count` gets the number of tokens read.
     Only `by_document` keeps the documents' names and ends. `keep` is spared by the minimum count.
     With `mark_gaps` a dropped word becomes a break, so that only true neighbours stay adjacent.
+    With `blank_lines` a lone text's document n is its line n.
     """
     threads = min(threads or usable_cores(), _MAX_READERS)
     rules = rules or rules_for(suited_to(inputs, options))
+    if rules.tokenizer == "items":  # a model's rules also decide how its logs are laid out
+        options = replace(options, tokenizer="items")
     documents: Documents | TokenLists
     if isinstance(inputs, TokenLists):
         documents, lexicon = inputs, Lexicon(rules)
         blocks = inputs.encode(lexicon, rules, named=by_document)
     else:
         sources = find_sources(inputs, but=options.metadata)
-        documents, lexicon = Documents(sources, options, by_document), Lexicon(rules)
+        documents, lexicon = Documents(sources, options, by_document, blank_lines), Lexicon(rules)
         text = with_hints(documents, options, windows=not by_document)
         blocks = lexicon.encode(cut_blocks(text, rules), threads)
 

@@ -72,7 +72,9 @@ def rows_of(model: Model, terms: Iterable[str]) -> list[int | None]:
 def read_files(
     inputs: Inputs, text: TextOptions, rules: TextRules, progress: OnProgress
 ) -> Iterator[Texts]:
-    with read_corpus(inputs, text, rules=rules, by_document=True, progress=progress) as corpus:
+    with read_corpus(
+        inputs, text, rules=rules, by_document=True, blank_lines=True, progress=progress
+    ) as corpus:
         words, ends = corpus.vocabulary.words, corpus.document_ends
         yield Texts(words, corpus.ids, ends, corpus.document_names)
 
