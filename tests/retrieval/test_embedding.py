@@ -193,6 +193,9 @@ def test_a_model_of_items_reads_logs_as_items():
     expected = [(VECTORS[1] + VECTORS[3]) / 2, VECTORS[2]]
     assert_close(embed(model, "log.csv", group_by="session", weighting="mean"), expected)
     assert_close(embed(model, "log.txt", weighting="mean"), expected)
+    embed(model, "log.txt", output="d.npz")
+    for corpus in ("d.npz", "log.txt"):
+        assert w2v_cli.search(model, "w1\tw3", corpus=corpus)[0] == ("1", pytest.approx(1))
 
 
 def test_convert_knows_documents_from_words(w2v):

@@ -90,6 +90,8 @@ class Index:
     def _terms(self, text: str) -> list[str]:
         """A table's words, such as `sku-1` and `new york`, may be ones that the rules would cut."""
         index, terms = self.model.vocabulary.index, self.rules.terms
+        if self.rules.tokenizer == "items":  # tabs part these, and a space is part of one
+            return terms(text)
 
         def is_whole(piece: str) -> bool:
             return len(terms(piece)) > 1 and self.rules.normalise(piece) in index
