@@ -9,6 +9,7 @@ from w2v_cli.errors import OptionError
 from w2v_cli.plots.figure import drawing, label_points
 from w2v_cli.plots.loss import plot_loss
 from w2v_cli.plots.pca import plot_projection
+from w2v_cli.plots.picture import Picture
 
 
 def projection(words, components=2):
@@ -24,7 +25,7 @@ def texts_in(svg):
 @pytest.mark.parametrize("components", [2, 3])
 def test_words_stay_text(tmp_path, caplog, components):
     words = ["$x$", "[red]", "$\\frac{$", "<b>&", "café", "ёж"]
-    plot_projection(projection([*words, "a\x1bb"], components), tmp_path / "a.svg")
+    plot_projection(projection([*words, "a\x1bb"], components), Picture(tmp_path / "a.svg"))
     texts = texts_in(tmp_path / "a.svg")
     assert {*words, "a\\x1bb", "PC2 (25% of the variance)"} <= set(texts)
     assert not caplog.text
@@ -37,14 +38,14 @@ def test_equal_runs_give_equal_files(tmp_path, monkeypatch, name, start):
     files = []
     for now in ("0", "1000000"):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", now)
-        plot_projection(projection(["a", "b", "c"]), tmp_path / name)
+        plot_projection(projection(["a", "b", "c"]), Picture(tmp_path / name))
         files.append((tmp_path / name).read_bytes())
     assert files[0].startswith(start)
     assert files[0] == files[1]
 
 
 def test_a_missing_script_is_warned_of_once(tmp_path, caplog):
-    plot_projection(projection(["東京", "京都", "c"]), tmp_path / "a.png")
+    plot_projection(projection(["東京", "京都", "c"]), Picture(tmp_path / "a.png"))
     (warning,) = caplog.messages
     assert "font lacks characters such as 東 京 都" in warning
 
@@ -52,7 +53,7 @@ def test_a_missing_script_is_warned_of_once(tmp_path, caplog):
 def test_crowded_labels_do_not_cover_each_other(tmp_path):
     points = np.vstack([np.random.default_rng(0).normal(0, 0.02, (38, 2)), [[-1, -1], [1, 1]]])
     words = [f"word{number}" for number in range(len(points))]
-    with drawing(tmp_path / "a.png") as figure:
+    with drawing(Picture(tmp_path / "a.png")) as figure:
         axes = figure.add_subplot()
         axes.scatter(*points.T)
         label_points(axes, points, words)
@@ -62,20 +63,20 @@ def test_crowded_labels_do_not_cover_each_other(tmp_path):
 
 
 def test_labels_with_no_room_are_counted(tmp_path, caplog):
-    with drawing(tmp_path / "a.svg", size=(2, 1)) as figure:
+    with drawing(Picture(tmp_path / "a.svg"), size=(2, 1)) as figure:
         label_points(figure.add_subplot(), np.full((20, 2), 0.5), ["crowded"] * 20)
     drawn = texts_in(tmp_path / "a.svg").count("crowded")
     assert f"{20 - drawn} labels found no room" in caplog.text
 
 
 def test_the_loss_curve_counts_whole_epochs_from_one(tmp_path):
-    plot_loss([2.9, 2.5, 2.4], tmp_path / "a.svg")
+    plot_loss([2.9, 2.5, 2.4], Picture(tmp_path / "a.svg"))
     assert texts_in(tmp_path / "a.svg")[:4] == ["1", "2", "3", "epoch"]
 
 
 def test_another_format_is_refused(tmp_path):
     with pytest.raises(OptionError, match=r"\.png, \.svg or \.pdf"):
-        plot_loss([1.0], tmp_path / "a.jpg")
+        plot_loss([1.0], Picture(tmp_path / "a.jpg"))
     assert not any(tmp_path.iterdir())
 
 
@@ -87,13 +88,13 @@ def test_labels_share_one_image_of_the_figure(tmp_path, monkeypatch, name, compo
 
     made, make = [], RendererAgg.__init__
     monkeypatch.setattr(RendererAgg, "__init__", lambda *given: made.append(make(*given)))
-    plot_projection(projection([f"w{n}" for n in range(20)], components), tmp_path / name)
+    plot_projection(projection([f"w{n}" for n in range(20)], components), Picture(tmp_path / name))
     assert 1 <= len(made) <= 3
 
 
 def test_tiny_vectors_are_drawn_as_ordinary_ones_are(tmp_path):
     ordinary = projection(list("abcdefgh"))
-    plot_projection(ordinary, tmp_path / "a.svg")
-    plot_projection(ordinary._replace(points=ordinary.points * 1e-42), tmp_path / "b.svg")
+    plot_projection(ordinary, Picture(tmp_path / "a.svg"))
+    plot_projection(ordinary._replace(points=ordinary.points * 1e-42), Picture(tmp_path / "b.svg"))
     tiny = [text.removesuffix(", in units of 1e-42") for text in texts_in(tmp_path / "b.svg")]
     assert tiny == texts_in(tmp_path / "a.svg")

@@ -11,7 +11,7 @@ from w2v_cli.analysis.weat import Weat, run_weat
 from w2v_cli.api.job import check_outputs, job
 from w2v_cli.api.keywords import DebiasKeywords, ScoreKeywords, WeatKeywords
 from w2v_cli.api.named import ModelsLike, opened, with_names
-from w2v_cli.api.options import Plot, Reading, Saving
+from w2v_cli.api.options import Plotting, Reading, Saving
 from w2v_cli.api.vectors import ModelLike, WordVectors
 from w2v_cli.datasets.figures import read_figures
 from w2v_cli.datasets.specs import Spec, SpecLike
@@ -38,7 +38,7 @@ class WeatOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoreOptions(Options):
+class ScoreOptions(Plotting):
     against: Annotated[
         Path | None,
         Option("Correlate the scores with a table of words and figures.", metavar="TABLE.csv"),
@@ -51,7 +51,6 @@ class ScoreOptions(Options):
         tuple[str, ...],
         Option("Use only these rows of the table. May repeat.", metavar="COL=VALUE"),
     ] = ()
-    plot: Plot = None
     seed: Seed = 0
     encoding: Encoding = "utf-8"
 
@@ -92,8 +91,8 @@ def bias_score(models: ModelsLike, spec: SpecLike, **options: Unpack[ScoreKeywor
     scores = score_bias(named, groups, words, figures, settings.seed)
     a, b = (", ".join(members[:3]) + "…" * (len(members) > 3) for members in groups.values())
     log.info(f"A negative score is nearer a ({a}), and a positive one nearer b ({b}).")
-    if settings.plot:
-        plot_scores(scores, (a, b), figure_name, settings.plot)
+    if settings.picture:
+        plot_scores(scores, (a, b), figure_name, settings.picture)
     return scores
 
 

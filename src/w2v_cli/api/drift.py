@@ -13,7 +13,7 @@ from w2v_cli.analysis.histories import Change, Stage, follow, map_word, most_cha
 from w2v_cli.api.job import check_outputs, job
 from w2v_cli.api.keywords import DriftKeywords
 from w2v_cli.api.named import ModelsLike, opened, with_names
-from w2v_cli.api.options import Plot, Top
+from w2v_cli.api.options import Plotting, Top
 from w2v_cli.datasets.specs import Spec, SpecLike
 from w2v_cli.errors import OptionError
 from w2v_cli.options import Option, Options
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class DriftOptions(Options):
+class DriftOptions(Plotting):
     measure: Annotated[
         Measure | None,
         Option("Auto: procrustes, unless models are sparse or differ in dimension.", none="auto"),
@@ -38,7 +38,6 @@ class DriftOptions(Options):
         int | None,
         Option("Neighbours to list. Auto: 3, or 8 with --word.", low=0, high=100, none="auto"),
     ] = None
-    plot: Plot = None
     encoding: Encoding = "utf-8"
 
 
@@ -73,8 +72,8 @@ def drift(
     )
     neighbors = 3 if settings.neighbors is None else settings.neighbors
     ranking = most_changed(periods, changes, top, neighbors)
-    if settings.plot:
-        plot_changes(periods, changes, len(ranking), settings.plot)
+    if settings.picture:
+        plot_changes(periods, changes, len(ranking), settings.picture)
     return ranking
 
 
@@ -104,11 +103,11 @@ def trajectory(
     if poles:
         place_on_axis(periods, histories, poles)
         log.info("Positions run from −1, toward {1!r}, to +1, toward {0!r}.".format(*poles))
-        if settings.plot:
-            plot_positions(histories, poles, settings.plot)
-    elif settings.plot:
+        if settings.picture:
+            plot_positions(histories, poles, settings.picture)
+    elif settings.picture:
         names = [period.name for period in periods.named]
-        plot_paths([map_word(periods, stages) for stages in histories], names, settings.plot)
+        plot_paths([map_word(periods, stages) for stages in histories], names, settings.picture)
     return [stage for stages in histories for stage in stages]
 
 

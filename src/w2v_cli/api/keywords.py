@@ -39,12 +39,22 @@ class TextKeywords(ReadingKeywords, total=False):
     max_vocab: int | None
 
 
+class PictureKeywords(TypedDict, total=False):
+    title: str | None
+    size: str | None
+    dpi: int
+
+
+class PlotKeywords(PictureKeywords, total=False):
+    plot: PathLike | None
+
+
 class SubwordKeywords(TypedDict, total=False):
     subwords: bool
     ngrams: str | None
 
 
-class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
+class TrainKeywords(TextKeywords, SubwordKeywords, PlotKeywords, total=False):
     dim: int | None
     neg: int | Auto
     window: int | Auto
@@ -69,10 +79,9 @@ class TrainKeywords(TextKeywords, SubwordKeywords, total=False):
     resume: bool
     checkpoint_every: float | Auto
     memory_check: bool
-    plot: PathLike | None
 
 
-class CountingKeywords(TextKeywords, total=False):
+class CountingKeywords(TextKeywords, PlotKeywords, total=False):
     output: PathLike | None
     counts: PathLike | None
     svd: int | Literal["off"] | None
@@ -82,7 +91,6 @@ class CountingKeywords(TextKeywords, total=False):
     matrix: bool
     show: str | None
     axes: Words
-    plot: PathLike | None
     words: Words
     top: int | None
 
@@ -134,7 +142,7 @@ class AnalogyKeywords(ReadingKeywords, total=False):
     top: int | None
 
 
-class PcaKeywords(ReadingKeywords, total=False):
+class PcaKeywords(ReadingKeywords, PictureKeywords, total=False):
     components: int
     neighbors: int
     pairs: bool
@@ -150,11 +158,10 @@ class EvalKeywords(TextKeywords, total=False):
     limit: int | Literal["all"] | None
 
 
-class DriftKeywords(ReadingKeywords, total=False):
+class DriftKeywords(ReadingKeywords, PlotKeywords, total=False):
     measure: str | None
     min_count: int
     neighbors: int | Auto
-    plot: PathLike | None
 
 
 class WeatKeywords(ReadingKeywords, total=False):
@@ -162,11 +169,10 @@ class WeatKeywords(ReadingKeywords, total=False):
     seed: int
 
 
-class ScoreKeywords(ReadingKeywords, total=False):
+class ScoreKeywords(ReadingKeywords, PlotKeywords, total=False):
     against: PathLike | None
     column: str | None
     where: Words
-    plot: PathLike | None
     seed: int
 
 

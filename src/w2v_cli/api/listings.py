@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
-from w2v_cli.api.options import Plot, Top, split_at_commas
+from w2v_cli.api.options import Plotting, Top, split_at_commas
 from w2v_cli.arrays import Array
 from w2v_cli.counting.counts import Counts
 from w2v_cli.counting.ppmi import default_min_pair_count, top_pairs
@@ -16,7 +16,7 @@ from w2v_cli.counting.tfidf import top_idf, top_terms
 from w2v_cli.errors import DataError, OptionError, did_you_mean
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
-from w2v_cli.options import Option, Options
+from w2v_cli.options import Option
 from w2v_cli.plots.arrows import plot_arrows
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Listing(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class View(Options):
+class View(Plotting):
     matrix: Annotated[bool, Option("Print the labelled matrix, with a header row.")] = False
     words: Annotated[tuple[str, ...], Option("Print only these words.", metavar="A,B,C")] = ()
     top: Top = 10
@@ -38,7 +38,6 @@ class View(Options):
         tuple[str, ...],
         Option("Plot words on two columns, or documents on two words.", metavar="A,B"),
     ] = ()
-    plot: Plot = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -57,7 +56,7 @@ class View(Options):
 
     def draw(self, model: Model, counts: Counts) -> None:
         """The named words, or else the `top` words or documents that lie farthest out."""
-        if not self.plot:
+        if not self.picture:
             return
         axes, stage, rows = split_at_commas(self.axes), self.show or "weights", self.rows(model)
         columns = [_find_column(label, model, counts) for label in axes]
@@ -74,7 +73,7 @@ class View(Options):
         points, labels = _with_places(points, labels)
         drawn = range(len(labels)) if rows else best(np.hypot(*points.T), self.top).tolist()
         names = [f"{label} ({stage})" for label in axes]
-        plot_arrows(points[list(drawn)], [labels[each] for each in drawn], names, self.plot)
+        plot_arrows(points[list(drawn)], [labels[each] for each in drawn], names, self.picture)
         log.info(f"Wrote {self.plot}.")
 
 

@@ -35,8 +35,8 @@ def pca(
     **options: Unpack[PcaKeywords],
 ) -> Components:
     """Each word's coordinates, and each axis's share of the variance."""
-    settings, path = PcaOptions.pick(options), Plotting.pick(options, plot=plot).plot
-    check_outputs([model], plot=path)
+    settings, plotting = PcaOptions.pick(options), Plotting.pick(options, plot=plot)
+    check_outputs([model], plot=plotting.plot)
     words = [words] if isinstance(words, str) else list(words)
     if not all(isinstance(word, str) for word in words):
         raise OptionError(f"words must be a flat list of strings, not {words!r:.60}.")
@@ -45,9 +45,9 @@ def pca(
     shares = ", ".join(f"{axis} {share:.1%}" for axis, share in zip("xyz", explained, strict=False))
     spread = "Squared lengths" if settings.origin else "Variance"
     log.info(f"{spread} explained: {shares}; {sum(explained):.1%} in all.")
-    if path:
-        plot_projection(projection, path)
-        log.info(f"Wrote {path}.")
+    if plotting.picture:
+        plot_projection(projection, plotting.picture)
+        log.info(f"Wrote {plotting.plot}.")
     points = zip(projection.words, map(tuple, projection.points.tolist()), strict=True)
     result = Components(dict(points), explained)
     result.projection = projection

@@ -34,13 +34,13 @@ def train(
     """
     address, client = (cluster, None) if isinstance(cluster, str) else (None, cluster)
     text, training = TextOptions.pick(options), TrainOptions.pick(options)
-    run, plot = RunOptions.pick(options, cluster=address), Plotting.pick(options).plot
+    run, plotting = RunOptions.pick(options, cluster=address), Plotting.pick(options)
     inputs, path = inputs_of(corpus), Saving.pick(options, output=output).output
-    check_outputs([inputs, text, training], model=path, plot=plot)
+    check_outputs([inputs, text, training], model=path, plot=plotting.plot)
     model = train_model(inputs, text, training, run, path, progress or ignore_progress, client)
     if path:
         size = size_of(path.stat().st_size)
         log.info(f"Wrote {path}: {len(model.words):,} words × {model.dim}, {size}.")
-    if plot:
-        plot_loss(model.facts.loss or (), plot)
+    if plotting.picture:
+        plot_loss(model.facts.loss or (), plotting.picture)
     return WordVectors(model)

@@ -1,7 +1,6 @@
 """Vectors as arrows from the origin."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,18 +8,21 @@ import numpy as np
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.plots.figure import drawing, label_points, plain
+from w2v_cli.plots.picture import Picture
 
 MAX_ARROWS = 1000
 ARROW_COLOR = "#cc3311"
 
 
-def plot_arrows(points: Floats, labels: Sequence[str], names: Sequence[str], path: Path) -> None:
+def plot_arrows(
+    points: Floats, labels: Sequence[str], names: Sequence[str], picture: Picture
+) -> None:
     """Both axes have the same scale, so the angles are those that a cosine measures."""
     if not 0 < len(points) <= MAX_ARROWS:
         raise OptionError(
             f"A plot takes 1 to {MAX_ARROWS:,} arrows, not {len(points):,}. Set --top."
         )
-    with drawing(path) as figure:
+    with drawing(picture) as figure:
         axes = figure.add_subplot(xlabel=plain(names[0]), ylabel=plain(names[1]))
         axes.scatter(points[:, 0], points[:, 1], s=16, zorder=3)
         origins = np.zeros_like(points)

@@ -1,7 +1,6 @@
 """Pictures of bias scores: the trend, the words, or the words against outside figures."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,13 @@ import numpy as np
 from w2v_cli.analysis.bias_scores import BiasScores, ModelScore, WordScore
 from w2v_cli.plots.figure import drawing, label_points, plain
 from w2v_cli.plots.periods import draw_trend
+from w2v_cli.plots.picture import Picture
 
 _MAX_WORDS = 80
 
 
 def plot_scores(
-    scores: BiasScores, groups: tuple[str, str], figure_name: str | None, path: Path
+    scores: BiasScores, groups: tuple[str, str], figure_name: str | None, picture: Picture
 ) -> None:
     """Draw the trend for several models, or the words' scores for one.
 
@@ -24,7 +24,7 @@ def plot_scores(
     words = sorted(scores.words, key=lambda row: row.score)
     as_list = len(scores.models) == 1 and not figure_name
     height = 1.5 + 0.18 * len(_extremes(words)) if as_list else 6.5
-    with drawing(path, size=(9, height)) as figure:
+    with drawing(picture, size=(9, height)) as figure:
         axes = figure.add_subplot()
         if as_list:
             _draw_words(axes, words, scale)

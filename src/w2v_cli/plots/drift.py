@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,20 +13,21 @@ from w2v_cli.arrays import Floats
 from w2v_cli.model.ranking import best
 from w2v_cli.plots.figure import drawing, label_points, plain
 from w2v_cli.plots.periods import draw_trend, period_labels
+from w2v_cli.plots.picture import Picture
 
 MAX_MAPS = 10
 """The most words that one picture follows. Matplotlib has ten colours for lines."""
 _MAX_LABELS = 40
 
 
-def plot_changes(periods: Periods, changes: Floats, top: int, path: Path) -> None:
+def plot_changes(periods: Periods, changes: Floats, top: int, picture: Picture) -> None:
     """Every compared word's change against its frequency, which shows the noise of rare words."""
     rows = periods.compared
     counts = np.min([periods.models[p].vocabulary.counts[rows[p]] for p in (0, -1)], axis=0)
     points = np.column_stack([counts if counts.all() else rows[-1] + 1, changes])
     named = best(changes, min(top, _MAX_LABELS))
     old, *_, new = period_labels([period.name for period in periods.named])
-    with drawing(path) as figure:
+    with drawing(picture) as figure:
         axes = figure.add_subplot(xscale="log", title=f"Change from {old} to {new}")
         axes.set_xlabel("count, in the model with fewer" if counts.all() else f"rank in {new}")
         axes.set_ylabel(f"cosine distance ({periods.measure})")
@@ -39,7 +39,7 @@ def plot_changes(periods: Periods, changes: Floats, top: int, path: Path) -> Non
         label_points(axes, points[named], [periods.models[-1].words[r] for r in rows[-1, named]])
 
 
-def plot_paths(maps: Sequence[WordMap], names: Sequence[str], path: Path) -> None:
+def plot_paths(maps: Sequence[WordMap], names: Sequence[str], picture: Picture) -> None:
     """A panel for each word. A neighbour has the colour of the last period in which it was one."""
     import matplotlib
 
@@ -48,7 +48,7 @@ def plot_paths(maps: Sequence[WordMap], names: Sequence[str], path: Path) -> Non
     labels = period_labels(names)
     columns = min(2, len(maps))
     rows = math.ceil(len(maps) / columns)
-    with drawing(path, size=(2 + 6 * columns, 1 + 5 * rows)) as figure:
+    with drawing(picture, size=(2 + 6 * columns, 1 + 5 * rows)) as figure:
         panels = [figure.add_subplot(rows, columns, n + 1) for n in range(len(maps))]
         marks = [_draw_map(*pair, labels, colors) for pair in zip(panels, maps, strict=True)]
         for axes, labelled in zip(panels, marks, strict=True):
@@ -81,12 +81,12 @@ def _draw_map(
 
 
 def plot_positions(
-    histories: Sequence[Sequence[Stage]], poles: Mapping[str, Sequence[str]], path: Path
+    histories: Sequence[Sequence[Stage]], poles: Mapping[str, Sequence[str]], picture: Picture
 ) -> None:
     """A line for each word, with its 95% intervals."""
     first, second = map(plain, poles)
     names = [stage.model for stage in histories[0]]
-    with drawing(path, size=(8, 5)) as figure:
+    with drawing(picture, size=(8, 5)) as figure:
         axes = figure.add_subplot(ylabel=f"← {second}      position      {first} →")
         axes.axhline(0, color="0.8", lw=1)
         shifts = 0.03 * (np.arange(len(histories)) - (len(histories) - 1) / 2)

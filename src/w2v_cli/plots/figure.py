@@ -2,7 +2,7 @@
 
 A plot is drawn like this:
 
-    with drawing(path) as figure:
+    with drawing(picture) as figure:
         axes = figure.add_subplot()
         axes.scatter(*points.T)
         axes.set_title(plain(title))
@@ -22,6 +22,7 @@ import numpy as np
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.files.atomic import check_output, write_atomically
+from w2v_cli.plots.picture import Inches, Picture, check_pixels
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -44,11 +45,10 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "grid.color": "0.9",
-    "figure.dpi": 144,
     "savefig.dpi": "figure",
 }
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_LONGEST_LABEL = 60
+_LONGEST_LABEL, _LONGEST_TITLE = 60, 300
 # A label tries each of these distances from its dot (in points, 1/72 inch) at each angle, in order.
 # If it ends up farther away than _NEEDS_LINE, a thin line joins it to the dot.
 _DISTANCES = np.array([4, 7, 11, 16, 22, 30, 40, 52, 66, 82, 100, 125, 155, 190, 230])
@@ -64,28 +64,36 @@ def check_plot_path(path: Path) -> None:
 
 
 @contextmanager
-def drawing(path: Path, size: tuple[float, float] = (8, 6)) -> Iterator["Figure"]:
-    """A figure of `size` inches, saved when the block ends. `$x$` is plain text in it."""
+def drawing(picture: Picture, size: Inches = (8, 6)) -> Iterator["Figure"]:
+    """A figure that is saved when the block ends. `$x$` is plain text in it.
+
+    `size` serves unless the picture has its own.
+    """
+    path, size = picture.path, picture.size or size
     check_plot_path(path)
+    check_pixels(size, picture.dpi)
     import matplotlib
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure = Figure(figsize=size, layout="constrained")
+        figure = Figure(figsize=size, dpi=picture.dpi, layout="constrained")
         # Without a canvas, every label that is measured keeps a blank image of the whole figure.
         FigureCanvasAgg(figure)
+        if picture.title:
+            lines = (plain(line, _LONGEST_TITLE) for line in picture.title.splitlines())
+            figure.suptitle("\n".join(lines), wrap=True, fontweight="bold")
         yield figure
         with write_atomically(path) as file:
             figure.savefig(file, format=_format(path), metadata=_METADATA[_format(path)])
     _warn_of_missing_glyphs([str(warning.message) for warning in caught], path)
 
 
-def plain(text: str) -> str:
+def plain(text: str, longest: int = _LONGEST_LABEL) -> str:
     """A user's text, shortened, and with escapes for the control characters that break an SVG."""
     text = _UNDRAWABLE.sub(lambda match: ascii(match[0])[1:-1], text)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def label_points(

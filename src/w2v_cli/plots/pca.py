@@ -1,7 +1,6 @@
 """A labelled scatter plot of words."""
 
 import math
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.plots.arrows import ARROW_COLOR, draw_arrows, mark_origin
 from w2v_cli.plots.figure import drawing, label_points
+from w2v_cli.plots.picture import Picture
 
 MAX_WORDS = 1000
 # Dark enough to read as text.
@@ -19,7 +19,7 @@ _TINY = 1e-20
 """Matplotlib flattens a plot whose range is near 1e-30, so points below this are rescaled."""
 
 
-def plot_projection(projection: Projection, path: Path) -> None:
+def plot_projection(projection: Projection, picture: Picture) -> None:
     """All axes have the same scale. A word's neighbours share its colour."""
     words, points, explained, arrows, groups, origin = projection
     if len(words) > MAX_WORDS:
@@ -36,7 +36,7 @@ def plot_projection(projection: Projection, path: Path) -> None:
         for number, (axis, share) in enumerate(zip("xyz", explained, strict=False), 1)
     }
     scale = max(1, math.sqrt(len(words) / 100))
-    with drawing(path, size=(8 * scale, 6 * scale)) as figure:
+    with drawing(picture, size=(8 * scale, 6 * scale)) as figure:
         axes: Any = figure.add_subplot(projection="3d" if len(explained) == 3 else None, **names)
         axes.scatter(*points.T, s=16, c=colors, zorder=3)
         starts, ends = points[[a for a, _ in arrows]], points[[b for _, b in arrows]]
