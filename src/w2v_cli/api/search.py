@@ -1,8 +1,9 @@
 """`search`: documents ranked against a query. The command prints `hits`, which holds no list."""
 
+import logging
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Unpack
 
@@ -21,6 +22,13 @@ from w2v_cli.retrieval.embedded import embedded_index
 from w2v_cli.retrieval.query_file import read_queries
 from w2v_cli.retrieval.search import Index, open_index
 from w2v_cli.text.options import TextOptions
+from w2v_cli.text.tokens import TextRules
+from w2v_cli.corpus.reading import Inputs
+from w2v_cli.model.queries import Ranking
+from w2v_cli.retrieval.quoting import stretches_in
+from w2v_cli.retrieval.snippets import best_passages, documents_with, quoted_phrases, wanted_terms
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +40,10 @@ class SearchOptions(Options):
     queries: Annotated[
         Path | None, Option("Answer each line of this file: an id, a tab and a query.")
     ] = None
+    snippets: Annotated[
+        tuple[Path, ...],
+        Option("Quote each hit's best passage from this text. May repeat.", metavar="CORPUS"),
+    ] = ()
     top: Top = 10
 
 
@@ -46,6 +58,19 @@ class Hit(NamedTuple):
     query: str
 
 
+class QuotedMatch(NamedTuple):
+    document: str
+    score: float
+    snippet: str
+
+
+class QuotedHit(NamedTuple):
+    document: str
+    score: float
+    query: str
+    snippet: str
+
+
 @job("search", SearchOptions, TextOptions, shell_keys="model query in format")
 def search(
     model: ModelLike,
@@ -55,6 +80,7 @@ def search(
     like: Words | None = None,
     corpus: CorpusLike | WordVectors | None = None,
     queries: PathLike | None = None,
+    snippets: PathLike | Iterable[PathLike] = (),
     progress: OnProgress | None = None,
     on_error: OnError | None = None,
     **options: Unpack[TextKeywords],
@@ -63,12 +89,13 @@ def search(
 
     A file of `queries`, or a list in `like`, gives `(document, score, query)` rows. The documents
     are a tf-idf model's own, or else those of `corpus`: what `embed` saved, or text, which is
-    ranked by its words' centroids.
+    ranked by its words' centroids. With `snippets`, each row ends in a passage.
     """
-    asked = {"like": like, "queries": queries, "top": top}
+    asked = {"like": like, "queries": queries, "snippets": snippets, "top": top}
     rows = hits(model, query, corpus, progress, on_error, **asked, **options)
-    is_one = query is not None or isinstance(like, str)
-    return [Match(*row[:2]) for row in rows] if is_one else list(rows)
+    if query is None and not isinstance(like, str):
+        return list(rows)
+    return [QuotedMatch(*row[:2], row[3]) if len(row) > 3 else Match(*row[:2]) for row in rows]
 
 
 def hits(
@@ -78,7 +105,7 @@ def hits(
     progress: OnProgress | None,
     on_error: OnError | None,
     **options: Any,
-) -> Iterator[Hit]:
+) -> Iterator[Hit | QuotedHit]:
     """The documents are read before this returns, and each query is answered as it is reached."""
     settings, text = SearchOptions.pick(options), TextOptions.pick(options)
     like, file = settings.like or None, settings.queries
@@ -90,31 +117,65 @@ def hits(
         )
     typed = {each: each for each in like or [query or ""]}
     asked = read_queries(file, text.encoding, text.header) if file else typed
-    index = _index(model, corpus, text, progress or ignore_progress)
-    answer = index.like if like else index.search
+    given = corpus if isinstance(corpus, WordVectors) else () if corpus is None else inputs_of(corpus)
+    index = _index(model, given, text, progress or ignore_progress)
+    # A phrase or a snippet may run over the end of a line.
+    prose = replace(text, context="paragraphs")
+    if index.rules.tokenizer == "items":
+        prose = replace(text, tokenizer="items")
+    phrases = {} if like else {name: quoted_phrases(question) for name, question in asked.items()}
+    having = _having(phrases.values(), settings.snippets or given, prose, index.rules)
+
+    def ranking(name: str, question: str) -> Ranking:
+        if like:
+            return index.like(question, settings.top)
+        if not (having and phrases[name]):
+            return index.search(question, settings.top)
+        allowed = set.intersection(*(having[phrase] for phrase in phrases[name]))
+        if not allowed:
+            log.info(f"No document has the quoted words of {question[:80]!r}.")
+        return [hit for hit in index.search(question, None) if hit[0] in allowed][: settings.top]
 
     def rows() -> Iterator[Hit]:
         for name, question in asked.items():
             try:
-                yield from (Hit(*hit, name) for hit in answer(question, settings.top))
+                yield from (Hit(*hit, name) for hit in ranking(name, question))
             except DataError as error:
                 report(type(error)(f"Query {name}: {error}") if file else error, on_error)
 
-    return rows()
+    if not settings.snippets:
+        return rows()
+    stretches, found = stretches_in(settings.snippets, prose), list(rows())
+    wanted = {n: wanted_terms("" if like else q, index.model, index.rules) for n, q in asked.items()}
+    needs = [(hit.document, wanted[hit.query]) for hit in found]
+    quotes = best_passages(needs, stretches, index.rules)
+    return (QuotedHit(*hit, quote) for hit, quote in zip(found, quotes, strict=True))
+
+
+def _having(
+    phrases: Iterable[list[str]], corpus: Inputs | WordVectors, text: TextOptions, rules: TextRules
+) -> dict[str, set[str]]:
+    """The documents that have each quoted phrase; or nothing, if the text cannot be read again."""
+    if not (quoted := [phrase for each in phrases for phrase in each]):
+        return {}
+    paths = corpus if isinstance(corpus, list | tuple) else ()
+    if paths and all(path.suffix != NPZ and (path.is_file() or path.is_dir()) for path in paths):
+        return documents_with(quoted, stretches_in(paths, text), rules)
+    log.warning(
+        f"The quotes around {quoted[0][:40]!r} are ignored, since a model keeps no word order. "
+        "To insist on a phrase, name the documents' files with --snippets."
+    )
+    return {}
 
 
 def _index(
-    model: ModelLike,
-    corpus: CorpusLike | WordVectors | None,
-    text: TextOptions,
-    progress: OnProgress,
+    model: ModelLike, inputs: Inputs | WordVectors, text: TextOptions, progress: OnProgress
 ) -> Index:
     words = model_of(model, text.encoding)
     if isinstance(words, EmbeddedDocuments):
         raise DataError("Name embedded documents with --in, and their word model with -m.")
-    if isinstance(corpus, WordVectors):
-        return embedded_index(words, model_of(corpus))
-    inputs = () if corpus is None else inputs_of(corpus)
+    if isinstance(inputs, WordVectors):
+        return embedded_index(words, model_of(inputs))
     if isinstance(inputs, list) and any(path.suffix.lower() == NPZ for path in inputs):
         if len(inputs) > 1:
             raise OptionError("Saved documents are searched alone, so give --in only once.")

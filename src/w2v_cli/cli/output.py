@@ -114,7 +114,10 @@ def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:
         return
     by_column = list(zip(columns, *head, strict=True))
     widths = [max(cell_len(_text(cell, 4)) for cell in cells) for cells in by_column]
-    textual = [any(isinstance(cell, str) for cell in cells[1:]) for cells in by_column]
+    # A concordance's `left` is set against the match, so that the matches line up.
+    textual = [
+        name != "left" and any(isinstance(cell, str) for cell in cells) for name, *cells in by_column
+    ]
 
     def line(row: Row) -> str:
         padded = []

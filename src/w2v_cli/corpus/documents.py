@@ -7,11 +7,13 @@ import io
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 
 from w2v_cli.corpus.encodings import is_utf8, refuse_mixture
 from w2v_cli.corpus.grouping import arranged
 from w2v_cli.corpus.records import Record, Records
+from w2v_cli.corpus.stretches import Stretch, contexts_of
 from w2v_cli.errors import OptionError
 from w2v_cli.extraction.extract import is_stored_as_text, refuse_unreadable, text_of, text_of_cell
 from w2v_cli.files.sources import NotTextError, Source
@@ -62,18 +64,30 @@ class Documents:
         return " and ".join(sorted(units))
 
     def __iter__(self) -> Iterator[str]:
-        try:
+        with self._naming_encodings():
             for name, prefix, records in self._wholes():
                 yield from self._split(self._text(records), name, prefix)
-        except NotTextError:
-            self._refuse_mixed_encodings()
-            raise
         if len(set(self.names)) < len(self.names):
             name, times = Counter(self.names).most_common(1)[0]
             log.warning(
                 f"{times:,} documents are called {name[:40]!r}, so results cannot tell them apart. "
                 "Name a column of distinct values with --id-column, and give each file once."
             )
+
+    def stretches(self) -> Iterator[Stretch]:
+        """Instead of the stream: each context as it was written, and where it stands."""
+        by_paragraph = self._options.context == "paragraphs" and self._unit != "lines"
+        with self._naming_encodings():
+            for name, prefix, records in self._wholes():
+                together = self._options.tokenizer == "items" and self._records.tables
+                for part in [list(records)] if together else ([record] for record in records):
+                    first = part[0]
+                    lines_above = 0 if first.text is None else first.line - 1
+                    for context in contexts_of(self._text(part), by_paragraph):
+                        start = context.line if self._unit == "lines" else context.paragraph_line
+                        document = name if self._unit == "files" else f"{prefix}{start}"
+                        line = lines_above + context.line
+                        yield Stretch(document, first.name, line, context.text, context.own)
 
     def _wholes(self) -> Iterator[tuple[str, str, Iterable[Record]]]:
         """Each group, file or row: its name, what its lines' names start with, and its records."""
@@ -147,10 +161,15 @@ class Documents:
         if self._named:
             self.names.append(name)
 
+    @contextmanager
+    def _naming_encodings(self) -> Iterator[None]:
+        try:
+            yield
+        except NotTextError:
+            self._refuse_mixed_encodings()
+            raise
+
     def _refuse_mixed_encodings(self) -> None:
-        texts = [
-            s
-            for s in self._sources
-            if is_stored_as_text(s) and s.suffix not in SPREADSHEETS + PARQUET
-        ]
+        binary = SPREADSHEETS + PARQUET
+        texts = [s for s in self._sources if is_stored_as_text(s) and s.suffix not in binary]
         refuse_mixture(texts, self._options.encoding)

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from w2v_cli.options import Option, Options
 
-Scheme: TypeAlias = Literal["textbook", "sklearn", "bm25", "counts"]
+Scheme: TypeAlias = Literal["textbook", "sklearn", "bm25", "counts", "log-odds"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +45,10 @@ class TfidfOptions(CountingOptions):
     ] = None
     k1: Annotated[float, Option("BM25: how long repeats go on counting.", low=0, high=1000)] = 1.5
     b: Annotated[float, Option("BM25: how much length is held against.", low=0, high=1)] = 0.75
+    prior: Annotated[
+        float | None,
+        Option("Log-odds: the prior's weight in tokens. Auto: the corpus's.", low=1, high=10**15, none="auto"),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

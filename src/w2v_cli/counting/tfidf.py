@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from w2v_cli.arrays import Floats, Ints, Matrix
 from w2v_cli.counting.counts import Counts, reweigh
+from w2v_cli.counting.log_odds import log_odds_formula
 from w2v_cli.counting.options import Scheme, TfidfOptions
 from w2v_cli.model.facts import Documents
 from w2v_cli.model.model import Model
@@ -32,21 +34,24 @@ def inverse_document_frequency(df: Ints, documents: int, scheme: Scheme) -> Floa
 def term_weight(count: Floats, idf: Floats, scheme: Scheme) -> Floats:
     """A term's weight in a query, or in a document before its length is allowed for."""
     tf: Floats = 1 + np.log10(count) if scheme == "textbook" else count
-    return tf if scheme == "counts" else tf * idf
+    return tf if scheme in ("counts", "log-odds") else tf * idf
 
 
 def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
     """The sparse model. It keeps the documents' names and each word's df, for `search`."""
     df = np.diff(counts.matrix.indptr).astype(np.int64)
     weights = _weights(counts.matrix, df, options)
-    _warn_of_surprises(counts, weights)
-    bm25 = {"k1": options.k1, "b": options.b} if options.scheme == "bm25" else {}
-    model = counts.model("tfidf", weights, {"scheme": options.scheme, **bm25})
+    if options.scheme != "log-odds":
+        _warn_of_surprises(counts, weights)
+    own: dict[str, Any] = {"bm25": {"k1": options.k1, "b": options.b}, "log-odds": {"prior": options.prior}}
+    model = counts.model("tfidf", weights, {"scheme": options.scheme, **own.get(options.scheme, {})})
     facts = replace(model.facts, documents=len(counts.columns))
     return replace(model, facts=facts, documents=Documents(counts.columns, df))
 
 
 def _weights(matrix: Matrix, df: Ints, options: TfidfOptions) -> Matrix:
+    if options.scheme == "log-odds":
+        return reweigh(matrix, log_odds_formula(matrix, options.prior))
     idf = inverse_document_frequency(df, matrix.shape[1], options.scheme)
     if options.scheme == "bm25":
         return _bm25_weights(matrix, idf, options.k1, options.b)

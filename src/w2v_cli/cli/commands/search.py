@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from w2v_cli.api.search import Hit, hits, search
+from w2v_cli.api.search import Hit, QuotedHit, hits, search
 from w2v_cli.cli import console
 from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import emit, printable
@@ -38,10 +38,12 @@ def run(
 ) -> None:
     """Rank documents against a query.
 
-    The query is read as the model's corpus was. The options for reading text apply to --in.
+    The query is read as the model's corpus was. The options for reading text apply to --in
+    and --snippets.
 
     Examples:
       w2v search "a fool in the forest"
+      w2v search '"to be or not" question' --snippets plays/
       w2v search --like hamlet.txt
       w2v search "royal wedding" -m model.npz --in articles/
       w2v search "royal wedding" -m model.npz --in documents.npz
@@ -56,12 +58,12 @@ def run(
         if format == "trec":
             _print_trec(rows if query is None else (hit._replace(query="1") for hit in rows))
         else:
-            emit(Hit._fields, rows, format)
+            emit((QuotedHit if options["snippets"] else Hit)._fields, rows, format)
 
 
-def _print_trec(rows: Iterable[Hit]) -> None:
+def _print_trec(rows: Iterable[Hit | QuotedHit]) -> None:
     for query, ranking in groupby(rows, lambda hit: _field(hit.query)):
-        for rank, (document, score, _) in enumerate(ranking, 1):
+        for rank, (document, score, *_) in enumerate(ranking, 1):
             sys.stdout.write(f"{query} Q0 {_field(document)} {rank} {score:z.8f} w2v\n")
 
 
