@@ -62,11 +62,17 @@ def concordance_rows(
         raise OptionError("--plot draws the counts, so add --count.")
     inputs = inputs_of(corpus)
     text = replace(suited_to(inputs, TextOptions.pick(options)), min_count=1, max_vocab=None)
-    check_outputs([inputs, text], plot=picture and picture.path)
+    check_outputs([inputs, text], plot=picture.path if picture else None)
     pattern = Pattern(query, rules_for(text), settings.near, settings.window)
     sought = repr(query[:80]) + (f" near {settings.near[:80]!r}" if settings.near else "")
     if settings.count:
-        with read_corpus(inputs, text, by_document=True, rules=pattern.rules, progress=progress or ignore_progress) as read:
+        with read_corpus(
+            inputs,
+            text,
+            by_document=True,
+            rules=pattern.rules,
+            progress=progress or ignore_progress,
+        ) as read:
             rows = usage(read, pattern)
         total, documents = sum(row.count for row in rows), sum(row.count > 0 for row in rows)
         log.info(f"Found {sought} {total:,} times, in {documents:,} of {len(rows):,} documents.")

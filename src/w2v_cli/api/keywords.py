@@ -100,6 +100,7 @@ class TfidfKeywords(CountingKeywords, total=False):
     stem: str | None
     k1: float
     b: float
+    prior: float | Auto
     idf: bool
 
 
@@ -116,6 +117,14 @@ class EmbedKeywords(TextKeywords, total=False):
     output: PathLike | None
     weighting: str
     whiten: bool
+
+
+class ConcordanceKeywords(TextKeywords, PlotKeywords, total=False):
+    near: str | None
+    window: int
+    width: int
+    count: bool
+    top: int | None
 
 
 class PhrasesKeywords(TextKeywords, total=False):

@@ -13,20 +13,20 @@ from w2v_cli.api.job import job
 from w2v_cli.api.keywords import TextKeywords, Words
 from w2v_cli.api.options import PathLike, Top
 from w2v_cli.api.vectors import ModelLike, WordVectors, model_of
+from w2v_cli.corpus.reading import Inputs
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.formats.models import NPZ
 from w2v_cli.model.embedded import EmbeddedDocuments
+from w2v_cli.model.queries import Ranking
 from w2v_cli.options import Option, Options, path_of
 from w2v_cli.progress import OnProgress, ignore_progress
 from w2v_cli.retrieval.embedded import embedded_index
 from w2v_cli.retrieval.query_file import read_queries
+from w2v_cli.retrieval.quoting import stretches_in
 from w2v_cli.retrieval.search import Index, open_index
+from w2v_cli.retrieval.snippets import best_passages, documents_with, quoted_phrases, wanted_terms
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
-from w2v_cli.corpus.reading import Inputs
-from w2v_cli.model.queries import Ranking
-from w2v_cli.retrieval.quoting import stretches_in
-from w2v_cli.retrieval.snippets import best_passages, documents_with, quoted_phrases, wanted_terms
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +117,9 @@ def hits(
         )
     typed = {each: each for each in like or [query or ""]}
     asked = read_queries(file, text.encoding, text.header) if file else typed
-    given = corpus if isinstance(corpus, WordVectors) else () if corpus is None else inputs_of(corpus)
+    given = (
+        corpus if isinstance(corpus, WordVectors) else () if corpus is None else inputs_of(corpus)
+    )
     index = _index(model, given, text, progress or ignore_progress)
     # A phrase or a snippet may run over the end of a line.
     prose = replace(text, context="paragraphs")
@@ -146,7 +148,9 @@ def hits(
     if not settings.snippets:
         return rows()
     stretches, found = stretches_in(settings.snippets, prose), list(rows())
-    wanted = {n: wanted_terms("" if like else q, index.model, index.rules) for n, q in asked.items()}
+    wanted = {
+        n: wanted_terms("" if like else q, index.model, index.rules) for n, q in asked.items()
+    }
     needs = [(hit.document, wanted[hit.query]) for hit in found]
     quotes = best_passages(needs, stretches, index.rules)
     return (QuotedHit(*hit, quote) for hit, quote in zip(found, quotes, strict=True))

@@ -116,7 +116,8 @@ def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     widths = [max(cell_len(_text(cell, 4)) for cell in cells) for cells in by_column]
     # A concordance's `left` is set against the match, so that the matches line up.
     textual = [
-        name != "left" and any(isinstance(cell, str) for cell in cells) for name, *cells in by_column
+        name != "left" and any(isinstance(cell, str) for cell in cells)
+        for name, *cells in by_column
     ]
 
     def line(row: Row) -> str:

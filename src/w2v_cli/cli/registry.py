@@ -10,6 +10,7 @@ COMMANDS = (
     "pca",
     "tfidf",
     "ppmi",
+    "concordance",
     "embed",
     "search",
     "eval",

@@ -47,7 +47,12 @@ class TfidfOptions(CountingOptions):
     b: Annotated[float, Option("BM25: how much length is held against.", low=0, high=1)] = 0.75
     prior: Annotated[
         float | None,
-        Option("Log-odds: the prior's weight in tokens. Auto: the corpus's.", low=1, high=10**15, none="auto"),
+        Option(
+            "Log-odds: the prior's weight in tokens. Auto: the corpus's.",
+            low=1,
+            high=10**15,
+            none="auto",
+        ),
     ] = None
 
 

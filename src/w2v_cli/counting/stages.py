@@ -6,6 +6,7 @@ import numpy as np
 
 from w2v_cli.arrays import Array
 from w2v_cli.counting.counts import Counts
+from w2v_cli.counting.log_odds import log_odds_formula
 from w2v_cli.counting.ppmi import margins, pmi
 from w2v_cli.counting.tfidf import bm25_half_counts, term_weight
 from w2v_cli.model.model import Model
@@ -16,6 +17,9 @@ def cells_at(
 ) -> Array:
     """rows × columns. The PMI of a pair that was never seen is −∞."""
     options, chosen = model.facts.options, (list(rows), list(columns))
+    if stage == "weights" and options.get("scheme") == "log-odds":  # the model keeps those above 0
+        seen = counts.matrix[chosen[0]][:, chosen[1]].toarray()
+        return log_odds_formula(counts.matrix, options["prior"])(seen, *np.ix_(*chosen))
     is_weighed = stage == "weights" and options.get("scheme") != "counts"
     matrix = model.storage.matrix if is_weighed else counts.matrix
     cells: Array = matrix[chosen[0]][:, chosen[1]].toarray()

@@ -43,8 +43,13 @@ def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
     weights = _weights(counts.matrix, df, options)
     if options.scheme != "log-odds":
         _warn_of_surprises(counts, weights)
-    own: dict[str, Any] = {"bm25": {"k1": options.k1, "b": options.b}, "log-odds": {"prior": options.prior}}
-    model = counts.model("tfidf", weights, {"scheme": options.scheme, **own.get(options.scheme, {})})
+    own: dict[str, Any] = {
+        "bm25": {"k1": options.k1, "b": options.b},
+        "log-odds": {"prior": options.prior},
+    }
+    model = counts.model(
+        "tfidf", weights, {"scheme": options.scheme, **own.get(options.scheme, {})}
+    )
     facts = replace(model.facts, documents=len(counts.columns))
     return replace(model, facts=facts, documents=Documents(counts.columns, df))
 

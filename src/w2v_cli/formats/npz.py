@@ -35,8 +35,9 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOF
 
 def save_npz(model: Model, path: Path) -> None:
     arrays = _storage_members(model.storage) | dict(sorted(_optional_members(model).items()))
+    is_new = _is_new(model.rules) or model.facts.options.get("scheme") == "log-odds"
     meta = {
-        "format_version": 2 if _SINCE_VERSION_2 & arrays.keys() or _is_new(model.rules) else 1,
+        "format_version": 2 if _SINCE_VERSION_2 & arrays.keys() or is_new else 1,
         "kind": model.facts.kind,
         "options": dict(model.facts.options),
         "text": _stored_rules(model.rules),

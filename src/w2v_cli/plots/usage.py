@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from w2v_cli.plots.figure import Picture, drawing, plain
+from w2v_cli.plots.figure import drawing, plain
+from w2v_cli.plots.picture import Picture
 from w2v_cli.retrieval.concordance import Usage
 
 _MOST_BARS = 50
@@ -27,7 +28,9 @@ def plot_usage(rows: Sequence[Usage], sought: str, groups: str | None, picture: 
             axes.set_yticks(range(len(rows)), [plain(row.document) for row in rows])
             axes.set(xlabel=_RATE, ylim=(len(rows) - 0.4, -0.6), xlim=(0, None))
         else:
-            places, pooled = np.unique(np.array(dates if is_dated else range(1, len(rows) + 1)), return_inverse=True)
+            places, pooled = np.unique(
+                np.array(dates if is_dated else range(1, len(rows) + 1)), return_inverse=True
+            )
             counts = np.bincount(pooled, [row.count for row in rows])
             tokens = np.bincount(pooled, [row.tokens for row in rows])
             rates = 1e6 * counts / np.maximum(tokens, 1)

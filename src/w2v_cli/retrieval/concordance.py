@@ -52,7 +52,9 @@ def passages(stretch: Stretch, pattern: Pattern, width: int) -> Iterator[Passage
             low, high = widened(text, start, end, width)
             low = min(low, terms[other].start)
             high = max(high, terms[other + max(0, pattern.near_length - 1)].end)
-            left, match, right = map(on_one_line, (text[low:start], text[start:end], text[end:high]))
+            left, match, right = map(
+                on_one_line, (text[low:start], text[start:end], text[end:high])
+            )
             line = stretch.line + text.count("\n", 0, start)
             yield Passage(stretch.document, line, left.strip(), match, right.strip())
 
@@ -73,7 +75,10 @@ def usage(corpus: Corpus, pattern: Pattern) -> list[Usage]:
     for start in range(0, corpus.ids.size, _BLOCK):
         low = max(0, start - pattern.reach)
         ids = corpus.ids.read(low, start + _BLOCK + pattern.reach)
-        for total, places in ((counts, pattern.find(marks[ids])[0]), (breaks, np.flatnonzero(ids < 0))):
+        for total, places in (
+            (counts, pattern.find(marks[ids])[0]),
+            (breaks, np.flatnonzero(ids < 0)),
+        ):
             own = low + places[(low + places >= start) & (low + places < start + _BLOCK)]
             total += np.bincount(np.searchsorted(ends, own, side="right"), minlength=len(ends))
     tokens = np.diff(ends, prepend=0) - breaks
