@@ -1,6 +1,5 @@
 """Finding a word, beside reading the same corpus for training."""
 
-import statistics
 import sys
 
 import peer
@@ -15,7 +14,9 @@ read_corpus([pathlib.Path(sys.argv[1])], TextOptions())
 
 
 def median_run(*arguments):
-    return statistics.median_low(timed(sys.executable, *arguments) for _ in range(3))
+    return sorted(
+        (timed(sys.executable, *arguments) for _ in range(3)), key=lambda run: run.seconds
+    )[1]
 
 
 def word(size):

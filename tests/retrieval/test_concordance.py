@@ -65,9 +65,9 @@ def test_counts_are_the_vocabularys(options, pieces):
 
 def test_passages_as_they_were_written():
     assert concordance("WAR", "f", width=9) == [
-        ("a.txt", 3, "The", "War", "on"),
-        ("a.txt", 4, "the", "war", ", ended."),
-        ("b.txt", 1, "is no", "war", "."),
+        ("a.txt", 3, "The ", "War", " on"),
+        ("a.txt", 4, "the ", "war", ", ended."),
+        ("b.txt", 1, "is no ", "war", "."),
     ]
     assert [row.match for row in concordance("war* on", "f")] == ["War on", "Warfare on"]
     assert concordance("on poverty", "f") == []
@@ -102,7 +102,7 @@ def test_a_long_line_and_small_blocks_lose_no_match(monkeypatch):
 def test_groups_name_their_rows(w2v):
     Path("a.csv").write_text("id,year,text\nx,1990,war and peace\ny,2000,peace\nz,1990,=war\n")
     assert w2v("concordance", "war", "a.csv", "--group-by", "year").rows == [
-        ["1990", "2", "", "war", "and peace", "x"],
+        ["1990", "2", "", "war", " and peace", "x"],
         ["1990", "4", "=", "war", "", "z"],
     ]
     rows = w2v("concordance", "war", "a.csv", "--group-by=year", "--count", "--plot=a.svg").rows

@@ -44,19 +44,20 @@ def passages(stretch: Stretch, pattern: Pattern, width: int) -> Iterator[Passage
     text = stretch.text
     if not pattern.may_be_in(text):
         return
-    terms = located_terms(text, pattern.rules)
+    offset, part = pattern.part_to_search(text)
+    terms = located_terms(part, pattern.rules)
     marks = np.array([pattern.mark(term.token) for term in terms], np.int64)
     for first, other in zip(*pattern.find(marks), strict=True):
-        start, end = terms[first].start, terms[first + pattern.length - 1].end
+        start, end = offset + terms[first].start, offset + terms[first + pattern.length - 1].end
         if start in stretch.own:
             low, high = widened(text, start, end, width)
-            low = min(low, terms[other].start)
-            high = max(high, terms[other + max(0, pattern.near_length - 1)].end)
+            low = min(low, offset + terms[other].start)
+            high = max(high, offset + terms[other + max(0, pattern.near_length - 1)].end)
             left, match, right = map(
                 on_one_line, (text[low:start], text[start:end], text[end:high])
             )
             line = stretch.line + text.count("\n", 0, start)
-            yield Passage(stretch.document, line, left.strip(), match, right.strip())
+            yield Passage(stretch.document, line, left.lstrip(), match, right.rstrip())
 
 
 def all_passages(

@@ -40,6 +40,17 @@ class Pattern:
         rough = self._rough(text)
         return all(clue in rough for clue in self._clues)
 
+    def part_to_search(self, text: str) -> tuple[int, str]:
+        """Its start, and the text. A lone word needs only the pieces around its clue."""
+        if len(self._words) > 1 or self.rules.phrases or self.rules.tokenizer == "items":
+            return 0, text
+        clue, rough = self._clues[0], self._rough(text)
+        if rough.count(" ") != text.count(" "):  # the spaces are how a place is found again
+            return 0, text
+        pieces = text.split(" ")
+        first, last = (rough.count(" ", 0, at) for at in (rough.find(clue), rough.rfind(clue)))
+        return sum(map(len, pieces[:first])) + first, " ".join(pieces[first : last + 1])
+
     def find(self, marks: Array) -> tuple[Ints, Ints]:
         """Where each match starts, and where its `near` word does, or else the match again."""
         starts = _starts(marks, 0, self.length)
