@@ -30,8 +30,8 @@ def hard_debias(
     """A model without the direction, whose facts hold the direct bias of `words` before and after.
 
     Its vectors have length 1, unless the model has documents: a search adds up the vectors of the
-    query's words, so there each word keeps its length. Context vectors are dropped, since they fit
-    the old vectors and carry their bias.
+    query's words, so there each word keeps its length. Context vectors and single runs are dropped,
+    since they fit the old vectors and carry their bias.
     """
     model = named.model
     vectors = unit_rows(model.storage.whole(f"Debiasing {named.name}"))
@@ -62,6 +62,8 @@ def hard_debias(
         f"Neutralised {len(neutral):,} words, equalised {equalised:,} "
         f"and kept {len(spared) - equalised:,}."
     )
+    if model.runs:
+        log.warning("Only the mean of the runs is debiased, so the new model has no single runs.")
     facts = Facts(
         kind="debiased",
         options=model.facts.options,
@@ -80,6 +82,7 @@ def hard_debias(
         storage=Dense(vectors),
         facts=facts,
         contexts=None,
+        runs=None,
         documents=documents,
         subwords=subwords,
     )

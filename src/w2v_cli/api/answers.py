@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from operator import add
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypeAlias, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 from w2v_cli.api.asked import checked_word
 from w2v_cli.api.options import Top
 from w2v_cli.arrays import Ints
 from w2v_cli.errors import DataError, OptionError, UnknownWordError
+from w2v_cli.model.agreement import outlier_support, support
 from w2v_cli.model.model import Model
 from w2v_cli.model.queries import (
     SCORERS,
@@ -73,6 +75,10 @@ class SimilarOptions(Options):
                 "--all, --to, --plus, --minus, --contexts and --next."
             )
 
+    def judged_in(self, model: Model) -> bool:
+        """Whether the model's runs can judge the answers. They keep no output vectors."""
+        return model.runs is not None and not (self.contexts or self.next)
+
     def reached_by(self, score: float) -> bool:
         return self.min_score is None or score >= self.min_score
 
@@ -90,7 +96,21 @@ class Answer(NamedTuple):
     query: str
 
 
-Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[Answer]]
+class JudgedAnswer(NamedTuple):
+    """An answer of a model of several runs, with the fields of `Support`."""
+
+    word: str
+    score: float
+    query: str
+    agreement: float
+    low: float | None
+    high: float | None
+
+
+AnyAnswer: TypeAlias = Answer | JudgedAnswer
+_Found: TypeAlias = Sequence[tuple[Any, ...]]
+"""A query's answers, each without the `query` field."""
+Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[AnyAnswer]]
 """Answers each query in turn. It is prepared once, and may be called as more queries arrive."""
 
 
@@ -111,9 +131,14 @@ def neighbours(
     def parse(word: str) -> tuple[Query, str]:
         return Query((row(word), *added), subtracted), word + arithmetic
 
-    def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
-        rankings = rank(row.model, queries, options.top, scorer, options.contexts, only, among)
-        return ([pair for pair in each if options.reached_by(pair[1])] for each in rankings)
+    def answer(queries: Sequence[Query]) -> Iterable[_Found]:
+        ranked = rank(row.model, queries, options.top, scorer, options.contexts, only, among)
+        kept = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
+        if not options.judged_in(model):
+            return kept
+        rankings = list(kept)
+        supports = support(row.model, queries, rankings, options.top, only, among)
+        return (list(map(add, *both)) for both in zip(rankings, supports, strict=True))
 
     return _in_batches(row, parse, answer, on_error)
 
@@ -123,14 +148,16 @@ def outliers(
 ) -> Answerer[str]:
     """All the words together are one query."""
 
-    def answer(asked: Iterable[str]) -> Iterator[Answer]:
+    def answer(asked: Iterable[str]) -> Iterator[AnyAnswer]:
         words = list(map(checked_word, asked))
         row = RowFinder(model.with_guesses(words), zero_allowed=False)
         rows = list(dict.fromkeys(_parsed(words, row, on_error)))
         if len(rows) < 3:
             raise DataError("--odd-one-out needs three different words that the model knows.")
         query, ranking = " ".join(words), rank_outliers(row.model, rows, options.top)
-        return (Answer(word, score, query) for word, score in ranking if options.reached_by(score))
+        judged = outlier_support(row.model, rows, options.top) if model.runs else {}
+        kept = (pair for pair in ranking if options.reached_by(pair[1]))
+        return (_answer(query, word, score, *judged.get(word, ())) for word, score in kept)
 
     return answer
 
@@ -187,21 +214,25 @@ class RowFinder:
 def _in_batches(
     finder: RowFinder,
     parse: Callable[[Asked], tuple[Query, str]],
-    answer: Callable[[Sequence[Query]], Iterable[Ranking]],
+    answer: Callable[[Sequence[Query]], Iterable[_Found]],
     on_error: OnError | None,
 ) -> Answerer[Asked]:
     model = finder.model
 
-    def answer_all(asked: Iterable[Asked]) -> Iterator[Answer]:
+    def answer_all(asked: Iterable[Asked]) -> Iterator[AnyAnswer]:
         pending = iter(asked)
         while batch := list(islice(pending, _BATCH)):
             finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
             if found := list(_parsed(batch, parse, on_error)):
                 queries, labels = zip(*found, strict=True)
                 for label, ranking in zip(labels, answer(queries), strict=True):
-                    yield from (Answer(word, score, label) for word, score in ranking)
+                    yield from (_answer(label, *fields) for fields in ranking)
 
     return answer_all
+
+
+def _answer(query: str, word: str, score: float, *judged: Any) -> AnyAnswer:
+    return JudgedAnswer(word, score, query, *judged) if judged else Answer(word, score, query)
 
 
 def _parsed(

@@ -35,7 +35,8 @@ class ConvertOptions(Reading):
         Dtype | None, Option("How an .npz holds each number. By default, as the model does.")
     ] = None
     vectors_only: Annotated[
-        bool, Option("Leave out the output vectors, which --contexts and --next need.")
+        bool,
+        Option("Leave out the output vectors, which --contexts and --next need, and single runs."),
     ] = False
 
 
@@ -63,7 +64,7 @@ def convert(model: ModelLike, output: PathLike, **options: Unpack[ConvertKeyword
         converted = with_subwords(converted, spelling.lengths, usable_cores())
     if settings.vectors_only:
         vocabulary = Vocabulary(converted.words, converted.vocabulary.counts)  # no rare words
-        converted = replace(converted, vocabulary=vocabulary, contexts=None)
+        converted = replace(converted, vocabulary=vocabulary, contexts=None, runs=None)
     if settings.dtype:
         converted = _with_dtype(converted, settings.dtype)
     save_model(converted, path, header=settings.header)
@@ -81,6 +82,8 @@ def _with_dtype(model: Model, dtype: Dtype) -> Model:
             subwords = replace(subwords, vectors=ngrams.astype(np.float16))
     if dtype != "float32" and model.contexts:
         log.info("The output vectors stay float32. --vectors-only leaves them out.")
+    if dtype == "int8" and model.runs:
+        log.info("The single runs stay float16. --vectors-only leaves them out.")
     return replace(model, storage=storage, subwords=subwords)
 
 

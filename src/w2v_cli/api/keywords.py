@@ -75,6 +75,8 @@ class TrainKeywords(TextKeywords, SubwordKeywords, PlotKeywords, total=False):
     round_size: int | Auto
     init: PathLike | None
     hold_out_last: bool
+    runs: int
+    bootstrap: bool
     threads: int | Auto
     resume: bool
     checkpoint_every: float | Auto

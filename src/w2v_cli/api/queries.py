@@ -12,6 +12,8 @@ from typing import Any, Unpack
 from w2v_cli.api.answers import (
     AnalogyOptions,
     Answer,
+    AnyAnswer,
+    JudgedAnswer,
     OnError,
     SimilarOptions,
     analogies,
@@ -35,14 +37,18 @@ def similar(
     *,
     on_error: OnError | None = None,
     **options: Unpack[SimilarKeywords],
-) -> list[Answer]:
-    """The nearest words to a word or vector, or to each of many, as `(word, score, query)` rows."""
+) -> list[AnyAnswer]:
+    """The nearest words to a word or vector, or to each of many, as `(word, score, query)` rows.
+
+    A model of several runs adds `agreement`, `low` and `high`.
+    """
     asked: Any = [words] if isinstance(words, str) else words
     if is_numeric(words):
         opened, asked = with_vectors(model_of(model, Reading.pick(options).encoding), words)
         model = WordVectors(opened)
     groups = None if asked is None else [asked]
-    return list(chain.from_iterable(similar_rows(model, groups, on_error=on_error, **options)))
+    _, rows = similar_rows(model, groups, on_error=on_error, **options)
+    return list(chain.from_iterable(rows))
 
 
 def similar_rows(
@@ -51,7 +57,8 @@ def similar_rows(
     *,
     on_error: OnError | None,
     **options: Any,
-) -> Iterator[Iterator[Answer]]:
+) -> tuple[Sequence[str], Iterator[Iterator[AnyAnswer]]]:
+    """The names of the columns, and the rows."""
     among, encoding = options.get("among"), Reading.pick(options).encoding
     is_listed = isinstance(among, Iterable) and not isinstance(among, str | os.PathLike)
     settings = SimilarOptions.pick(options, among=None if is_listed else among)
@@ -64,10 +71,11 @@ def similar_rows(
     opened = model_of(model, encoding)
     if groups is None:
         groups = [(word for row, word in enumerate(opened.words) if opened.has_vector(row))]
+    columns = JudgedAnswer._fields if settings.judged_in(opened) else Answer._fields
     if settings.odd_one_out:
-        return map(outliers(opened, settings, on_error), [chain.from_iterable(groups)])
+        return columns, map(outliers(opened, settings, on_error), [chain.from_iterable(groups)])
     rows = None if among is None else candidate_rows(opened, among, encoding)
-    return map(neighbours(opened, settings, on_error, rows), groups)
+    return columns, map(neighbours(opened, settings, on_error, rows), groups)
 
 
 @job("analogy", AnalogyOptions, Reading, shell_keys="model triple format")
@@ -76,7 +84,7 @@ def analogy(
     *words: str | Iterable[Sequence[str]],
     on_error: OnError | None = None,
     **options: Unpack[AnalogyKeywords],
-) -> list[Answer]:
+) -> list[AnyAnswer]:
     """The words nearest to a − b + c. Give the three words, or one list of such triples."""
     many = len(words) == 1 and not isinstance(words[0], str)
     groups = [words[0] if many else [checked_triple(words)]]
@@ -95,7 +103,7 @@ def analogy_rows(
     *,
     on_error: OnError | None,
     **options: Any,
-) -> Iterator[Iterator[Answer]]:
+) -> Iterator[Iterator[AnyAnswer]]:
     settings = AnalogyOptions.pick(options)
     opened = model_of(model, Reading.pick(options).encoding)
     return map(analogies(opened, settings, on_error), groups)

@@ -33,6 +33,8 @@ class WordVectors:
 
     def __init__(self, model: Model) -> None:
         self._model = model
+        # The methods give no agreement, so they need not spend time on the single runs.
+        self._mean = replace(model, runs=None) if model.runs else model
 
     @property
     def words(self) -> list[str]:
@@ -90,10 +92,11 @@ class WordVectors:
     ) -> list[Neighbour]:
         """The words nearest to a word or a vector; with `contexts`, the likeliest contexts."""
         options = SimilarOptions.pick({}, top=top, plus=plus, minus=minus, contexts=bool(contexts))
+        model = self._mean
         if is_numeric(word):
-            model, words = with_vectors(self._model, word)
+            model, words = with_vectors(model, word)
         else:
-            model, words = self._model, [checked_word(word)]
+            words = [checked_word(word)]
         if len(words) != 1:
             raise OptionError("Give one vector. The function `similar` takes many.")
         return [Neighbour(*answer[:2]) for answer in neighbours(model, options)(words)]
@@ -101,7 +104,7 @@ class WordVectors:
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
         options = SimilarOptions(to=(checked_word(second),))
-        return next(neighbours(self._model, options)([first])).score
+        return next(neighbours(self._mean, options)([first])).score
 
     def analogy(
         self,

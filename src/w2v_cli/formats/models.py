@@ -102,6 +102,8 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     check_finite(model.words, model.storage.whole(f"Saving as {format}"), "the model")
     if model.subwords:
         log.warning(f"{path} gets only the known words. An .npz would keep the n-grams too.")
+    if model.runs:
+        log.warning(f"{path} gets only the mean of the runs. An .npz would keep each run too.")
     if format == PROJECTOR:
         save_projector(model, path)
     else:
@@ -139,5 +141,6 @@ def first_words(model: Model, limit: int | None) -> Model:
             word_model=model.facts.word_model,
         ),
         contexts=contexts and contexts.first(limit),
+        runs=model.runs.first(limit) if model.runs else None,
         singular_values=None,
     )

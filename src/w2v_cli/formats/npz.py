@@ -20,6 +20,7 @@ from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.model import Model
 from w2v_cli.model.ngrams import LONGEST, Lengths
 from w2v_cli.model.quantised import Quantised
+from w2v_cli.model.runs import Runs
 from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.model.subwords import FittedSubwords, HashedSubwords, Subwords
 from w2v_cli.model.whitening import Whitening
@@ -27,7 +28,7 @@ from w2v_cli.text.tokens import TextRules
 
 Record = TypeVar("Record", Facts, TextRules)
 FORMAT_VERSION = 2
-_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors", "word_weights"}
+_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors", "word_weights", "run_vectors"}
 """A file with neither these members nor new rules is version 1, which every release opens whole."""
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
@@ -85,6 +86,8 @@ def _optional_members(model: Model) -> dict[str, Array]:
     if model.contexts:
         members |= {"context_vectors": model.contexts.vectors, "mean": model.contexts.mean}
         members["input_vectors"] = model.contexts.inputs
+    if model.runs:
+        members["run_vectors"] = model.runs.vectors
     if subwords := model.subwords:
         members["ngram_lengths"] = np.array(subwords.lengths, np.int64)
         members["ngram_vectors"] = subwords.vectors
@@ -133,6 +136,7 @@ def _model_from(members: MappedArrays, path: Path) -> Model:
         documents=documents,
         singular_values=_fitting(members, "singular_values", storage.dim),
         subwords=_subwords_from(members, storage),
+        runs=_runs_from(members, storage),
         verify=members.checksums.verify,
     )
 
@@ -147,6 +151,15 @@ def _contexts_from(members: dict[str, Array], storage: Storage) -> Contexts | No
     if any(array is not None and array.dtype != np.float32 for array in contexts):
         raise ValueError("its context_vectors or mean have the wrong type")
     return contexts
+
+
+def _runs_from(members: dict[str, Array], storage: Storage) -> Runs | None:
+    if (vectors := members.get("run_vectors")) is None:
+        return None
+    fits = vectors.shape[1:] == (len(storage), storage.dim) and vectors.dtype == np.float16
+    if not fits or len(vectors) < 2:
+        raise ValueError("its run_vectors do not fit its vectors")
+    return Runs(vectors)
 
 
 def _subwords_from(members: dict[str, Array], storage: Storage) -> Subwords | None:

@@ -11,6 +11,7 @@ from w2v_cli.arrays import Floats
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.errors import UnknownWordError, did_you_mean
 from w2v_cli.model.facts import Contexts, Documents, Facts
+from w2v_cli.model.runs import Runs
 from w2v_cli.model.storage import Dense, Rows, Storage
 from w2v_cli.model.subwords import HashedSubwords, Subwords
 from w2v_cli.text.tokens import MAX_TOKEN_LENGTH, TextRules
@@ -36,6 +37,7 @@ class Model:
     documents: Documents | None = None
     singular_values: Floats | None = None
     subwords: Subwords | None = None
+    runs: Runs | None = None
     guesses: dict[str, Floats] = field(default_factory=dict)
     """The vectors of some unseen words, or a caller's own. They have the rows after the
     vocabulary's, so `find` and `take` serve them too. They are never anyone's neighbours."""
@@ -77,6 +79,11 @@ class Model:
             more = f" and {len(guesses) - 5:,} more" if len(guesses) > 5 else ""
             log.warning(f"Not in {name}, so guessed from the spelling: {named}{more}.")
         return replace(self, guesses=self.guesses | guesses)
+
+    def each_run(self) -> list["Model"]:
+        """The single runs, if this model is the mean of several. They share its guesses."""
+        storages = self.runs.storages if self.runs else []
+        return [replace(self, storage=each, contexts=None, runs=None) for each in storages]
 
     def is_guess(self, row: int) -> bool:
         return row >= len(self.words)

@@ -112,13 +112,20 @@ def rank(
                 order = best(scores, top)
                 words = [model.word(only[place]) for place in order]
             else:
-                scores[model.storage.zero_rows if scores.any() else slice(None)] = -np.inf
-                inputs = () if keep_inputs else query.plus + query.minus
-                scores[[row for row in inputs if not model.is_guess(row)]] = -np.inf
-                order = best(scores, top) if among is None else among[best(scores[among], top)]
-                order = order[scores[order] > -np.inf]
+                order = best_rows(model, Query(()) if keep_inputs else query, scores, top, among)
                 words = [model.words[row] for row in order]
             yield list(zip(words, scores[order].tolist(), strict=True))
+
+
+def best_rows(
+    model: Model, query: Query, scores: Floats, top: int | None, among: Ints | None
+) -> Ints:
+    """The rows of the best scores. Those of zero vectors and of the query are overwritten."""
+    scores[model.storage.zero_rows if scores.any() else slice(None)] = -np.inf
+    scores[[row for row in query.plus + query.minus if not model.is_guess(row)]] = -np.inf
+    order = best(scores, top) if among is None else among[best(scores[among], top)]
+    found: Ints = order[scores[order] > -np.inf]
+    return found
 
 
 def rank_outliers(model: Model, rows: Sequence[int], top: int | None) -> Ranking:

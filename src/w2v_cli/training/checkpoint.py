@@ -2,14 +2,15 @@
 
 import logging
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from w2v_cli.arrays import Array
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.files.atomic import remove_partial_files
 from w2v_cli.formats.archive import read_into, write_arrays
@@ -20,7 +21,12 @@ from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
 log = logging.getLogger(__name__)
-_NOT_FLAGS = {"digest": "the text", "init": "the --init model", "loss_function": "--loss"}
+_NOT_FLAGS = {
+    "digest": "the text",
+    "document_ends": "the documents",
+    "init": "the --init model",
+    "loss_function": "--loss",
+}
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
@@ -31,6 +37,17 @@ class History:
     rounds: int = 0
     loss: list[float] = field(default_factory=list)
     examples: list[int] = field(default_factory=list)
+    earlier_rounds: int = 0
+    earlier_losses: list[list[float]] = field(default_factory=list)
+    """Of the runs that have ended, where there are several."""
+
+    @property
+    def all_rounds(self) -> int:
+        return self.earlier_rounds + self.rounds
+
+    def next_run(self) -> "History":
+        losses = [*self.earlier_losses, self.losses()]
+        return History(earlier_rounds=self.all_rounds, earlier_losses=losses)
 
     def add(self, epoch: int, tally: Tally) -> None:
         if epoch == len(self.loss):
@@ -64,9 +81,8 @@ class Checkpoint:
             return shards
         return None
 
-    def start(self, weights: Weights, resume: bool) -> History:
-        """The history to go on from. If there is one, the weights are loaded too."""
-        self._weights = weights
+    def start(self, resume: bool) -> History:
+        """The history to go on from."""
         if not self.path.exists():
             if resume:
                 log.warning(
@@ -76,17 +92,20 @@ class Checkpoint:
         if not resume:
             log.warning(f"Starting afresh. To go on from {self.path}, stop now and add --resume.")
             with suppress(*_DAMAGE):
-                self._saved_rounds = History(**self._read_state()["history"]).rounds
+                self._saved_rounds = History(**self._read_state()["history"]).all_rounds
             return History()
-        try:
+        with self._explain_damage():
             history = History(**self._read_state()["history"])
-            read_into(self.path, weights.arrays())
-            self._saved_rounds = history.rounds
-            return history
-        except OptionError:
-            raise
-        except _DAMAGE as error:
-            raise DataError(f"{self.path} is damaged. Delete it to start afresh.") from error
+        self._saved_rounds = history.all_rounds
+        return history
+
+    def watch(self, weights: Weights, earlier_runs: Mapping[str, Array]) -> None:
+        """These are what is saved from now on."""
+        self._shards, self._arrays = len(weights.inputs), {**weights.arrays(), **earlier_runs}
+
+    def restore(self, arrays: Mapping[str, Array]) -> None:
+        with self._explain_damage():
+            read_into(self.path, arrays)
 
     def save_if_due(self, history: History) -> None:
         if (started := time.monotonic()) >= self._due:
@@ -121,21 +140,29 @@ class Checkpoint:
 
     def _save(self, history: History) -> bool:
         """Progress is never written over: neither this run's from before, nor another's."""
-        if history.rounds <= self._saved_rounds:
+        if history.all_rounds <= self._saved_rounds:
             return True
-        shards = len(self._weights.inputs)
-        state = {"identity": self._identity, "shards": shards, "history": asdict(history)}
+        state = {"identity": self._identity, "shards": self._shards, "history": asdict(history)}
         try:
             if is_another_runs := not self._saved_rounds and self.path.exists():
                 self.path.replace(self._aside)
-            write_arrays(self.path, {"state": pack_json(state), **self._weights.arrays()})
+            write_arrays(self.path, {"state": pack_json(state), **self._arrays})
         except (DataError, OSError) as error:  # no reason to lose the run as well
             log.warning(str(error))
             return False
-        self._saved_rounds = history.rounds
+        self._saved_rounds = history.all_rounds
         if is_another_runs:
             log.warning(f"Moved the checkpoint of another run to {self._aside}.")
         return True
+
+    @contextmanager
+    def _explain_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except OptionError:
+            raise
+        except _DAMAGE as error:
+            raise DataError(f"{self.path} is damaged. Delete it to start afresh.") from error
 
     def _read_state(self) -> Any:
         """Raises an `OptionError` if the file is another run's."""

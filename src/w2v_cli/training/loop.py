@@ -32,6 +32,7 @@ class Loop:
     history: History
     checkpoint: Checkpoint | None
     interrupts: Interrupts
+    runs: int = 1
 
     def run(self, engine: Engine, tokens: int, progress: OnProgress) -> None:
         """Train the rounds that the history lacks, and add them to it."""
@@ -46,7 +47,7 @@ class Loop:
                     self.interrupts.at_stake = AtStake.ROUNDS
                 self._record(tallies)
                 with self.between_rounds():
-                    progress(_progress(plan, history, tokens))
+                    progress(_progress(plan, history, tokens, self.runs))
                     if checkpoint and tallies and history.rounds < plan.round_count:
                         checkpoint.save_if_due(history)
 
@@ -79,7 +80,7 @@ class Loop:
             raise
 
     def _save_last(self) -> None:
-        if self.checkpoint and self.history.rounds:
+        if self.checkpoint and self.history.all_rounds:
             self.interrupts.at_stake = AtStake.SAVING
             self.checkpoint.save_last(self.history)
 
@@ -91,8 +92,10 @@ def _check_divergence(tally: Tally, words: int, recipe: Recipe) -> None:
         raise DivergedError(recipe)
 
 
-def _progress(plan: AnyPlan, history: History, tokens: int) -> Progress:
-    total = tokens * plan.recipe.epochs
+def _progress(plan: AnyPlan, history: History, tokens: int, runs: int) -> Progress:
+    each, ended = tokens * plan.recipe.epochs, len(history.earlier_losses)
     losses = history.losses()
     detail = f"epoch {len(losses)}/{plan.recipe.epochs}  loss {losses[-1]:.3f}" if losses else ""
-    return Progress("Training", total * history.rounds // plan.round_count, total, "words", detail)
+    detail = f"run {ended + 1}/{runs}  {detail}" if runs > 1 else detail
+    done = each * ended + each * history.rounds // plan.round_count
+    return Progress("Training", done, each * runs, "words", detail)

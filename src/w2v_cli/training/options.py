@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
+from w2v_cli.errors import OptionError
 from w2v_cli.options import Option, Options
 from w2v_cli.training.objectives import Architecture, Loss, objective_of
 from w2v_cli.training.subwords import SubwordOptions
@@ -99,6 +100,17 @@ class TrainOptions(SubwordOptions):
     hold_out_last: Annotated[
         bool, Option("Leave out each group's last item, for `eval --next-item` to predict.")
     ] = False
+    runs: Annotated[
+        int, Option("Train so many times, and save the mean with each run.", low=1, high=100)
+    ] = 1
+    bootstrap: Annotated[
+        bool, Option("Give each of the --runs its own resample of the documents.")
+    ] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.bootstrap and self.runs == 1:
+            raise OptionError("--bootstrap resamples for each of several runs, so add --runs 10.")
 
     @property
     def objective(self) -> "Objective":

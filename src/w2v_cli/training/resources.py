@@ -11,7 +11,9 @@ from w2v_cli.training.subwords import FITTED_WORDS
 _SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller."
 
 
-def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool, subwords: bool) -> None:
+def check_memory(
+    words: int, tokens: int, recipe: Recipe, on_cluster: bool, subwords: bool, runs: int = 1
+) -> None:
     matrices = 2 * 4 * words * recipe.objective.row_length(recipe.dim)
     pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
     pair_bytes = 4 if words <= recipe.shards << 16 else 8
@@ -20,6 +22,8 @@ def check_memory(words: int, tokens: int, recipe: Recipe, on_cluster: bool, subw
         matrices, pairs = 2 * matrices, 0
     if subwords:  # the n-grams are held in 16 and in 32 bits
         matrices += (4 * words + 6 * _ngrams(words)) * recipe.dim
+    if runs > 1:  # each run in 16 bits, three sums, and a run's rotated copy
+        matrices += (2 * runs + 16) * words * recipe.dim
     remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
     require_memory(
         matrices + pairs,
@@ -33,9 +37,10 @@ def _ngrams(words: int) -> int:
     return 2 * min(words, FITTED_WORDS)
 
 
-def check_disk(words: int, dim: int, output: Path, subwords: bool) -> None:
+def check_disk(words: int, dim: int, output: Path, subwords: bool, runs: int = 1) -> None:
     needed, free = 2 * 4 * words * dim, shutil.disk_usage(output.resolve().parent).free
     needed += (4 * words + 2 * _ngrams(words)) * dim if subwords else 0
+    needed += 2 * runs * words * dim if runs > 1 else 0
     if needed > free:
         raise DataError(
             f"The model needs {size_of(needed)} of disk space, and {size_of(free)} is free for "

@@ -25,7 +25,7 @@ _PIECE_TOKENS = 1 << 16
 class Draw(IntEnum):
     """What a stream of random numbers is for; a part of its seed."""
 
-    WEIGHTS, ORDER, SAMPLE, TRAINING, CONTEXTS = range(5)
+    WEIGHTS, ORDER, SAMPLE, TRAINING, CONTEXTS, RUNS, DOCUMENTS = range(7)
 
 
 @dataclass(frozen=True, eq=False)

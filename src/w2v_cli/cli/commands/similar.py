@@ -1,6 +1,5 @@
 from typing import Annotated, Any
 
-from w2v_cli.api.answers import Answer
 from w2v_cli.api.queries import similar, similar_rows
 from w2v_cli.cli.batch import as_they_arrive, reporting_failures
 from w2v_cli.cli.output import emit_groups
@@ -21,6 +20,9 @@ def run(
 ) -> None:
     """List the words nearest to a word, by cosine.
 
+    For a model from `train --runs`, `agreement` is the share of the runs that have the word in
+    their own top N, and `low` and `high` are its least and greatest score in a single run.
+
     Examples:
       w2v similar cat
       w2v similar cat --to dog
@@ -33,5 +35,5 @@ def run(
         word, options["plus"] = ("-",), options["plus"][1:]
     groups = as_they_arrive(word) if word else None
     with reporting_failures() as on_error:
-        rows = similar_rows(model, groups, on_error=on_error, **options)
-        emit_groups(Answer._fields, rows, format)
+        columns, rows = similar_rows(model, groups, on_error=on_error, **options)
+        emit_groups(columns, rows, format)

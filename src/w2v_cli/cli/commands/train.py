@@ -23,6 +23,7 @@ def run(
       w2v train corpus.txt --dim 100 --neg 5
       w2v train novels/ --encoding cp1252 --context paragraphs -o novels.npz
       w2v train corpus.txt --arch glove
+      w2v train speeches/ --runs 10 --bootstrap
       w2v train -c demo
     """
     with console.show_progress() as progress:
