@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from w2v_cli.api.bias import bias_score, debias, weat
+    from w2v_cli.api.clusters import clusters
     from w2v_cli.api.concordance import concordance
     from w2v_cli.api.convert import convert
     from w2v_cli.api.counting import ppmi, tfidf
@@ -30,6 +31,7 @@ __all__ = [
     "WordVectors",
     "analogy",
     "bias_score",
+    "clusters",
     "concordance",
     "convert",
     "debias",
@@ -58,6 +60,7 @@ __all__ = [
 _MODULES = {
     "errors": ("DataError", "OptionError", "UnknownWordError", "W2VError"),
     "api.bias": ("bias_score", "debias", "weat"),
+    "api.clusters": ("clusters",),
     "api.concordance": ("concordance",),
     "api.convert": ("convert",),
     "api.counting": ("ppmi", "tfidf"),

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from w2v_cli.analysis.analogies import CaselessWords, solve
+from w2v_cli.analysis.clusters import in_majority
 from w2v_cli.analysis.sentences import sentence_cosines
 from w2v_cli.analysis.shared_words import SharedWords
 from w2v_cli.analysis.statistics import bootstrap_interval, proportion_interval, spearman
@@ -17,6 +18,8 @@ from w2v_cli.arrays import Array, Floats, Ints
 from w2v_cli.datasets.benchmarks import (
     Analogies,
     Benchmark,
+    Categories,
+    Categorised,
     Misspelling,
     Misspellings,
     SentencePairs,
@@ -102,6 +105,8 @@ def score_models(
             by_model = _score_synonyms(shared, questions)
         case Misspellings(misspellings):
             by_model = _score_misspellings(shared, misspellings)
+        case Categories(items):
+            by_model = _score_categories(shared, items)
     scores = [
         Score(benchmark=name, model=named.name, **result._asdict())
         for section in zip(*by_model, strict=True)
@@ -240,6 +245,15 @@ def _score_misspellings(shared: SharedWords, items: list[Misspelling]) -> Iterat
         total_unseen = sum(row is None or model.is_guess(row) for row in rows)
         parts = (("unseen", hits[unseen], total_unseen), ("all", hits, len(items)))
         yield [_accuracy(*part)._replace(metric="hit@10") for part in parts]
+
+
+def _score_categories(shared: SharedWords, items: list[Categorised]) -> Iterator[list[_Result]]:
+    covered = sorted(item for item in items if shared.cover(item.words))
+    for model, rows in zip(
+        shared.models, shared.rows(item.words[0] for item in covered), strict=True
+    ):
+        pure = in_majority(model.take(rows), [item.category for item in covered])
+        yield [_accuracy("all", pure, len(items))._replace(metric="purity")]
 
 
 def _picks_first(model: Model, rows: Ints) -> bool:

@@ -1,12 +1,14 @@
-"""Principal components of a few words' vectors, for looking at."""
+"""A few words' vectors in two or three dimensions, for looking at."""
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
+from w2v_cli.analysis.chosen_words import Stopwords, frequent_rows, rows_with_vectors
+from w2v_cli.analysis.tsne import MAX_POINTS, tsne_layout
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError, OptionError
 from w2v_cli.model.model import Model
@@ -22,12 +24,16 @@ MAX_NEIGHBORS = 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class PcaOptions(Options):
+    method: Annotated[
+        Literal["pca", "tsne"], Option("pca keeps directions; tsne keeps near words together.")
+    ] = "pca"
     components: Annotated[int, Option("Axes: 2 or 3.", low=2, high=3)] = 2
     neighbors: Annotated[int, Option("Add this many nearest words of each WORD.", low=0)] = 0
     pairs: Annotated[bool, Option("Take the words two by two, and draw an arrow for each.")] = False
     frequent: Annotated[
         int, Option("With no WORD, take this many of the most frequent.", low=1)
     ] = 50
+    stopwords: Stopwords = None
     unit: Annotated[bool, Option("Scale the vectors to length 1 first, as cosines do.")] = False
     origin: Annotated[bool, Option("Do not centre the words, and draw arrows from the origin.")] = (
         False
@@ -39,7 +45,7 @@ class Projection(NamedTuple):
     points: Floats
     """words × components."""
     explained: Floats
-    """Each component's share of the variance."""
+    """Each component's share of the variance. Empty for t-SNE, whose axes mean nothing."""
     arrows: list[tuple[int, int]]
     """From and to, as positions in `words`."""
     groups: list[int]
@@ -48,29 +54,41 @@ class Projection(NamedTuple):
     """The words were not centred, so the point 0 is the zero vector."""
 
 
-def project_words(model: Model, words: Sequence[str], options: PcaOptions) -> Projection:
+def project_words(
+    model: Model, words: Sequence[str], options: PcaOptions, stopped: frozenset[int] = frozenset()
+) -> Projection:
     """The words in the order given, each once, and then their neighbours.
 
-    A word with a zero vector is left out: its place among the others would mean nothing.
+    A word with a zero vector is left out: its place among the others would mean nothing. So are
+    the `stopped` rows, unless they were named.
     """
     if options.pairs and (not words or len(words) % 2):
         raise OptionError("--pairs takes words two by two, as in: --pairs king queen man woman")
     if options.neighbors and not words:
         raise OptionError("--neighbors needs a word, as in: w2v pca king --neighbors 10")
+    if options.method == "tsne" and options.origin:
+        raise OptionError("A t-SNE map has no origin. Leave out --origin or --method tsne.")
+    if options.method == "tsne" and options.pairs:
+        log.warning("t-SNE does not keep directions, so parallel arrows show nothing.")
     model = model.with_guesses(words)
     named = [model.row(word) for word in words]
-    if words:
-        drawn = _with_vectors(model, named)
-    else:
-        drawn = np.flatnonzero(model.storage.inverse_norms)[: options.frequent].tolist()
+    drawn = (
+        rows_with_vectors(model, named)
+        if words
+        else frequent_rows(model, options.frequent, stopped)
+    )
     _check_limits(model, len(drawn), options.neighbors)
     position = {row: number for number, row in enumerate(drawn)}
-    groups = position | _neighbours(model, position, options.neighbors)
+    groups = position | _neighbours(model, position, options.neighbors, stopped)
     rows = list(groups)
     _check_limits(model, len(rows))
-    _check_enough(model, len(rows), options)
-    vectors = model.unit(rows) if options.unit else model.take(rows)
-    points, explained = principal_components(vectors, options.components, not options.origin)
+    _check_count(model, len(rows), options)
+    explained: Floats = np.empty(0)
+    if options.method == "tsne":
+        points = tsne_layout(model.take(rows), options.components)
+    else:
+        vectors = model.unit(rows) if options.unit else model.take(rows)
+        points, explained = principal_components(vectors, options.components, not options.origin)
     pairs = zip(named[::2], named[1::2], strict=True) if options.pairs else ()
     arrows = [(position[a], position[b]) for a, b in pairs if a in position and b in position]
     names = [model.word(row) for row in rows]
@@ -97,21 +115,16 @@ def principal_components(
     return points, variances[:components] / (variances.sum() or 1)
 
 
-def _with_vectors(model: Model, rows: Sequence[int]) -> list[int]:
-    """Each row once, and only if its vector is not zero."""
-    distinct = dict.fromkeys(rows)
-    if zero := [model.words[row] for row in distinct if not model.has_vector(row)]:
-        log.warning(f"Left out, because their vectors are zero: {', '.join(zero)}.")
-    return [row for row in distinct if model.has_vector(row)]
-
-
-def _neighbours(model: Model, position: dict[int, int], count: int) -> dict[int, int]:
+def _neighbours(
+    model: Model, position: dict[int, int], count: int, stopped: frozenset[int]
+) -> dict[int, int]:
     """The new rows, each with the position of the first word that has it as a neighbour."""
     found: dict[int, int] = {}
     queries = [Query((row,)) for row in position] if count else []
-    for number, ranking in enumerate(rank(model, queries, count)):
-        for word, _ in ranking:
-            if (row := model.vocabulary.index[word]) not in position and model.has_vector(row):
+    for number, ranking in enumerate(rank(model, queries, count + len(stopped))):
+        rows = [row for word, _ in ranking if (row := model.vocabulary.index[word]) not in stopped]
+        for row in rows[:count]:
+            if row not in position and model.has_vector(row):
                 found.setdefault(row, number)
     return found
 
@@ -129,7 +142,7 @@ def _check_limits(model: Model, words: int, neighbors: int = 0) -> None:
         )
 
 
-def _check_enough(model: Model, words: int, options: PcaOptions) -> None:
+def _check_count(model: Model, words: int, options: PcaOptions) -> None:
     components = options.components
     least = components if options.origin else components + 1  # centring uses up one dimension
     if words < least:
@@ -137,5 +150,7 @@ def _check_enough(model: Model, words: int, options: PcaOptions) -> None:
             f"{components} components need at least {least} different words, and there "
             f"{'is' if words == 1 else 'are'} {words}. Name more, or add --neighbors 10."
         )
+    if options.method == "tsne" and words > MAX_POINTS:
+        raise OptionError(f"--method tsne takes at most {MAX_POINTS:,} words, not {words:,}.")
     if model.dim < components:
         raise DataError(f"These vectors have length {model.dim}: too short for {components} axes.")

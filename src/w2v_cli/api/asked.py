@@ -55,7 +55,9 @@ def with_vectors(model: Model, given: Any) -> tuple[Model, list[str]]:
     return replace(model, guesses=rows), names
 
 
-def candidate_rows(model: Model, among: PathLike | Iterable[str], encoding: str) -> Ints:
+def candidate_rows(
+    model: Model, among: PathLike | Iterable[str], encoding: str, flag: str = "--among"
+) -> Ints:
     """The rows of the words in a file or a collection, ascending. Unknown ones are reported."""
     if isinstance(among, str | os.PathLike):
         among = _words_in_file(model, Source.of(path_of(among)), encoding)
@@ -63,7 +65,7 @@ def candidate_rows(model: Model, among: PathLike | Iterable[str], encoding: str)
     missing = [repr(word) for word, row in found.items() if row is None]
     if len(missing) == len(found):
         examples = f": {some_of(missing)}" if missing else ""
-        raise DataError(f"--among has no word that the model knows{examples}.")
+        raise DataError(f"{flag} has no word that the model knows{examples}.")
     if missing:
         log.warning(
             f"The model lacks {len(missing):,} of {len(found):,} candidates: {some_of(missing)}."

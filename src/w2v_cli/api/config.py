@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from w2v_cli import naming
 from w2v_cli.errors import OptionError, did_you_mean
 from w2v_cli.files.yaml_file import read_yaml
 from w2v_cli.options import Setting
@@ -29,7 +30,8 @@ def read_config(
         sections[name] = _checked(sections[name], keys[name], f"{path}, section {name}")
     if "output" in shared:
         raise OptionError(f"{path}: put `output` in a command's section, or all would write to it.")
-    given = _checked(shared, set().union(*keys.values()), str(path)) | sections.get(command, {})
+    given = _checked(shared, set().union(*keys.values()), str(path))
+    given = _without_others_choices(given, settings) | sections.get(command, {})
     try:
         return {
             setting.name: _from_folder(setting, setting.convert(given[setting.key]), path.parent)
@@ -38,6 +40,12 @@ def read_config(
         }
     except OptionError as error:
         raise OptionError(f"{path}: {error}") from None
+
+
+def _without_others_choices(shared: dict[str, Any], settings: Sequence[Setting]) -> dict[str, Any]:
+    """`method: mul` is meant for `analogy`, and `method: tsne` for `pca`."""
+    others = {s.key: [*naming.choices[s.label] - set(s.choices)] for s in settings if s.choices}
+    return {key: value for key, value in shared.items() if value not in others.get(key, ())}
 
 
 def _checked(values: Mapping[str, Any], known: set[str], where: str) -> dict[str, Any]:

@@ -160,6 +160,17 @@ class PcaKeywords(ReadingKeywords, PictureKeywords, total=False):
     frequent: int
     unit: bool
     origin: bool
+    method: str
+    stopwords: PathLike | Iterable[PathLike] | None
+
+
+class ClustersKeywords(ReadingKeywords, PlotKeywords, total=False):
+    k: int | Auto
+    words: PathLike | list[str] | None
+    frequent: int | Auto
+    stopwords: PathLike | Iterable[PathLike] | None
+    seed: int
+    top: int | None
 
 
 class EvalKeywords(TextKeywords, total=False):

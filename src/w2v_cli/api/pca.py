@@ -3,6 +3,7 @@
 import logging
 from typing import NamedTuple, Unpack
 
+from w2v_cli.analysis.chosen_words import stopped_rows
 from w2v_cli.analysis.pca import PcaOptions, Projection, project_words
 from w2v_cli.api.job import check_outputs, job
 from w2v_cli.api.keywords import PcaKeywords, Words
@@ -34,17 +35,24 @@ def pca(
     plot: PathLike | None = None,
     **options: Unpack[PcaKeywords],
 ) -> Components:
-    """Each word's coordinates, and each axis's share of the variance."""
+    """Each word's coordinates, and each axis's share of the variance, which t-SNE has not."""
     settings, plotting = PcaOptions.pick(options), Plotting.pick(options, plot=plot)
-    check_outputs([model], plot=plotting.plot)
+    check_outputs([model, settings], plot=plotting.plot)
     words = [words] if isinstance(words, str) else list(words)
     if not all(isinstance(word, str) for word in words):
         raise OptionError(f"words must be a flat list of strings, not {words!r:.60}.")
-    projection = project_words(model_of(model, Reading.pick(options).encoding), words, settings)
+    encoding = Reading.pick(options).encoding
+    opened = model_of(model, encoding)
+    stopped = stopped_rows(opened, settings.stopwords, encoding)
+    projection = project_words(opened, words, settings, stopped)
     explained = tuple(projection.explained.tolist())
     shares = ", ".join(f"{axis} {share:.1%}" for axis, share in zip("xyz", explained, strict=False))
     spread = "Squared lengths" if settings.origin else "Variance"
-    log.info(f"{spread} explained: {shares}; {sum(explained):.1%} in all.")
+    log.info(
+        f"{spread} explained: {shares}; {sum(explained):.1%} in all."
+        if explained
+        else "In a t-SNE map, only nearness means anything: the axes and the wide gaps do not."
+    )
     if plotting.picture:
         plot_projection(projection, plotting.picture)
         log.info(f"Wrote {plotting.plot}.")

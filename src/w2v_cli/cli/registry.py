@@ -8,6 +8,7 @@ COMMANDS = (
     "similar",
     "analogy",
     "pca",
+    "clusters",
     "tfidf",
     "ppmi",
     "concordance",

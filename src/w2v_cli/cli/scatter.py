@@ -12,7 +12,8 @@ from w2v_cli.cli.output import printable
 Cell = tuple[int, int]
 _MAX_WIDTH, _MAX_HEIGHT, _MIN_HEIGHT = 120, 40, 8
 _LONGEST_LABEL = 24
-_COLORS = ("cyan", "yellow", "green", "magenta", "red", "blue")
+_COLORS = ("#56b4e9", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#0072b2")
+"""Of Okabe and Ito's palette for colour-blind readers, those that suit a dark or light screen."""
 
 
 class _Canvas:
@@ -73,6 +74,9 @@ def draw(projection: Projection, console: Console) -> None:
     for start, end in arrows:
         canvas.arrow(dots[start], dots[end])
     console.print(Panel(canvas.text(), subtitle="x across, y up", width=canvas.width + 4))
+    if grouped:
+        key = (Text(f"* {_label(words[n])}", styles[n]) for n in sorted(set(groups))[:20])
+        console.print(Text("  ").join([Text("Near:"), *key]))
     if crowded:
         more = f" and {len(crowded) - 20:,} more" if len(crowded) > 20 else ""
         console.print(Text(f"No room for: {', '.join(crowded[:20])}{more}. --plot has more."))

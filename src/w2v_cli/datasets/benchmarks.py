@@ -10,12 +10,12 @@ from typing import NamedTuple, TypeAlias
 from w2v_cli.datasets import questions, rated_pairs
 from w2v_cli.datasets.questions import Analogy, Question
 from w2v_cli.datasets.rated_pairs import Pair
-from w2v_cli.datasets.sheet import Sheet, headed
+from w2v_cli.datasets.sheet import ASIDE, CATEGORY, Sheet, headed
 from w2v_cli.errors import DataError
 from w2v_cli.files.downloads import check_download
 from w2v_cli.files.sources import Source
 from w2v_cli.tables.json_records import JSON
-from w2v_cli.tables.table import Limit, Table, open_table, parse_table, width
+from w2v_cli.tables.table import WORD_HEADINGS, Limit, Table, open_table, parse_table, width
 from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ MAX_COLUMNS = 1000
 _COMMENT = re.compile(r"#+(\s|$)")
 """`# note`, but not `#hashtag`."""
 _MISSPELLING_HEADINGS = ("misspelling", "correction")
+_CATEGORY_HEADINGS = ("|".join(WORD_HEADINGS), CATEGORY)
 
 
 class Misspelling(NamedTuple):
@@ -35,6 +36,17 @@ class Misspelling(NamedTuple):
 class Misspellings:
     items: list[Misspelling]
     unit = "misspellings"
+
+
+class Categorised(NamedTuple):
+    words: tuple[str]
+    category: str
+
+
+@dataclass(frozen=True)
+class Categories:
+    items: list[Categorised]
+    unit = "words in categories"
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ class Synonyms:
     unit = "synonym questions"
 
 
-Benchmark: TypeAlias = WordPairs | SentencePairs | Analogies | Synonyms | Misspellings
+Benchmark: TypeAlias = WordPairs | SentencePairs | Analogies | Synonyms | Misspellings | Categories
 
 
 def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
@@ -71,8 +83,8 @@ def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
         raise DataError(
             f"{source.path} holds no benchmark. Each row needs two words and a score, the four "
             "words of an analogy, or a word, its synonym and three or more wrong choices. "
-            "Misspellings need the header misspelling,correction, and sentences the header "
-            "sentence1,sentence2,score."
+            "Misspellings need the header misspelling,correction, sentences the header "
+            "sentence1,sentence2,score, and categories the header word,category."
         )
     log.info(f"{source.path} holds {len(benchmark.items):,} {benchmark.unit}.")
     return benchmark
@@ -104,6 +116,12 @@ def _from_table(table: Table) -> Benchmark:
         columns = [sheet.headed(name)[0] for name in _MISSPELLING_HEADINGS]
         needed = "a row needs a misspelling and a correction"
         return Misspellings([Misspelling(sheet.words(row, columns, needed)) for row in sheet.rows])
+    if _heads_categories(sheet.header):
+        columns = [sheet.headed(name)[0] for name in _CATEGORY_HEADINGS]
+        rows = (
+            sheet.words(row, columns, "a row needs a word and a category") for row in sheet.rows
+        )
+        return Categories([Categorised((word,), category) for word, category in rows])
     if rated_pairs.heads_sentences(sheet.header):
         return SentencePairs(rated_pairs.read_sentence_pairs(sheet))
     if analogies := questions.read_headed_analogies(sheet):
@@ -123,7 +141,18 @@ def _is_header(cells: list[str]) -> bool:
 def _names_items(cells: list[str]) -> bool:
     cells = cells[:MAX_COLUMNS]
     from_pandas = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
-    return from_pandas or rated_pairs.is_header(cells) or questions.is_header(cells)
+    return (
+        from_pandas
+        or _heads_categories(cells)
+        or rated_pairs.is_header(cells)
+        or questions.is_header(cells)
+    )
+
+
+def _heads_categories(cells: list[str]) -> bool:
+    """A table of pairs or questions may have these two as well, but it has more besides."""
+    others = len(cells) - len(headed(cells, ASIDE)) - 1
+    return others <= 1 and all(headed(cells, name) for name in _CATEGORY_HEADINGS)
 
 
 def _heads_misspellings(cells: list[str]) -> bool:

@@ -11,7 +11,7 @@ from w2v_cli.plots.figure import drawing, label_points, plain
 from w2v_cli.plots.picture import Picture
 
 MAX_ARROWS = 1000
-ARROW_COLOR = "#cc3311"
+ARROW_COLOR = "0.35"
 
 
 def plot_arrows(

@@ -7,10 +7,12 @@ import numpy as np
 
 from w2v_cli.analysis.bias_scores import BiasScores, ModelScore, WordScore
 from w2v_cli.plots.figure import drawing, label_points, plain
+from w2v_cli.plots.palette import add_legend
 from w2v_cli.plots.periods import draw_trend
 from w2v_cli.plots.picture import Picture
 
 _MAX_WORDS = 80
+_ROW_INCHES, _MARGIN_INCHES = 0.18, 1.5
 
 
 def plot_scores(
@@ -23,7 +25,7 @@ def plot_scores(
     scale = "← {}      score      {} →".format(*map(plain, groups))
     words = sorted(scores.words, key=lambda row: row.score)
     as_list = len(scores.models) == 1 and not figure_name
-    height = 1.5 + 0.18 * len(_extremes(words)) if as_list else 6.5
+    height = _MARGIN_INCHES + _ROW_INCHES * len(_extremes(words)) if as_list else 6.5
     with drawing(picture, size=(9, height)) as figure:
         axes = figure.add_subplot()
         if as_list:
@@ -40,13 +42,13 @@ def plot_scores(
             draw_trend(axes, [row.model for row in scores.models], trend)
 
 
-def _extremes(words: Sequence[WordScore]) -> Sequence[WordScore]:
-    half = _MAX_WORDS // 2
-    return words if len(words) <= _MAX_WORDS else [*words[:half], *words[-half:]]
+def _extremes(words: Sequence[WordScore], most: int = _MAX_WORDS) -> Sequence[WordScore]:
+    half = max(most // 2, 1)
+    return words if len(words) <= most else [*words[:half], *words[-half:]]
 
 
 def _draw_words(axes: Any, words: Sequence[WordScore], scale: str) -> None:
-    shown = _extremes(words)
+    shown = _extremes(words, round((axes.figure.get_figheight() - _MARGIN_INCHES) / _ROW_INCHES))
     places = range(len(shown))
     axes.axvline(0, color="0.8", lw=1)
     axes.hlines(places, [row.low for row in shown], [row.high for row in shown], alpha=0.4)
@@ -59,8 +61,11 @@ def _draw_words(axes: Any, words: Sequence[WordScore], scale: str) -> None:
 def _draw_against(axes: Any, words: Sequence[WordScore], summary: ModelScore) -> None:
     figures, scores = np.array([(row.figure, row.score) for row in words]).T
     ends = np.array([figures.min(), figures.max()])
-    axes.plot(ends, np.polynomial.Polynomial.fit(figures, scores, 1)(ends), color="C1", lw=1)
-    axes.scatter(figures, scores, s=12, zorder=3)
+    (line,) = axes.plot(
+        ends, np.polynomial.Polynomial.fit(figures, scores, 1)(ends), color="C1", lw=1
+    )
+    dots = axes.scatter(figures, scores, s=12, zorder=3)
+    add_legend(axes.figure, [dots, line], ["word", "least squares"])
     axes.set_title(
         f"r = {summary.pearson:.2f} (95% interval {summary.pearson_low:.2f} to "
         f"{summary.pearson_high:.2f}) over {len(words):,} words"

@@ -12,11 +12,12 @@ from w2v_cli.analysis.histories import Stage, WordMap
 from w2v_cli.arrays import Floats
 from w2v_cli.model.ranking import best
 from w2v_cli.plots.figure import drawing, label_points, plain
+from w2v_cli.plots.palette import add_legend
 from w2v_cli.plots.periods import draw_trend, period_labels
 from w2v_cli.plots.picture import Picture
 
 MAX_MAPS = 10
-"""The most words that one picture follows. Matplotlib has ten colours for lines."""
+"""The most words that one picture follows."""
 _MAX_LABELS = 40
 
 
@@ -33,8 +34,11 @@ def plot_changes(periods: Periods, changes: Floats, top: int, picture: Picture) 
         axes.set_ylabel(f"cosine distance ({periods.measure})")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter("")
-        axes.scatter(points[:, 0], changes, s=5, color="0.6", alpha=0.5, lw=0, rasterized=True)
-        axes.scatter(points[named, 0], changes[named], s=14, color="C3")
+        every = axes.scatter(
+            points[:, 0], changes, s=5, color="0.6", alpha=0.5, lw=0, rasterized=True
+        )
+        most = axes.scatter(points[named, 0], changes[named], s=14, color="C1")
+        add_legend(figure, [most, every], ["most changed", "other words"])
         axes.margins(0.08)
         label_points(axes, points[named], [periods.models[-1].words[r] for r in rows[-1, named]])
 
@@ -51,6 +55,8 @@ def plot_paths(maps: Sequence[WordMap], names: Sequence[str], picture: Picture) 
     with drawing(picture, size=(2 + 6 * columns, 1 + 5 * rows)) as figure:
         panels = [figure.add_subplot(rows, columns, n + 1) for n in range(len(maps))]
         marks = [_draw_map(*pair, labels, colors) for pair in zip(panels, maps, strict=True)]
+        keys = [panels[0].scatter([], [], color=color) for color in colors]
+        add_legend(figure, keys, labels, "Last a neighbour in")
         for axes, labelled in zip(panels, marks, strict=True):
             label_points(axes, *labelled)
 
@@ -91,8 +97,8 @@ def plot_positions(
         axes.axhline(0, color="0.8", lw=1)
         shifts = 0.03 * (np.arange(len(histories)) - (len(histories) - 1) / 2)
         lines = [
-            draw_trend(axes, names, [(s.position, s.low, s.high) for s in stages], shift)
-            for stages, shift in zip(histories, shifts, strict=True)
+            draw_trend(axes, names, [(s.position, s.low, s.high) for s in stages], shifts[n], n)
+            for n, stages in enumerate(histories)
         ]
         words = [plain(stages[0].word) for stages in histories]
-        figure.legend(lines, words, loc="outside right upper", frameon=False)
+        add_legend(figure, lines, words)

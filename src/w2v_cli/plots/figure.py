@@ -22,6 +22,7 @@ import numpy as np
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import OptionError
 from w2v_cli.files.atomic import check_output, write_atomically
+from w2v_cli.plots.palette import COLORS, as_ink
 from w2v_cli.plots.picture import Inches, Picture, check_pixels
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ _STYLE: dict[Any, Any] = {
     "axes.formatter.use_mathtext": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.prop_cycle": f"cycler(color={COLORS})",
+    "axes.titlesize": "medium",
     "grid.color": "0.9",
     "savefig.dpi": "figure",
 }
@@ -87,7 +90,10 @@ def drawing(picture: Picture, size: Inches = (8, 6)) -> Iterator["Figure"]:
         yield figure
         with write_atomically(path) as file:
             figure.savefig(file, format=_format(path), metadata=_METADATA[_format(path)])
-    _warn_of_missing_glyphs([str(warning.message) for warning in caught], path)
+    messages = [str(warning.message) for warning in caught]
+    _warn_of_missing_glyphs(messages, path)
+    if any("collapsed to zero" in message for message in messages):
+        log.warning("The plot's text does not fit. Give it a larger --size.")
 
 
 def plain(text: str, longest: int = _LONGEST_LABEL) -> str:
@@ -102,10 +108,12 @@ def label_points(
     labels: Sequence[str],
     colors: Sequence[str] | None = None,
     avoid: Floats | None = None,
+    backed: bool = False,
 ) -> None:
     """Write each label near its point (n × 2, or n × 3 on 3D axes), covering no label or point.
 
     Earlier labels get the better places. `avoid` has more points to keep clear, as along an arrow.
+    A label that is `backed` has white behind it, to be read over dots that it may cover.
     Call this once and last: it freezes the layout.
     """
     figure = axes.figure
@@ -113,19 +121,23 @@ def label_points(
     figure.set_layout_engine("none")
     if avoid is not None:
         points = np.vstack([points, avoid])
+    scales = []
     if points.shape[1] == 3:
         from mpl_toolkits.mplot3d.proj3d import proj_transform
 
         points = np.column_stack(proj_transform(*points.T, axes.get_proj())[:2])
+        scales = _scales_in_space(axes)
     to_points = 72 / figure.dpi
     dots = axes.transData.transform(points) * to_points
     frame = axes.bbox.get_points() * to_points
-    taken = np.hstack([dots - 2.5, dots + 2.5])
+    taken = np.vstack([np.hstack([dots - 2.5, dots + 2.5]), *(box * to_points for box in scales)])
     left_out = 0
     for index, (point, dot, label) in enumerate(zip(points, dots, labels, strict=False)):
-        color = colors[index] if colors else "0.1"
+        color = as_ink(colors[index]) if colors else "0.1"
         style = {"fontsize": 9, "color": color, "ha": "center", "va": "center", "zorder": 5}
         text = axes.annotate(plain(label), point, (0, 0), textcoords="offset points", **style)
+        if backed:
+            text.set_bbox({"facecolor": "white", "alpha": 0.8, "lw": 0, "pad": 0.6})
         half = text.get_window_extent().size * to_points / 2 + 0.75
         place = _free_place(dot, half, taken, frame)
         if place is None:
@@ -139,7 +151,19 @@ def label_points(
             line = {"arrowstyle": "-", "color": "0.7", "lw": 0.5, "shrinkA": 0, "shrinkB": 2}
             axes.annotate("", point, edge, textcoords="offset points", arrowprops=line, zorder=2)
     if left_out:
-        log.warning(f"{left_out:,} labels found no room in the plot. Draw fewer words.")
+        log.warning(
+            f"{left_out:,} labels found no room in the plot. Draw fewer words, or raise --size."
+        )
+
+
+def _scales_in_space(axes: Any) -> list[Floats]:
+    """The boxes of the numbers and names along 3D axes, which stand inside the frame."""
+    texts = [
+        t
+        for axis in (axes.xaxis, axes.yaxis, axes.zaxis)
+        for t in (axis.label, *axis.get_ticklabels())
+    ]
+    return [text.get_window_extent().extents for text in texts if text.get_text()]
 
 
 def _free_place(dot: Floats, half: Floats, taken: Floats, frame: Floats) -> Floats | None:

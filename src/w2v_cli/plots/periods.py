@@ -1,5 +1,6 @@
 """Values over a row of models."""
 
+import math
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
@@ -7,6 +8,10 @@ from typing import Any
 import numpy as np
 
 from w2v_cli.plots.figure import plain
+from w2v_cli.plots.palette import style_of
+
+_LETTERS_AN_INCH = 6
+_SLANTED_LABELS_AN_INCH = 2
 
 
 def period_labels(names: Sequence[str]) -> list[str]:
@@ -16,7 +21,11 @@ def period_labels(names: Sequence[str]) -> list[str]:
 
 
 def draw_trend(
-    axes: Any, names: Sequence[str], estimates: Sequence[Sequence[float | None]], shift: float = 0
+    axes: Any,
+    names: Sequence[str],
+    estimates: Sequence[Sequence[float | None]],
+    shift: float = 0,
+    group: int = 0,
 ) -> Any:
     """A line through each model's (value, low, high), with a gap where those are None.
 
@@ -24,9 +33,12 @@ def draw_trend(
     """
     values, low, high = np.array(estimates, float).T
     places = np.arange(len(names))
-    (line,) = axes.plot(places + shift, values, marker="o")
+    (line,) = axes.plot(places + shift, values, **style_of(group))
     axes.vlines(places + shift, low, high, color=line.get_color(), alpha=0.4)
     labels = period_labels(names)
-    slanted = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 60 else {}
-    axes.set_xticks(places, labels, **slanted)
+    width = axes.figure.get_figwidth()
+    crowded = len(labels) * max(map(len, labels)) > _LETTERS_AN_INCH * width
+    slanted = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    step = math.ceil(len(labels) / (_SLANTED_LABELS_AN_INCH * width)) if crowded else 1
+    axes.set_xticks(places[::step], labels[::step], **slanted)
     return line

@@ -13,7 +13,7 @@ def run(
     benchmarks: Annotated[
         list[Path],
         Option(
-            "Rated pairs of words or sentences, analogies, synonyms, misspellings or SCWS.",
+            "Rated words or sentences, analogies, synonyms, categories, misspellings or SCWS.",
             positional=True,
             metavar="FILE...",
         ),

@@ -1,16 +1,12 @@
 import sys
-from itertools import islice
 from typing import Annotated, Any
 
 from w2v_cli.api.pca import pca
-from w2v_cli.cli.batch import with_stdin
+from w2v_cli.cli.batch import all_words
 from w2v_cli.cli.output import emit
 from w2v_cli.cli.shared import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.wiring import calls
-from w2v_cli.errors import DataError
 from w2v_cli.options import Option
-
-_MOST_WORDS = 1_000_000
 
 
 @calls(pca)
@@ -26,19 +22,16 @@ def run(
     format: OutputFormat = None,
     **options: Any,
 ) -> None:
-    """Project words onto their principal components, and draw them.
+    """Project words onto their principal components, or by t-SNE, and draw them.
 
     Examples:
       w2v pca
       w2v pca cat paris --neighbors 8 --plot words.png
       w2v pca --pairs king queen man woman
+      w2v pca --method tsne --frequent 200 --stopwords english --plot map.png
     """
-    words = list(islice(with_stdin(word), _MOST_WORDS + 1))
-    if word and not 0 < len(words) <= _MOST_WORDS:
-        cause = f"more than the limit of {_MOST_WORDS:,}" if words else "no"
-        raise DataError(f"There are {cause} words on standard input.")
-    result = pca(model, words, **options)
-    axes = "xyz"[: len(result.explained)]
+    result = pca(model, all_words(word), **options)
+    axes = "xyz"[: result.projection.points.shape[1]]
     emit(("word", *axes), ((name, *point) for name, point in result.points.items()), format)
     for_people = format in (None, "table")
     if draw or (draw is None and sys.stdout.isatty() and for_people):

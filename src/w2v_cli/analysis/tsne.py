@@ -1,0 +1,45 @@
+"""A map of vectors that keeps near neighbours together: t-SNE, from scikit-learn."""
+
+from typing import Any
+
+import numpy as np
+
+from w2v_cli.arrays import Floats
+from w2v_cli.model.storage import Storage
+
+MAX_POINTS = 50_000
+_MAX_THOROUGH = 1000
+"""Up to this many points, the library's own settings are quick enough."""
+_QUICK: dict[str, Any] = {"perplexity": 10, "early_exaggeration": 1, "max_iter": 250, "angle": 1.0}
+_START_SPREAD = 1e-4
+
+
+def tsne_layout(vectors: Storage, components: int = 2) -> Floats:
+    """vectors × components: a place for each vector, near those with which its cosine is highest.
+
+    The points start at their principal components, so the same vectors always give the same map.
+    """
+    from sklearn.decomposition import PCA
+    from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
+
+    count = len(vectors)
+    with threadpool_limits(1):  # the last digit of a sum can move a whole group
+        units = vectors.unit().compact().astype(np.float32)
+        start = np.zeros((count, components), np.float32)
+        if np.ptp(units, axis=0).max() < 1e-6:
+            return start
+        axes = min(components, *units.shape)
+        start[:, :axes] = PCA(axes, random_state=0).fit_transform(units)
+        if count <= components + 1:  # so few keep their distances exactly
+            return start
+        settings = (
+            {"perplexity": min(30, max((count - 1) / 3, 2)), "learning_rate": min(count, 50)}
+            if count <= _MAX_THOROUGH
+            else _QUICK | {"learning_rate": count / 4}
+        )
+        start *= _START_SPREAD / start[:, 0].std()
+        points: Floats = TSNE(components, init=start, random_state=0, **settings).fit_transform(
+            units
+        )
+    return points

@@ -1,0 +1,42 @@
+"""Colours and shapes that colour-blind readers, and a printer with black ink, can tell apart."""
+
+from collections.abc import Sequence
+from typing import Any
+
+COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+"""Okabe and Ito's palette, without its yellow, which is lost on white."""
+_MARKERS = "os^DvP"
+STYLES = len(COLORS) * len(_MARKERS)
+"""How many groups look different: 7 and 6 have no common factor, so every pairing comes up."""
+_LEGEND_POINTS = 8
+_ROW_INCHES = 1.6 * _LEGEND_POINTS / 72
+
+
+def style_of(group: int) -> dict[str, Any]:
+    """The `color` and `marker` of a group's dots."""
+    return {"color": COLORS[group % len(COLORS)], "marker": _MARKERS[group % len(_MARKERS)]}
+
+
+def as_ink(color: str) -> tuple[float, ...]:
+    """A darker shade, since thin letters need more contrast than dots do."""
+    from matplotlib.colors import to_rgb
+
+    return tuple(0.75 * part for part in to_rgb(color))
+
+
+def add_legend(
+    figure: Any, marks: Sequence[Any], names: Sequence[str], title: str = "", scale: float = 1
+) -> None:
+    """A column beside the axes, where it covers nothing. It counts the entries that do not fit.
+
+    `scale` enlarges the dots.
+    """
+    from matplotlib.lines import Line2D
+
+    room = min(max(int((figure.get_figheight() - 0.8) / _ROW_INCHES), 2), STYLES + 1)
+    if len(names) > room:
+        marks = [*marks[: room - 1], Line2D([], [], linestyle="")]
+        names = [*names[: room - 1], f"and {len(names) - room + 1:,} more"]
+    sizes = {"fontsize": _LEGEND_POINTS, "title_fontsize": _LEGEND_POINTS}
+    place = {"loc": "outside right center", "alignment": "left", "frameon": False}
+    figure.legend(marks, names, title=title or None, markerscale=scale, **sizes, **place)
