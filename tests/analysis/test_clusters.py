@@ -73,7 +73,7 @@ def test_too_few_words_or_directions(model, caplog):
 
 def test_the_command_groups_every_document_and_draws_them(w2v, model, tmp_path):
     (tmp_path / "texts.txt").write_text("a0 a1\n" * 2000 + "b12 b13\n" * 12)
-    w2v_cli.embed("texts.txt", model=model, output="documents.npz")
+    w2v_cli.embed(model, "texts.txt", output="documents.npz")
     rows = w2v("clusters", "-m", "documents.npz", "-k", 2, "-n", "all").rows
     assert [row[1] for row in rows] == ["1"] * 2000 + ["2"] * 12
     model.save("model.npz")

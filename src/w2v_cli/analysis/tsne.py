@@ -9,8 +9,8 @@ from w2v_cli.model.storage import Storage
 
 MAX_POINTS = 50_000
 _MAX_THOROUGH = 1000
-"""Up to this many points, the library's own settings are quick enough."""
-_QUICK: dict[str, Any] = {"perplexity": 10, "early_exaggeration": 1, "max_iter": 250, "angle": 1.0}
+"""Up to this many points, a thorough run is quick enough."""
+_QUICK: dict[str, Any] = {"perplexity": 10, "max_iter": 250, "angle": 1.0}
 _START_SPREAD = 1e-4
 
 
@@ -33,13 +33,17 @@ def tsne_layout(vectors: Storage, components: int = 2) -> Floats:
         start[:, :axes] = PCA(axes, random_state=0).fit_transform(units)
         if count <= components + 1:  # so few keep their distances exactly
             return start
-        settings = (
-            {"perplexity": min(30, max((count - 1) / 3, 2)), "learning_rate": min(count, 50)}
-            if count <= _MAX_THOROUGH
-            else _QUICK | {"learning_rate": count / 4}
-        )
         start *= _START_SPREAD / start[:, 0].std()
-        points: Floats = TSNE(components, init=start, random_state=0, **settings).fit_transform(
-            units
+        thorough = {"perplexity": min(30, max((count - 1) / 3, 2))}
+        settings = thorough if count <= _MAX_THOROUGH else _QUICK
+        # This start needs no early exaggeration, which collapses a map of a few dozen points.
+        tsne = TSNE(
+            components,
+            init=start,
+            early_exaggeration=1,
+            learning_rate=count / 4,
+            random_state=0,
+            **settings,
         )
+        points: Floats = tsne.fit_transform(units)
     return points
