@@ -93,3 +93,10 @@ def test_a_small_picture_names_only_what_fits(tmp_path, figures):
     with drawing(Picture(tmp_path / "a.png", size=(4, 3))) as figure:
         draw_trend(figure.add_subplot(), [str(1800 + n) for n in range(40)], [(1, 0, 2)] * 40)
     assert not overprint(figure.axes[0].get_xticklabels())
+
+
+def test_a_long_name_of_an_axis_stays_inside(tmp_path):
+    with drawing(Picture(tmp_path / "a.png", size=(4, 3))) as figure:
+        name = figure.add_subplot().set_ylabel("a rather long name " * 3)
+    low, high = name.get_window_extent().intervaly
+    assert 0 <= low < high <= figure.bbox.height

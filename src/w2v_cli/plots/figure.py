@@ -88,6 +88,8 @@ def drawing(picture: Picture, size: Inches = (8, 6)) -> Iterator["Figure"]:
             lines = (plain(line, _LONGEST_TITLE) for line in picture.title.splitlines())
             figure.suptitle("\n".join(lines), wrap=True, fontweight="bold")
         yield figure
+        if picture.size:
+            _shrink_long_names(figure)
         with write_atomically(path) as file:
             figure.savefig(file, format=_format(path), metadata=_METADATA[_format(path)])
     messages = [str(warning.message) for warning in caught]
@@ -154,6 +156,17 @@ def label_points(
         log.warning(
             f"{left_out:,} labels found no room in the plot. Draw fewer words, or raise --size."
         )
+
+
+def _shrink_long_names(figure: Any) -> None:
+    """A small picture would cut off the ends of its axes' names and titles."""
+    figure.draw_without_rendering()
+    for axes in figure.axes:
+        for text, along in ((axes.title, 0), (axes.xaxis.label, 0), (axes.yaxis.label, 1)):
+            start, end = text.get_window_extent().get_points()[:, along]
+            room = 0.94 * min(start + end, 2 * figure.bbox.size[along] - start - end)
+            if text.get_text() and 0 < room < end - start:
+                text.set_fontsize(text.get_fontsize() * room / (end - start))
 
 
 def _scales_in_space(axes: Any) -> list[Floats]:
