@@ -1,10 +1,12 @@
 """`drift` and `bias weat` beside a cold `similar`, on models of 100,000 words."""
 
 import sys
+import time
 
 import numpy as np
 from harness import ROOT, WORK, median_of, report, w2v
 
+from w2v_cli.analysis.drift import LANDMARKS
 from w2v_cli.corpus.vocabulary import Vocabulary
 from w2v_cli.datasets.specs import Spec
 from w2v_cli.formats.npz import save_npz
@@ -31,6 +33,15 @@ def random_model(seed):
     return path
 
 
+def products():
+    """The seconds of what the neighbourhood measure must do: each word times each landmark."""
+    words, landmarks = np.ones((1000, DIM), np.float32), np.ones((LANDMARKS, DIM), np.float32)
+    started = time.perf_counter()
+    for _ in range(2 * WORDS // len(words)):
+        words @ landmarks.T
+    return time.perf_counter() - started
+
+
 def main(size="full"):
     def seconds(*arguments):
         return median_of(7 if size == "full" else 3, lambda: w2v(*arguments)).seconds
@@ -39,16 +50,18 @@ def main(size="full"):
     similar = seconds("similar", "rose", "-m", new)
     for name, limit, arguments in (
         ("drift", 10, ("drift", old, new)),
-        ("drift --measure neighbors", None, ("drift", old, new, "--measure", "neighbors")),
         (
             "WEAT, 100,000 permutations",
             3,
             ("bias", "weat", WEAT, "-m", new, "--permutations", 100_000),
         ),
     ):
-        taken = seconds(*arguments) if limit else w2v(*arguments).seconds
+        taken = seconds(*arguments)
         times = f"{taken:.2f} s and {similar:.2f} s"
         report(f"{name}: time over similar's", taken / similar, at_most=limit, note=times)
+    taken, floor = w2v("drift", old, new, "--measure", "neighbors").seconds, products()
+    times = f"{taken:.2f} s and {floor:.2f} s"
+    report("drift --measure neighbors: time over its products'", taken / floor, note=times)
 
 
 if __name__ == "__main__":

@@ -3,11 +3,13 @@
 import logging
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from w2v_cli.analysis.groups import Estimate, Group, relative_norm_difference
+from w2v_cli.analysis.run_noise import run_margin, scores_by_run
+from w2v_cli.analysis.score_changes import score_changes
 from w2v_cli.analysis.statistics import (
     RESAMPLES,
     bootstrap,
@@ -35,10 +37,25 @@ class WordScore(NamedTuple):
     figure: float | None
 
 
+class JudgedScore(NamedTuple):
+    """A `WordScore` among several models, each of several runs."""
+
+    word: str
+    score: float
+    model: str
+    low: float
+    high: float
+    figure: float | None
+    change: float | None
+    """The score less that in the first model."""
+    p_value: float | None
+    """How often chance alone gives such a word so large a change, either way."""
+
+
 class ModelScore(NamedTuple):
     """A summary of the scores of the words that every model knows.
 
-    The mean's interval resamples both those words and the groups' words. The interval of
+    The mean's interval resamples those words and the groups' words, and covers any runs. That of
     Pearson's correlation resamples only the scored words.
     """
 
@@ -56,6 +73,7 @@ class ModelScore(NamedTuple):
 
 class BiasScores(NamedTuple):
     words: list[WordScore]
+    """Each is a `JudgedScore` if there are several models, all of several runs."""
     models: list[ModelScore]
 
 
@@ -76,28 +94,40 @@ def score_bias(
     if figures is not None:
         _check_figures(common, figures)
     scores = BiasScores([], [])
-    for named, rows in zip(models, found, strict=True):
-        known, means = _estimates(named, groups, rows, set(common), seed)
+    pairs = [_groups(named, groups, seed) for named in models]
+    for named, rows, pair in zip(models, found, pairs, strict=True):
+        known, means = _estimates(named, pair, rows, set(common))
         scores.words.extend(
             WordScore(word, value, named.name, low, high, (figures or {}).get(word))
             for word, (value, low, high) in known.items()
         )
         values = {word: known[word].value for word in common}
-        scores.models.append(_summary(named.name, values, means, figures))
+        by_run = scores_by_run(relative_norm_difference, [rows[word] for word in common], *pair)
+        # A run that lacks a word takes its score in the mean, so that all average the same words.
+        run_means = np.where(np.isnan(by_run), list(values.values()), by_run).mean(axis=1)
+        margin = run_margin(named.model, run_means)
+        scores.models.append(_summary(named.name, values, means, margin, figures))
+    if changes := score_changes(models, relative_norm_difference, pairs, found):
+        both = zip(scores.words, changes, strict=True)
+        judged = [JudgedScore._make(row + change) for row, change in both]
+        return scores._replace(words=cast(list[WordScore], judged))
     return scores
 
 
-def _estimates(
-    named: NamedModel,
-    groups: Mapping[str, Sequence[str]],
-    words: Mapping[str, int],
-    common: set[str],
-    seed: int,
-) -> tuple[dict[str, Estimate], Floats]:
-    """Each word's score, and the mean of the `common` ones under each resample of the groups."""
+def _groups(
+    named: NamedModel, groups: Mapping[str, Sequence[str]], seed: int
+) -> tuple[Group, Group]:
     random = np.random.default_rng(seed)
     a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(groups))
-    noise = WordNoise.of(named, relative_norm_difference, a, b)
+    return a, b
+
+
+def _estimates(
+    named: NamedModel, groups: tuple[Group, Group], words: Mapping[str, int], common: set[str]
+) -> tuple[dict[str, Estimate], Floats]:
+    """Each word's score, and the mean of the `common` ones under each resample of the groups."""
+    a, b = groups
+    noise = WordNoise.of(named, relative_norm_difference, a, b, list(words.values()))
     estimates: dict[str, Estimate] = {}
     means = np.zeros(RESAMPLES)
     for batch in batches(list(words), RESAMPLES + len(a.rows) + len(b.rows)):
@@ -121,13 +151,18 @@ def _check_figures(words: Sequence[str], figures: Mapping[str, float]) -> None:
 
 
 def _summary(
-    name: str, scores: Mapping[str, float], by_groups: Floats, figures: Mapping[str, float] | None
+    name: str,
+    scores: Mapping[str, float],
+    by_groups: Floats,
+    margin: float | None,
+    figures: Mapping[str, float] | None,
 ) -> ModelScore:
     values = np.array(list(scores.values()))
     # Other words in the groups would move all the scores together, so that error does not shrink
     # in the mean. It is added to the error from the choice of the scored words.
     resampled = by_groups + bootstrap(np.mean, values - values.mean())
-    mean = (name, float(values.mean()), *middle_95(resampled), len(values))
+    estimate = Estimate(float(values.mean()), *middle_95(resampled)).widened(margin, bound=2)
+    mean = (name, *estimate, len(values))
     if figures is None:
         return ModelScore(*mean)
     x, y = np.array([(score, figures[w]) for w, score in scores.items() if w in figures]).T

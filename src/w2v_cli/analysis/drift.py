@@ -1,4 +1,4 @@
-"""How far words moved between models of different periods.
+"""How far words moved between models of different periods, or differ between groups.
 
 Procrustes is from Hamilton, Leskovec and Jurafsky 2016, "Diachronic word embeddings reveal
 statistical laws of semantic change", and the neighbourhood measure from their "Cultural shift or
@@ -12,12 +12,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from w2v_cli.analysis.chance import Chance, can_judge, reference_words
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Floats, Ints
 from w2v_cli.errors import DataError
+from w2v_cli.model.alignment import best_rotation
 from w2v_cli.model.model import Model
-from w2v_cli.model.ranking import batches, best
+from w2v_cli.model.ranking import batches, best, best_of_rows
 from w2v_cli.model.storage import NotDenseError, Storage, unit_rows
+from w2v_cli.parallel import ordered_map, usable_cores
 from w2v_cli.progress import OnProgress, Progress, ignore_progress
 
 log = logging.getLogger(__name__)
@@ -28,12 +31,13 @@ LANDMARKS = 10_000
 """The neighbourhood measure seeks neighbours only among this many frequent shared words, the
 landmarks. Comparing every word with every other would take too long."""
 _ROWS_PER_BATCH = 1 << 14
+_MOST_THREADS = 16  # each holds a batch of scores
 _OPTIONS_THAT_MUST_AGREE = ("arch", "window", "neg", "epochs", "lr", "sample", "center", "context")
 """The options that change a model's vectors enough to be mistaken for change in the language."""
 
 
 class Periods:
-    """Models, oldest first, and the words that they share. A period is an index into them."""
+    """Models of periods or groups, and the words that they share. A period is an index."""
 
     def __init__(self, named: Sequence[NamedModel], measure: Measure | None, min_count: int):
         self.named = named
@@ -48,20 +52,39 @@ class Periods:
         enough = [mask[rows] for mask, rows in zip(self.frequent, self.shared, strict=True)]
         self.compared = self.shared[:, np.all(enough, axis=0)]
         """Like `shared`, for the words that are frequent in every period."""
+        self.is_judged = can_judge(named, self.compared.shape[1])
+        """Whether `p_values` can be had."""
+        self._chances: dict[tuple[int, int], Chance] = {}
         self._rotations: dict[tuple[int, int], Floats] = {}
 
     def change(
         self, old: int, new: int, rows: Ints, on_progress: OnProgress = ignore_progress
     ) -> Floats:
         """The cosine distance of each word between two periods. `rows` is periods × words."""
+        from threadpoolctl import threadpool_limits
+
         procrustes = self.measure == "procrustes"
-        width = self.models[old].dim * 8 if procrustes else self._landmarks.shape[1]
+        width = self.models[old].dim * 8 if procrustes else self._landmarks.shape[1] * 4
         views = self._aligned if procrustes else self._neighborhoods
+        parts = list(batches(range(rows.shape[1]), width))
+        # Finding neighbours in the products takes one core, so whole batches are shared out.
+        threads = 1 if procrustes else min(usable_cores(), _MOST_THREADS, max(1, len(parts)))
         changes = np.empty(rows.shape[1])
-        for batch in batches(range(rows.shape[1]), width):
-            changes[batch] = _cosine_distances(*views(old, new, rows[:, batch]))
-            on_progress(Progress("Comparing", batch[-1] + 1, len(changes), "words"))
+        with threadpool_limits(1 if threads > 1 else None, "blas"):
+            results = ordered_map(lambda part: views(old, new, rows[:, part]), parts, threads)
+            for part, pair in zip(parts, results, strict=True):
+                changes[part] = _cosine_distances(*pair)
+                on_progress(Progress("Comparing", part[-1] + 1, len(changes), "words"))
         return changes.round(6)  # further digits are rounding error, and must not decide ties
+
+    def p_values(self, old: int, new: int, rows: Ints, changes: Floats) -> Floats:
+        """How often a word that has not changed would show each of these results of `change`."""
+        if (old, new) not in self._chances:
+            usual, models = reference_words(self.compared), (self.models[old], self.models[new])
+            self._chances[old, new] = Chance(
+                models, usual[[old, new]], self.change(old, new, usual)
+            )
+        return self._chances[old, new].of_distances(rows[[old, new]], changes)
 
     def neighbors(self, period: int, rows: Ints, top: int) -> list[Ints]:
         """The rows of each word's nearest frequent words, which other periods need not have."""
@@ -93,15 +116,13 @@ class Periods:
         return before @ self._rotation(old, new), after
 
     def _rotation(self, old: int, new: int) -> Floats:
-        """The orthogonal R that brings old·R nearest to new: U·Vᵀ, where U·Σ·Vᵀ = oldᵀ·new."""
         if (old, new) not in self._rotations:
             product = np.zeros((self.models[old].dim,) * 2)
             for start in range(0, self.shared.shape[1], _ROWS_PER_BATCH):
                 rows = self.shared[:, start : start + _ROWS_PER_BATCH]
                 before, after = (self.models[p].unit(rows[p]).array() for p in (old, new))
                 product += before.T @ after
-            u, _, vt = np.linalg.svd(product)
-            self._rotations[old, new] = (u @ vt).astype(np.float32)
+            self._rotations[old, new] = best_rotation(product)
         return self._rotations[old, new]
 
     def _neighborhoods(self, old: int, new: int, rows: Ints) -> tuple[Floats, Floats]:
@@ -113,9 +134,10 @@ class Periods:
         cosines, nearest = [], []
         for period in (old, new):
             scores = self._landmark_vectors[period].products(self.models[period].unit(rows[period]))
-            scores[rows[period][:, None] == self._landmarks[period]] = -np.inf
+            places = np.array([self._landmark_places[period].get(row, -1) for row in rows[period]])
+            scores[places >= 0, places[places >= 0]] = -np.inf  # no word is its own neighbour
             cosines.append(scores)
-            nearest.append(np.array([best(row, size) for row in scores]))
+            nearest.append(best_of_rows(scores, size))
         either = np.sort(np.hstack(nearest), axis=1)
         once = np.diff(either, axis=1, prepend=-1) != 0  # a neighbour in both counts once
         before, after = (np.take_along_axis(scores, either, axis=1) * once for scores in cosines)
@@ -125,7 +147,13 @@ class Periods:
     def _landmarks(self) -> Ints:
         if self.compared.shape[1] < 3:
             raise self.too_rare()
-        return self.compared[:, :LANDMARKS]
+        # By their ranks in all the models, so that the models' order changes nothing.
+        ranks = np.sort(self.compared, axis=0)
+        return self.compared[:, np.lexsort(ranks)[:LANDMARKS]]
+
+    @functools.cached_property
+    def _landmark_places(self) -> list[dict[int, int]]:
+        return [{row: n for n, row in enumerate(rows)} for rows in self._landmarks.tolist()]
 
     @functools.cached_property
     def _landmark_vectors(self) -> list[Storage]:

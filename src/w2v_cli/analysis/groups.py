@@ -5,6 +5,7 @@ has a row for each word. Its first column is for the groups as given, and each f
 for one bootstrap resample: the groups' words drawn again at random, with replacement.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -27,6 +28,17 @@ class Estimate(NamedTuple):
     def of(cls, columns: Floats) -> "Estimate":
         """The first column's value, and the middle 95% of the resamples' values."""
         return cls(float(columns[0]), *middle_95(columns[1:]))
+
+    def widened(self, margin: float | None, bound: float) -> "Estimate":
+        """With a further error, for a value that lies within ±`bound`.
+
+        Independent errors add as squares, so each side grows to √(side² + margin²).
+        """
+        if margin is None:
+            return self
+        value, low, high = self
+        below, above = math.hypot(value - low, margin), math.hypot(high - value, margin)
+        return Estimate(value, max(value - below, -bound), min(value + above, bound))
 
 
 def resampling_weights(size: int, random: np.random.Generator) -> Floats:

@@ -12,7 +12,7 @@ from w2v_cli.analysis.pca import principal_components
 from w2v_cli.analysis.word_lists import NamedModel, known_to_all
 from w2v_cli.analysis.word_noise import WordNoise
 from w2v_cli.arrays import Floats, Ints
-from w2v_cli.errors import DataError
+from w2v_cli.errors import DataError, UnknownWordError
 from w2v_cli.model.ranking import best
 from w2v_cli.model.storage import Dense
 
@@ -49,6 +49,35 @@ class Stage(NamedTuple):
     high: float | None = None
 
 
+class JudgedChange(NamedTuple):
+    """A `Change` between models of several runs."""
+
+    word: str
+    change: float
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    count_before: int | None
+    count_after: int | None
+    steps: tuple[float, ...]
+    p_value: float
+    """How often chance alone gives such a word so large a change."""
+
+
+class JudgedStage(NamedTuple):
+    """A `Stage` in models of several runs."""
+
+    word: str
+    change: float | None
+    neighbors: tuple[str, ...]
+    model: str
+    count: int | None  # type: ignore[assignment]  # the column hides tuple.count
+    position: float | None
+    low: float | None
+    high: float | None
+    p_value: float | None
+    """That of `change`. The first period has none, and nor has a guessed word."""
+
+
 class WordMap(NamedTuple):
     """A word's path among its neighbours, in two dimensions."""
 
@@ -81,6 +110,29 @@ def most_changed(
     ]
 
 
+def judge_changes(periods: Periods, changes: Floats, ranking: list[Change]) -> list[JudgedChange]:
+    """The ranking that `most_changed` made of the `changes`, with p-values."""
+    p_values = periods.p_values(0, len(periods.models) - 1, periods.compared, changes)
+    log.info(
+        f"{(p_values < 0.05).sum():,} words have a p-value below 0.05, "
+        f"and chance alone would give about {len(p_values) / 20:,.0f}."
+    )
+    listed = p_values[best(changes, len(ranking))].tolist()
+    return [JudgedChange(*row, p_value) for row, p_value in zip(ranking, listed, strict=True)]
+
+
+def judge_stages(periods: Periods, stages: Sequence[Stage]) -> list[JudgedStage]:
+    found = _rows_of(periods, stages[0].word)
+    rows = np.array([[found.get(period, 0)] for period in range(len(stages))])
+    first, judged = min(found), []
+    for period, stage in enumerate(stages):
+        p_value = None
+        if period > first and stage.count and stages[first].count:
+            p_value = float(periods.p_values(first, period, rows, np.array([stage.change]))[0])
+        judged.append(JudgedStage(*stage, p_value))
+    return judged
+
+
 def follow(periods: Periods, word: str, neighbors: int) -> list[Stage]:
     """The word in every period."""
     found = _rows_of(periods, word)
@@ -111,9 +163,10 @@ def place_on_axis(
     for period, named in enumerate(periods.named):
         random = np.random.default_rng(0)
         a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(poles))
-        noise = WordNoise.of(named, axis_position, a, b)
-        for stages in histories:
-            if (row := named.find(stages[period].word)) is not None:
+        found = [named.find(stages[period].word) for stages in histories]
+        noise = WordNoise.of(named, axis_position, a, b, [row for row in found if row is not None])
+        for stages, row in zip(histories, found, strict=True):
+            if row is not None:
                 estimate = Estimate.of(axis_position([row], a, b)[0])
                 position, low, high = noise.widen(estimate, row, bound=1)
                 stages[period] = stages[period]._replace(position=position, low=low, high=high)
@@ -143,7 +196,7 @@ def _rows_of(periods: Periods, word: str) -> dict[int, int]:
     }
     if not rows:
         periods.models[-1].row(word)  # raises, with close spellings, unless its vector is zero
-        raise DataError(f"{word!r} has no vector but zero in any model.")
+        raise UnknownWordError(f"{word!r} has no vector but zero in any model.")
     return rows
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from w2v_cli.analysis.groups import Estimate, Group, association, resampling_weights
+from w2v_cli.analysis.run_noise import run_margin, scores_by_run
 from w2v_cli.analysis.word_lists import NamedModel
 from w2v_cli.arrays import Floats
 from w2v_cli.errors import DataError
@@ -27,7 +28,7 @@ class Weat(NamedTuple):
     statistic: float
     low: float
     high: float
-    """The effect size's interval, over resamples of all four lists."""
+    """The effect size's interval, over resamples of all four lists, and over any runs."""
     words: int
     """How many of the test's words took part."""
 
@@ -47,7 +48,8 @@ def run_weat(
         words = ", ".join(named.model.word(row) for row in both)
         log.warning(f"A word that is both a target and an attribute inflates the effect: {words}.")
     random = np.random.default_rng(seed)
-    scores = association(x + y, Group.of(named.model, a, random), Group.of(named.model, b, random))
+    groups = Group.of(named.model, a, random), Group.of(named.model, b, random)
+    scores = association(x + y, *groups)
     observed = scores[:, 0]
     if np.ptp(observed) < _ROUNDING:
         raise DataError(
@@ -58,6 +60,11 @@ def run_weat(
     how = "all" if total == math.comb(len(observed), len(x)) else "a sample of"
     log.info(f"{named.name}: p = {extreme:,}/{total:,}, from {how} the partitions.")
     effect = Estimate.of(_effect_sizes(scores[: len(x)], scores[len(x) :], random))
+    sizes = [_run_effect(run, len(x)) for run in scores_by_run(association, x + y, *groups)]
+    if (margin := run_margin(named.model, np.array(sizes))) is not None:
+        least, most = np.nanmin(sizes), np.nanmax(sizes)
+        log.info(f"{named.name}: single runs give effect sizes from {least:.2f} to {most:.2f}.")
+        effect = effect.widened(margin, bound=max(2, -effect.low, effect.high))
     return Weat(
         model=named.name,
         effect_size=effect.value,
@@ -67,6 +74,13 @@ def run_weat(
         high=effect.high,
         words=len(x + y + a + b),
     )
+
+
+def _run_effect(scores: Floats, size: int) -> float:
+    """The effect size in one run, whose first `size` scores are x's. It may lack some words."""
+    x, y = (part[~np.isnan(part)] for part in np.split(scores, [size]))
+    spread = np.concatenate([x, y]).std(ddof=1) if len(x) and len(y) else 0
+    return float((x.mean() - y.mean()) / spread) if spread else math.nan
 
 
 def _effect_sizes(x: Floats, y: Floats, random: np.random.Generator) -> Floats:

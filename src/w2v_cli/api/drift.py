@@ -9,13 +9,25 @@ from typing import Annotated, Unpack
 import numpy as np
 
 from w2v_cli.analysis.drift import Measure, Periods
-from w2v_cli.analysis.histories import Change, Stage, follow, map_word, most_changed, place_on_axis
+from w2v_cli.analysis.histories import (
+    Change,
+    JudgedChange,
+    JudgedStage,
+    Stage,
+    follow,
+    judge_changes,
+    judge_stages,
+    map_word,
+    most_changed,
+    place_on_axis,
+)
+from w2v_cli.api.answers import OnError, report
 from w2v_cli.api.job import check_outputs, job
 from w2v_cli.api.keywords import DriftKeywords
 from w2v_cli.api.named import ModelsLike, opened, with_names
 from w2v_cli.api.options import Plotting, Top
 from w2v_cli.datasets.specs import Spec, SpecLike
-from w2v_cli.errors import OptionError
+from w2v_cli.errors import OptionError, UnknownWordError
 from w2v_cli.options import Option, Options
 from w2v_cli.plots.drift import MAX_MAPS, plot_changes, plot_paths, plot_positions
 from w2v_cli.progress import OnProgress, ignore_progress
@@ -53,10 +65,10 @@ def drift(
     *,
     progress: OnProgress | None = None,
     **options: Unpack[DriftKeywords],
-) -> list[Change]:
+) -> list[Change] | list[JudgedChange]:
     """The words that changed most from the first model to the last.
 
-    The rows are named tuples with the columns of `w2v drift`.
+    The rows are named tuples with the columns of `w2v drift`. Models of several runs add `p_value`.
     """
     settings, top = DriftOptions.pick(options), _Listed(top=top).top
     periods = _periods(models, settings)
@@ -74,7 +86,7 @@ def drift(
     ranking = most_changed(periods, changes, top, neighbors)
     if settings.picture:
         plot_changes(periods, changes, len(ranking), settings.picture)
-    return ranking
+    return judge_changes(periods, changes, ranking) if periods.is_judged else ranking
 
 
 @job("drift", DriftOptions, shell_keys="")
@@ -83,11 +95,13 @@ def trajectory(
     word: str | Sequence[str] = (),
     *,
     toward: SpecLike | None = None,
+    on_error: OnError | None = None,
     **options: Unpack[DriftKeywords],
-) -> list[Stage]:
+) -> list[Stage] | list[JudgedStage]:
     """A row for each word in each model, as `w2v drift --word` gives. The options are `drift`'s.
 
     `toward` holds two lists, the ends of an axis, and perhaps the `words` to follow.
+    `on_error` is told of each word that no model knows. Without it, the first one raises.
     """
     settings = DriftOptions.pick(options)
     spec = None if toward is None else Spec.read(toward)
@@ -99,7 +113,14 @@ def trajectory(
         raise OptionError(f"--plot draws at most {MAX_MAPS} words, not {len(words)}.")
     periods = _periods(models, settings, toward, chain(words, *(poles or {}).values()))
     neighbors = 8 if settings.neighbors is None else settings.neighbors
-    histories = [follow(periods, word, neighbors) for word in dict.fromkeys(words)]
+    histories = []
+    for each in dict.fromkeys(words):
+        try:
+            histories.append(follow(periods, each, neighbors))
+        except UnknownWordError as error:
+            report(error, on_error)
+    if not histories:
+        return []
     if poles:
         place_on_axis(periods, histories, poles)
         log.info("Positions run from −1, toward {1!r}, to +1, toward {0!r}.".format(*poles))
@@ -108,6 +129,8 @@ def trajectory(
     elif settings.picture:
         names = [period.name for period in periods.named]
         plot_paths([map_word(periods, stages) for stages in histories], names, settings.picture)
+    if periods.is_judged:
+        return [stage for stages in histories for stage in judge_stages(periods, stages)]
     return [stage for stages in histories for stage in stages]
 
 
@@ -122,5 +145,5 @@ def _periods(
     words = list(asked)
     named = [period.with_guesses(words) for period in opened(given, settings.encoding)]
     if len(named) < 2:
-        raise OptionError("Give two or more models, oldest first, as in: w2v drift old.npz new.npz")
+        raise OptionError("Give two or more models, as in: w2v drift old.npz new.npz")
     return Periods(named, settings.measure, settings.min_count)

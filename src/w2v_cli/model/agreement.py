@@ -28,7 +28,7 @@ def support(
     among: Ints | None = None,
 ) -> Iterator[list[Support]]:
     """For each word of the rankings that `rank` gave by cosine, with the same other arguments."""
-    runs = model.each_run()
+    runs = model.each_run
     for batch in batches(range(len(queries)), len(model.words)):
         rows = [[model.row(word) for word, _ in rankings[number]] for number in batch]
         votes = [np.zeros(len(each), int) for each in rows]
@@ -50,7 +50,7 @@ def support(
 
 def outlier_support(model: Model, rows: Sequence[int], top: int | None) -> dict[str, Support]:
     """Like `support`, for `rank_outliers`. Only a run that trained all the words can rank them."""
-    runs = model.each_run()
+    runs = model.each_run
     whole = [rank_outliers(run, rows, None) for run in runs if all(map(run.has_vector, rows))]
     scores, firsts = [dict(each) for each in whole], [dict(each[:top]) for each in whole]
     absent = [np.nan] * (len(runs) - len(whole))

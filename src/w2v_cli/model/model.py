@@ -80,6 +80,7 @@ class Model:
             log.warning(f"Not in {name}, so guessed from the spelling: {named}{more}.")
         return replace(self, guesses=self.guesses | guesses)
 
+    @functools.cached_property
     def each_run(self) -> list["Model"]:
         """The single runs, if this model is the mean of several. They share its guesses."""
         storages = self.runs.storages if self.runs else []

@@ -45,7 +45,8 @@ def score(
     """Score words by which of two groups they are nearer to.
 
     The spec has the keys a and b (the groups) and words. A score is the distance to a's mean
-    vector less the distance to b's: negative nearer a, and positive nearer b.
+    vector less the distance to b's: negative nearer a, and positive nearer b. Several models from
+    `train --runs` add each score's `change` from the first model, and its `p_value`.
 
     Examples:
       w2v bias score occupations
@@ -55,7 +56,9 @@ def score(
     scores = bias.bias_score(model, spec, **options)
     columns = (ModelScore if summary else WordScore)._fields[: None if options["against"] else 5]
     rows = scores.models if summary else scores.words
-    emit(columns, (row[: len(columns)] for row in rows), format)
+    if hasattr(rows[0], "p_value"):
+        columns += ("change", "p_value")
+    emit(columns, ([getattr(row, name) for name in columns] for row in rows), format)
     for row in [] if summary else scores.models:
         console.note(_describe(row))
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from w2v_cli.api.drift import Change, Stage, drift, trajectory
 from w2v_cli.cli import console
+from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import Cell, Format, emit
 from w2v_cli.cli.shared import OutputFormat
 from w2v_cli.cli.wiring import calls
@@ -14,10 +15,10 @@ from w2v_cli.options import Option
 def run(
     models: Annotated[
         list[Path],
-        Option("Models or vector files, oldest first.", positional=True, metavar="MODELS..."),
+        Option("Of groups, or of periods in order.", positional=True, metavar="MODELS..."),
     ],
     word: Annotated[
-        tuple[str, ...], Option("Follow this word through the periods. May repeat.", metavar="WORD")
+        tuple[str, ...], Option("Follow this word through the models. May repeat.", metavar="WORD")
     ] = (),
     toward: Annotated[
         Path | None,
@@ -26,28 +27,31 @@ def run(
     format: OutputFormat = None,
     **options: Any,
 ) -> None:
-    """Rank words by how far they moved between models of different periods.
+    """Rank words by how far they differ between the models of periods or groups.
 
-    Two models of the same text differ too. To see how much change is only noise, compare two
-    that were trained with different --seed.
+    Two models of the same language differ too. If all come from `train --runs`, the column
+    `p_value` says how often chance alone gives such a word so large a change.
 
     Examples:
       w2v drift 1900.npz 2000.npz
+      w2v drift whigs.npz tories.npz --word liberty --word crown
       w2v drift 1900.npz 1950.npz 2000.npz --word broadcast --plot broadcast.png
       w2v drift 1900.npz 2000.npz --word awful --toward sentiment
     """
     top = options.pop("top")
     if word or toward:
-        stages = trajectory(models, word, toward=toward, **options)
-        _emit(Stage._fields[: None if toward else -3], stages, format)
+        with reporting_failures() as on_error:
+            if stages := trajectory(models, word, toward=toward, on_error=on_error, **options):
+                _emit(Stage._fields[: None if toward else -3], stages, format)
         return
     with console.show_progress() as progress:
         changes = drift(models, top, progress=progress, **options)
     _emit(Change._fields[: None if len(models) > 2 else -1], changes, format)
 
 
-def _emit(columns: Sequence[str], rows: Sequence[Change | Stage], format: Format | None) -> None:
-    emit(columns, ([_cell(value) for value in row[: len(columns)]] for row in rows), format)
+def _emit(columns: Sequence[str], rows: Sequence[object], format: Format | None) -> None:
+    columns = [*columns, "p_value"] if rows and hasattr(rows[0], "p_value") else columns
+    emit(columns, ([_cell(getattr(row, name)) for name in columns] for row in rows), format)
 
 
 def _cell(value: Any) -> Cell:
