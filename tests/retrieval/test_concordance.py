@@ -1,6 +1,7 @@
 """Words in their passages, counted as training counts them."""
 
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -131,3 +132,34 @@ def test_a_quoted_phrase_is_honoured_or_warned_about(caplog):
     assert "ignored" not in caplog.text
     assert len(search(index, '"war on poverty"')) == 2
     assert "quotes around 'war on poverty' are ignored" in caplog.text
+
+
+@pytest.mark.parametrize("phrase", ["to be or not", "be or no*", "lengthy " * 24 + "end"])
+def test_a_snippet_shows_the_quoted_phrase(phrase):
+    text = f"Rare zebra. {'Filler words. ' * 40}To be or not. {'More. ' * 40}{'lengthy ' * 24}end"
+    Path("f/c.txt").write_text(text)
+    (hit,) = search(tfidf("f", stopwords="english"), f'"{phrase}" rare zebra', snippets="f")
+    assert phrase.rstrip("*") in hit.snippet.lower()
+
+
+def test_a_snippet_is_a_sentence_rather_than_a_heading():
+    Path("f/c.txt").write_text("THE TARIFF\n\nWe must lower the tariff this year.\n")
+    (hit,) = search(tfidf("f"), "tariff", snippets="f")
+    assert hit.snippet == "We must lower the tariff this year."
+
+
+def test_hits_whose_text_could_not_be_checked_for_a_phrase_are_named(caplog):
+    assert search(tfidf("f"), '"war on poverty"', snippets="f", documents="lines") == []
+    assert "no text for 'a.txt'" in caplog.text
+
+
+@pytest.mark.parametrize(("height", "is_legible"), [(5, True), (2.5, False)])
+def test_the_names_of_bars_do_not_overprint(height, is_legible, monkeypatch, caplog):
+    figures = []
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda f, *_, **__: figures.append(f))
+    texts = {f"play {number}": ["love"] for number in range(40)}
+    concordance("love", texts, count=True, plot="bars.png", size=f"4x{height}")
+    figures[0].draw_without_rendering()
+    boxes = [name.get_window_extent() for name in figures[0].axes[0].get_yticklabels()]
+    assert len(boxes) == 40 and all(above.y0 >= below.y1 for above, below in pairwise(boxes))
+    assert ("too small to read" not in caplog.text) == is_legible

@@ -24,7 +24,14 @@ from w2v_cli.retrieval.embedded import embedded_index
 from w2v_cli.retrieval.query_file import read_queries
 from w2v_cli.retrieval.quoting import stretches_in
 from w2v_cli.retrieval.search import Index, open_index
-from w2v_cli.retrieval.snippets import best_passages, documents_with, quoted_phrases, wanted_terms
+from w2v_cli.retrieval.snippets import (
+    PhraseFinds,
+    best_passages,
+    find_phrases,
+    quoted_phrases,
+    wanted_by,
+    warn_of_missing_text,
+)
 from w2v_cli.text.options import TextOptions
 from w2v_cli.text.tokens import TextRules
 
@@ -126,17 +133,20 @@ def hits(
     if index.rules.tokenizer == "items":
         prose = replace(text, tokenizer="items")
     phrases = {} if like else {name: quoted_phrases(question) for name, question in asked.items()}
-    having = _having(phrases.values(), settings.snippets or given, prose, index.rules)
+    finds = _find_quoted(phrases.values(), settings.snippets or given, prose, index.rules)
+    unchecked: set[str] = set()
 
     def ranking(name: str, question: str) -> Ranking:
         if like:
             return index.like(question, settings.top)
-        if not (having and phrases[name]):
+        if not (finds and phrases[name]):
             return index.search(question, settings.top)
-        allowed = set.intersection(*(having[phrase] for phrase in phrases[name]))
+        allowed = set.intersection(*(finds.documents_with[phrase] for phrase in phrases[name]))
         if not allowed:
             log.info(f"No document has the quoted words of {question[:80]!r}.")
-        return [hit for hit in index.search(question, None) if hit[0] in allowed][: settings.top]
+        ranked = index.search(question, None)
+        unchecked.update(hit[0] for hit in ranked if hit[0] not in finds.documents_read)
+        return [hit for hit in ranked if hit[0] in allowed][: settings.top]
 
     def rows() -> Iterator[Hit]:
         for name, question in asked.items():
@@ -144,32 +154,31 @@ def hits(
                 yield from (Hit(*hit, name) for hit in ranking(name, question))
             except DataError as error:
                 report(type(error)(f"Query {name}: {error}") if file else error, on_error)
+        warn_of_missing_text(sorted(unchecked), "a quoted phrase cannot be found there")
 
     if not settings.snippets:
         return rows()
     stretches, found = stretches_in(settings.snippets, prose), list(rows())
-    wanted = {
-        n: wanted_terms("" if like else q, index.model, index.rules) for n, q in asked.items()
-    }
+    wanted = {n: wanted_by("" if like else q, index.model, index.rules) for n, q in asked.items()}
     needs = [(hit.document, wanted[hit.query]) for hit in found]
     quotes = best_passages(needs, stretches, index.rules)
     return (QuotedHit(*hit, quote) for hit, quote in zip(found, quotes, strict=True))
 
 
-def _having(
+def _find_quoted(
     phrases: Iterable[list[str]], corpus: Inputs | WordVectors, text: TextOptions, rules: TextRules
-) -> dict[str, set[str]]:
-    """The documents that have each quoted phrase; or nothing, if the text cannot be read again."""
+) -> PhraseFinds | None:
+    """The documents that have each quoted phrase, if the text can be read again."""
     if not (quoted := [phrase for each in phrases for phrase in each]):
-        return {}
+        return None
     paths = corpus if isinstance(corpus, list | tuple) else ()
-    if paths and all(path.suffix != NPZ and (path.is_file() or path.is_dir()) for path in paths):
-        return documents_with(quoted, stretches_in(paths, text), rules)
+    if paths and all(p.suffix.lower() != NPZ and (p.is_file() or p.is_dir()) for p in paths):
+        return find_phrases(quoted, stretches_in(paths, text), rules)
     log.warning(
         f"The quotes around {quoted[0][:40]!r} are ignored, since a model keeps no word order. "
         "To insist on a phrase, name the documents' files with --snippets."
     )
-    return {}
+    return None
 
 
 def _index(

@@ -1,5 +1,6 @@
 """How often a word is used, over time or by group."""
 
+import logging
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +11,10 @@ from w2v_cli.plots.figure import drawing, plain
 from w2v_cli.plots.picture import Picture
 from w2v_cli.retrieval.concordance import Usage
 
+log = logging.getLogger(__name__)
 _MOST_BARS = 50
+_SMALLEST_LEGIBLE = 5
+"""A font size, in points."""
 _RATE = "uses per million words"
 _YEAR = re.compile(r"(?<!\d)(1\d|20)\d\d(?!\d)")
 _MONTH = re.compile(r"-(0[1-9]|1[0-2])(?!\d)(?:-([0-3]\d))?")
@@ -27,6 +31,7 @@ def plot_usage(rows: Sequence[Usage], sought: str, groups: str | None, picture: 
             axes.barh(range(len(rows)), [row.per_million for row in rows])
             axes.set_yticks(range(len(rows)), [plain(row.document) for row in rows])
             axes.set(xlabel=_RATE, ylim=(len(rows) - 0.4, -0.6), xlim=(0, None))
+            _fit_names(axes, len(rows))
         else:
             places, pooled = np.unique(
                 np.array(dates if is_dated else range(1, len(rows) + 1)), return_inverse=True
@@ -40,6 +45,16 @@ def plot_usage(rows: Sequence[Usage], sought: str, groups: str | None, picture: 
             axes.locator_params(axis="x", integer=True)
             axes.ticklabel_format(axis="x", useOffset=False)
         axes.grid(axis="x" if as_bars else "y")
+
+
+def _fit_names(axes: Any, bars: int) -> None:
+    """Shrink the bars' names until none touches the next."""
+    axes.figure.draw_without_rendering()
+    size = 0.85 * axes.bbox.height * 72 / axes.figure.dpi / bars
+    if size < axes.get_yticklabels()[0].get_fontsize():
+        axes.tick_params(axis="y", labelsize=size)
+    if size < _SMALLEST_LEGIBLE:
+        log.warning(f"The names of {bars} bars are too small to read. Give a taller --size.")
 
 
 def _date_in(name: str) -> float | None:

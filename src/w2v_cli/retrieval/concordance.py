@@ -11,6 +11,7 @@ from w2v_cli.retrieval.patterns import BREAK_MARK, Pattern
 from w2v_cli.retrieval.quoting import located_terms, on_one_line, widened
 
 _BLOCK = 1 << 20
+Span = tuple[int, int]
 
 
 class Passage(NamedTuple):
@@ -39,25 +40,31 @@ class Usage(NamedTuple):
     per_million: float
 
 
+def matches(stretch: Stretch, pattern: Pattern) -> Iterator[tuple[Span, Span]]:
+    """Where each match stands in the text, and where its `near` word does."""
+    if not pattern.may_be_in(stretch.text):
+        return
+    offset, part = pattern.part_to_search(stretch.text)
+    terms = located_terms(part, pattern.rules)
+    marks = np.array([pattern.mark(term.token) for term in terms], np.int64)
+
+    def span(first: int, length: int) -> Span:
+        return offset + terms[first].start, offset + terms[first + length - 1].end
+
+    for first, other in zip(*pattern.find(marks), strict=True):
+        if offset + terms[first].start in stretch.own:
+            yield span(first, pattern.length), span(other, pattern.near_length or pattern.length)
+
+
 def passages(stretch: Stretch, pattern: Pattern, width: int) -> Iterator[Passage]:
     """Each match with `width` characters on each side, or as many as show its `near` word."""
     text = stretch.text
-    if not pattern.may_be_in(text):
-        return
-    offset, part = pattern.part_to_search(text)
-    terms = located_terms(part, pattern.rules)
-    marks = np.array([pattern.mark(term.token) for term in terms], np.int64)
-    for first, other in zip(*pattern.find(marks), strict=True):
-        start, end = offset + terms[first].start, offset + terms[first + pattern.length - 1].end
-        if start in stretch.own:
-            low, high = widened(text, start, end, width)
-            low = min(low, offset + terms[other].start)
-            high = max(high, offset + terms[other + max(0, pattern.near_length - 1)].end)
-            left, match, right = map(
-                on_one_line, (text[low:start], text[start:end], text[end:high])
-            )
-            line = stretch.line + text.count("\n", 0, start)
-            yield Passage(stretch.document, line, left.lstrip(), match, right.rstrip())
+    for (start, end), (near_start, near_end) in matches(stretch, pattern):
+        low, high = widened(text, start, end, width)
+        low, high = min(low, near_start), max(high, near_end)
+        left, match, right = map(on_one_line, (text[low:start], text[start:end], text[end:high]))
+        line = stretch.line + text.count("\n", 0, start)
+        yield Passage(stretch.document, line, left.lstrip(), match, right.rstrip())
 
 
 def all_passages(
