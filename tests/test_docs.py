@@ -1,4 +1,4 @@
-"""The docs' `sh` and `python` blocks are run, in order. `console` blocks need data we lack."""
+"""The docs' `sh` and `python` blocks are run, in order. `bash` and `console` need real data."""
 
 import os
 import re
@@ -28,6 +28,13 @@ def printed_by(recipe):
     return subprocess.run(command, capture_output=True, check=True).stdout.decode()
 
 
+def run_in(folder, *command):
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, timeout=300)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
 @pytest.fixture(scope="module")
 def demo_model():
     return w2v_cli.train(DEMO)
@@ -40,11 +47,20 @@ def test_examples_run(page, demo_model, tmp_path):
     for folder in ("corpora", "configs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     demo_model.save(tmp_path / "model.npz")
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for language, interpreter in (("sh", ["bash", "-eo", "pipefail"]), ("python", ["python"])):
-        command = [*interpreter, "-c", "\n".join(blocks(page, language))]
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=300)
-        assert done.returncode == 0, done.stderr.decode()
+        run_in(tmp_path, *interpreter, "-c", "\n".join(blocks(page, language)))
+
+
+def test_the_study_runs_on_the_real_addresses(data, tmp_path):
+    (tmp_path / "addresses").symlink_to(data / "state-of-the-union")
+    years = {path.name: int(path.name[:4]) for path in (tmp_path / "addresses").iterdir()}
+    rows = [f"{name},{y},{'early' if y < 1914 else 'late'}\n" for name, y in years.items()]
+    (tmp_path / "addresses.csv").write_text("file,year,era\n" + "".join(rows))
+    script = "\n".join(blocks(ROOT / "docs" / "study.md", "bash"))
+    printed = run_in(tmp_path, "bash", "-eo", "pipefail", "-c", script)
+    assert "early\t96\t" in printed and "1842-Tyler-1.txt\t57\t" in printed
+    models = [tmp_path / "early.npz", tmp_path / "late.npz"]
+    assert w2v_cli.trajectory(models, "energy")[-1].p_value < 0.01
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
