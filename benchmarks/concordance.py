@@ -22,7 +22,13 @@ def median_run(*arguments):
 def word(size):
     corpus = wikipedia(size)
     reading = median_run("-c", READ, corpus)
-    for query in (["liberty", "-n", "all"], ["the"], ["war", "-n", "all"], ["the", "--count"]):
+    for query in (
+        ["liberty", "-n", "all"],
+        ["the"],
+        ["war", "-n", "all"],
+        ["the", "--count", "--documents=files"],
+        ["the", "--count"],
+    ):
         run = median_run("-m", "w2v_cli", "concordance", *query, corpus, "-q")
         note = f"{run.seconds:.1f} s against {reading.seconds:.1f} s, {run.peak_mb:.0f} MB"
         report(

@@ -82,7 +82,9 @@ def concordance_rows(
         return Listing(Usage._fields, rows)
     if isinstance(inputs, TokenLists):
         raise OptionError("Token lists have no passages to quote. Give files, or use --count.")
-    found = all_passages(stretches_in(inputs, text), pattern, settings.width, bool(text.group_by))
+    found = all_passages(
+        stretches_in(inputs, text, pattern.may_be_in), pattern, settings.width, bool(text.group_by)
+    )
     columns = (GroupPassage if text.group_by else Passage)._fields
     return Listing(columns, _first(found, settings.top, sought))
 

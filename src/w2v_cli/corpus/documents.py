@@ -6,7 +6,7 @@ In the stream, a newline ends a context, so that no window crosses it. NUL ends 
 import io
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
@@ -74,8 +74,8 @@ class Documents:
                 "Name a column of distinct values with --id-column, and give each file once."
             )
 
-    def stretches(self) -> Iterator[Stretch]:
-        """Instead of the stream: each context as it was written, and where it stands."""
+    def stretches(self, wanted: Callable[[str], bool]) -> Iterator[Stretch]:
+        """Instead of the stream: each `wanted` context as it was written, and where it stands."""
         by_paragraph = self._options.context == "paragraphs" and self._unit != "lines"
         with self._naming_encodings():
             for name, prefix, records in self._wholes():
@@ -83,7 +83,7 @@ class Documents:
                 for part in [list(records)] if together else ([record] for record in records):
                     first = part[0]
                     lines_above = 0 if first.text is None else first.line - 1
-                    for context in contexts_of(self._text(part), by_paragraph):
+                    for context in contexts_of(self._text(part), by_paragraph, wanted):
                         start = context.line if self._unit == "lines" else context.paragraph_line
                         document = name if self._unit == "files" else f"{prefix}{start}"
                         line = lines_above + context.line

@@ -1,6 +1,6 @@
 """A text's contexts as they were written, for quoting."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 _LONGEST = 1 << 17
@@ -25,8 +25,10 @@ class Context(NamedTuple):
     own: range
 
 
-def contexts_of(blocks: Iterable[str], by_paragraph: bool) -> Iterator[Context]:
-    """Each line or paragraph that is not blank."""
+def contexts_of(
+    blocks: Iterable[str], by_paragraph: bool, wanted: Callable[[str], bool]
+) -> Iterator[Context]:
+    """Each line or paragraph that is `wanted`, and not blank."""
     held, own_from = "", 0
     line = start = paragraph_line = 1
     is_blank = True
@@ -45,9 +47,9 @@ def contexts_of(blocks: Iterable[str], by_paragraph: bool) -> Iterator[Context]:
             if by_paragraph and not is_blank:
                 held += "\n"
             else:
-                if held and not held.isspace():
+                if held and not held.isspace() and wanted(held):
                     yield Context(start, paragraph_line, held, range(own_from, len(held)))
                 held, own_from, start = "", 0, line
             paragraph_line, is_blank = line if is_blank else paragraph_line, True
-    if held and not held.isspace():
+    if held and not held.isspace() and wanted(held):
         yield Context(start, paragraph_line, held, range(own_from, len(held)))

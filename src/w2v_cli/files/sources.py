@@ -27,11 +27,12 @@ MAX_LINE = 10_000_000
 """Characters in one line, where a file is read by whole lines."""
 MAX_WHOLE = 1 << 30
 """Bytes in a file that must be held whole, such as a PDF."""
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": lambda raw: _zstd().open(raw),
+    ".zst": lambda raw: importlib.import_module(_ZSTD).open(raw),
 }
 _SHORT_FOR_TAR = {".tgz": ".gz", ".tbz": ".bz2", ".tbz2": ".bz2", ".txz": ".xz", ".tzst": ".zst"}
 
@@ -181,13 +182,9 @@ def codec_for(encoding: str) -> str:
 
 def read_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
     """What a damaged or unreadable file raises."""
-    unpacking = (zlib.error, lzma.LZMAError, _zstd().ZstdError, zipfile.BadZipFile)
-    return (OSError, EOFError, tarfile.TarError, *unpacking, *more)
-
-
-def _zstd() -> Any:
-    in_python = sys.version_info >= (3, 14)
-    return importlib.import_module("compression.zstd" if in_python else "backports.zstd")
+    unpacking = (zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+    zstd = (sys.modules[_ZSTD].ZstdError,) if sys.modules.get(_ZSTD) else ()
+    return (OSError, EOFError, *unpacking, *zstd, *more)
 
 
 def _peek(stream: IO[bytes]) -> bytes:

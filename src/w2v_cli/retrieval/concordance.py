@@ -7,11 +7,10 @@ import numpy as np
 
 from w2v_cli.corpus.reading import Corpus
 from w2v_cli.corpus.stretches import Stretch
-from w2v_cli.retrieval.patterns import BREAK_MARK, Pattern
-from w2v_cli.retrieval.quoting import located_terms, on_one_line, widened
+from w2v_cli.retrieval.patterns import BREAK_MARK, Match, Pattern
+from w2v_cli.retrieval.quoting import on_one_line, widened
 
 _BLOCK = 1 << 20
-Span = tuple[int, int]
 
 
 class Passage(NamedTuple):
@@ -40,28 +39,16 @@ class Usage(NamedTuple):
     per_million: float
 
 
-def matches(stretch: Stretch, pattern: Pattern) -> Iterator[tuple[Span, Span]]:
-    """Where each match stands in the text, and where its `near` word does."""
-    if not pattern.may_be_in(stretch.text):
-        return
-    offset, part = pattern.part_to_search(stretch.text)
-    terms = located_terms(part, pattern.rules)
-    marks = np.array([pattern.mark(term.token) for term in terms], np.int64)
-
-    def span(first: int, length: int) -> Span:
-        return offset + terms[first].start, offset + terms[first + length - 1].end
-
-    for first, other in zip(*pattern.find(marks), strict=True):
-        if offset + terms[first].start in stretch.own:
-            yield span(first, pattern.length), span(other, pattern.near_length or pattern.length)
+def matches(stretch: Stretch, pattern: Pattern) -> Iterator[Match]:
+    return (match for match in pattern.matches(stretch.text) if match.start in stretch.own)
 
 
 def passages(stretch: Stretch, pattern: Pattern, width: int) -> Iterator[Passage]:
     """Each match with `width` characters on each side, or as many as show its `near` word."""
     text = stretch.text
-    for (start, end), (near_start, near_end) in matches(stretch, pattern):
+    for start, end, least, most in matches(stretch, pattern):
         low, high = widened(text, start, end, width)
-        low, high = min(low, near_start), max(high, near_end)
+        low, high = min(low, least), max(high, most)
         left, match, right = map(on_one_line, (text[low:start], text[start:end], text[end:high]))
         line = stretch.line + text.count("\n", 0, start)
         yield Passage(stretch.document, line, left.lstrip(), match, right.rstrip())
@@ -77,7 +64,7 @@ def all_passages(
 
 def usage(corpus: Corpus, pattern: Pattern) -> list[Usage]:
     """For each document of a corpus that was read `by_document`."""
-    marks = np.array([*map(pattern.mark, corpus.vocabulary.words), BREAK_MARK], np.int64)
+    marks = np.array([*pattern.marks_of(corpus.vocabulary.words), BREAK_MARK], np.int64)
     ends = corpus.document_ends
     counts, breaks = np.zeros((2, len(ends)), np.int64)
     for start in range(0, corpus.ids.size, _BLOCK):

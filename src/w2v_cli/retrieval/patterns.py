@@ -1,14 +1,17 @@
 """What a concordance looks for: a word, a phrase or a pattern, and perhaps another near it."""
 
+import fnmatch
 import functools
 import re
 import unicodedata
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from w2v_cli.arrays import Array, Ints
 from w2v_cli.errors import OptionError
+from w2v_cli.retrieval.quoting import located_terms
 from w2v_cli.text.letters import without_accents
 from w2v_cli.text.tokens import TextRules
 
@@ -16,6 +19,14 @@ MAX_WORDS = 30
 BREAK_MARK = 1 << 62
 _STAR = "0q0x0q0"
 """Stands in for `*` while the query is split, since the tokenizer would drop it."""
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    low: int
+    high: int
+    """From `low` to `high` lie both the match and its `near` word."""
 
 
 class Pattern:
@@ -29,51 +40,78 @@ class Pattern:
         words = _words_of(query, rules)
         self.length = len(words)
         self._words = words + (_words_of(near, rules) if near is not None else [])
-        self.near_length = len(self._words) - self.length
+        self._near_length = len(self._words) - self.length
         self.reach = len(self._words) + window
         """How far a match may depend on the terms around its start."""
         self._clues = [max(re.split("[*_]", self._rough(word)), key=len) for word in self._words]
-        self.mark = functools.lru_cache(maxsize=1 << 16)(self._mark)
+        self._exact: dict[str, int] = {}
+        for place, word in enumerate(self._words):
+            self._exact[word] = self._exact.get(word, 0) | 1 << place
+        self._stars = [(1 << n, _fitting(w)) for n, w in enumerate(self._words) if "*" in w]
+        self._is_lone_word = (
+            len(self._words) == 1 and not rules.phrases and rules.tokenizer != "items"
+        )
+        self._matches_in_piece = functools.lru_cache(maxsize=1 << 12)(self._matches)
 
     def may_be_in(self, text: str) -> bool:
         """A quick test that spares most lines the tokenizer. It never misses a match."""
-        rough = self._rough(text)
-        return all(clue in rough for clue in self._clues)
+        return all(map(self._rough(text).__contains__, self._clues))
 
-    def part_to_search(self, text: str) -> tuple[int, str]:
-        """Its start, and the text. A lone word needs only the pieces around its clue."""
-        if len(self._words) > 1 or self.rules.phrases or self.rules.tokenizer == "items":
-            return 0, text
-        clue, rough = self._clues[0], self._rough(text)
-        if rough.count(" ") != text.count(" "):  # the spaces are how a place is found again
-            return 0, text
+    def matches(self, text: str) -> Iterator[Match]:
+        rough, clue = self._rough(text), self._clues[0]
+        if not all(map(rough.__contains__, self._clues)):
+            return
+        if not (self._is_lone_word and rough.count(" ") == text.count(" ")):
+            yield from self._matches(text)
+            return
+        # Only the pieces between spaces that hold the clue need tokenising, and they repeat.
         pieces = text.split(" ")
-        first, last = (rough.count(" ", 0, at) for at in (rough.find(clue), rough.rfind(clue)))
-        return sum(map(len, pieces[:first])) + first, " ".join(pieces[first : last + 1])
+        number = seen = offset = passed = 0
+        while seen <= len(rough) and (at := rough.find(clue, seen)) >= 0:
+            number += rough.count(" ", seen, at)
+            offset, passed = offset + sum(map(len, pieces[passed:number])), number
+            for match in self._matches_in_piece(pieces[number]):
+                yield Match(*(offset + number + place for place in match))
+            number, seen = number + 1, rough.find(" ", at) + 1 or len(rough) + 1
+
+    def marks_of(self, terms: Iterable[str]) -> list[int]:
+        return [
+            self._exact.get(term, 0) | (self._wild(term) if self._stars else 0) for term in terms
+        ]
 
     def find(self, marks: Array) -> tuple[Ints, Ints]:
         """Where each match starts, and where its `near` word does, or else the match again."""
         starts = _starts(marks, 0, self.length)
-        if not self.near_length or not len(starts):
+        if not self._near_length or not len(starts):
             return starts, starts
-        others = _starts(marks, self.length, self.near_length)
+        others = _starts(marks, self.length, self._near_length)
         context = np.cumsum(marks == BREAK_MARK)
         # The nearest on each side that does not overlap the match. The ends stand far away.
         padded = np.concatenate([[-len(marks) - self.reach], others, [2 * len(marks) + self.reach]])
-        before = padded[np.searchsorted(others, starts - self.near_length, side="right")]
+        before = padded[np.searchsorted(others, starts - self._near_length, side="right")]
         after = padded[np.searchsorted(others, starts + self.length) + 1]
         has_before, has_after = (
             (gap < self._window) & (context.take(side, mode="clip") == context[starts])
             for side, gap in (
-                (before, starts - before - self.near_length),
+                (before, starts - before - self._near_length),
                 (after, after - starts - self.length),
             )
         )
         found = has_before | has_after
         return starts[found], np.where(has_after, after, before)[found]
 
-    def _mark(self, term: str) -> int:
-        return sum(_fits(term, word) << bit for bit, word in enumerate(self._words))
+    def _matches(self, text: str) -> list[Match]:
+        terms = located_terms(text, self.rules)
+        marks = np.array(self.marks_of(term.token for term in terms), np.int64)
+        found = []
+        for first, other in zip(*self.find(marks), strict=True):
+            start, end = terms[first].start, terms[first + self.length - 1].end
+            near_end = terms[other + max(0, self._near_length - 1)].end
+            found.append(Match(start, end, min(start, terms[other].start), max(end, near_end)))
+        return found
+
+    def _wild(self, term: str) -> int:
+        return sum(bit for bit, fits in self._stars if fits(term))
 
     def _rough(self, text: str) -> str:
         """A spelling in which whatever the rules take to be the same is the same."""
@@ -101,8 +139,8 @@ def _words_of(query: str, rules: TextRules) -> list[str]:
     return words
 
 
-def _fits(term: str, word: str) -> bool:
-    return fnmatchcase(term, re.sub(r"[?\[]", r"[\g<0>]", word)) if "*" in word else term == word
+def _fitting(word: str) -> Callable[[str], object]:
+    return re.compile(fnmatch.translate(re.sub(r"[?\[]", r"[\g<0>]", word))).match
 
 
 def _starts(marks: Array, first_bit: int, length: int) -> Ints:

@@ -1,6 +1,6 @@
 """From a text's terms back to the words as they were written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from w2v_cli.corpus.documents import Documents
@@ -12,8 +12,10 @@ from w2v_cli.text.tokens import Located, TextRules
 _LONGEST_WORD = 25
 
 
-def stretches_in(paths: Sequence[Path], text: TextOptions) -> Iterator[Stretch]:
-    return Documents(find_sources(paths, but=text.metadata), text, named=True).stretches()
+def stretches_in(
+    paths: Sequence[Path], text: TextOptions, wanted: Callable[[str], bool] = bool
+) -> Iterator[Stretch]:
+    return Documents(find_sources(paths, but=text.metadata), text, named=True).stretches(wanted)
 
 
 def located_terms(text: str, rules: TextRules) -> list[Located]:

@@ -116,7 +116,7 @@ def _best_span(stretch: Stretch, terms: list[Located], wanted: Wanted) -> tuple[
     worths = dict(wanted.terms)
     for phrase, pattern in wanted.phrases.items():
         worths[name := f'"{phrase}"'] = _PHRASE_WORTH
-        hits += (Located(name, *span) for span, _ in matches(stretch, pattern))
+        hits += (Located(name, match.start, match.end) for match in matches(stretch, pattern))
     hits.sort(key=lambda hit: hit[1:])
     best = (0.0, 0, 0)
     for number, first in enumerate(hits):
