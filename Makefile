@@ -18,22 +18,25 @@ help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' \
 	  | awk -F'|' '{ printf "  make %-8s %s\n", $$1, $$2 }'
 
-demo: $(INSTALLED) ## Train on the demo corpus, ask it questions, and draw a picture
+demo: $(INSTALLED) ## Train on the demo corpus, ask it questions, and write a picture and a page
 	@mkdir -p out
 	$(W2V) train -c demo -o out/demo.npz
 	$(W2V) similar cat paris -m out/demo.npz -n 3
 	@echo; echo "king − man + woman = ?"
 	$(W2V) analogy king man woman -m out/demo.npz -n 3
 	$(W2V) pca --pairs king queen prince princess man woman boy girl -m out/demo.npz --plot out/demo.png
+	$(W2V) explore -m out/demo.npz -o out/demo.html
+	@echo; echo "Open this page in a browser: $(CURDIR)/out/demo.html"
 
 test: $(INSTALLED_DEV) ## Run the tests
 	$(PYTHON) -m pytest -n auto --maxprocesses 4 --dist loadfile
 
-lint: $(INSTALLED_DEV) ## Check the style, the types and the layers
+lint: $(INSTALLED_DEV) node_modules/.installed ## Check the style, the types and the layers
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+	npm run --silent lint
 
 SIZE ?= full
 BENCH ?= training
@@ -60,5 +63,9 @@ $(INSTALLED_DEV): pyproject.toml | $(PYTHON)
 	$(PYTHON) -m pip install --quiet --editable '.[dev]'
 	@$(PYTHON) -m compileall -q src
 	@touch $@ $(INSTALLED)
+
+node_modules/.installed: package.json
+	npm install --silent --no-audit --no-fund
+	@touch $@
 
 include recipes/*.mk

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from w2v_cli.api.embed import embed
     from w2v_cli.api.evaluation import evaluate
     from w2v_cli.api.explain import explain_cosine, explain_noise, explain_pairs, explain_step
+    from w2v_cli.api.explore import explore
     from w2v_cli.api.pca import pca
     from w2v_cli.api.phrases import phrases
     from w2v_cli.api.queries import analogy, info, similar
@@ -42,6 +43,7 @@ __all__ = [
     "explain_noise",
     "explain_pairs",
     "explain_step",
+    "explore",
     "from_arrays",
     "info",
     "load",
@@ -68,6 +70,7 @@ _MODULES = {
     "api.embed": ("embed",),
     "api.evaluation": ("evaluate",),
     "api.explain": ("explain_cosine", "explain_noise", "explain_pairs", "explain_step"),
+    "api.explore": ("explore",),
     "api.pca": ("pca",),
     "api.phrases": ("phrases",),
     "api.queries": ("analogy", "info", "similar"),

@@ -129,6 +129,11 @@ class ConcordanceKeywords(TextKeywords, PlotKeywords, total=False):
     top: int | None
 
 
+class ExploreKeywords(TextKeywords, total=False):
+    frequent: int | Auto
+    title: str | None
+
+
 class PhrasesKeywords(TextKeywords, total=False):
     threshold: float
     top: int | None

@@ -8,6 +8,7 @@ COMMANDS = (
     "similar",
     "analogy",
     "pca",
+    "explore",
     "clusters",
     "tfidf",
     "ppmi",
