@@ -214,3 +214,58 @@ def test_a_sparse_model_answers_analogies_too(visit, tmp_path):
     assert {word: float(score) for word, score in rows(page)[:3]} == pytest.approx(
         expected, abs=6e-4
     )
+
+
+def random_model(words):
+    return w2v_cli.from_arrays(words, np.random.default_rng(0).normal(size=(len(words), 4)))
+
+
+def test_long_names_with_commas_make_an_axis_and_keep_their_labels_apart(visit, tmp_path):
+    names = [f"Annual message, to the Congress, of the year {year}" for year in range(1990, 1995)]
+    address = urlencode({"from": f"{names[0]}, {names[1]}", "to": f"x,{names[2]},y"})
+    page = visit(w2v_cli.explore(random_model([*names, "x", "y"]), tmp_path / "a.html"))
+    page.evaluate("() => { CanvasRenderingContext2D.prototype.fillText = (t) => drawn.add(t) }")
+    page.evaluate("address => { window.drawn = new Set(); location.hash = address }", address)
+    expect_heading(page, f"From “{names[0]}, {names[1]}” to “x, {names[2]}, y”")
+    assert {f"Annual messag…, of the year {year}" for year in range(1990, 1995)} <= set(
+        page.evaluate("[...drawn]")
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "heading"),
+    [
+        ("#a=x&b=y&c=z", "No other word is left"),
+        ("#b=x", "Name three words"),
+        ("#to=x", "Name the two ends"),
+        ("#changes=", "For example"),
+        ("#word=%20", "For example"),
+    ],
+)
+def test_an_address_that_has_no_answer(visit, tmp_path, address, heading):
+    page = visit(w2v_cli.explore(random_model(["x", "y", "z"]), tmp_path / "a.html"), address)
+    expect_heading(page, heading)
+    expect(page.get_by_role("img", name=f"Picture: {heading}")).to_be_visible()
+
+
+def test_two_fingers_move_the_map_and_the_right_button_picks_nothing(visit, tmp_path):
+    path = w2v_cli.explore(random_model([f"w{n}" for n in range(400)]), tmp_path / "a.html")
+    page = visit(path, "#word=w7", has_touch=True)
+    page.evaluate("history.replaceState(null, '', '#nothing')")
+    page.locator("canvas").click(button="right")
+    assert page.url.endswith("#nothing")
+    page = visit(path, "#at=0_0_2", has_touch=True)
+    screen = page.context.new_cdp_session(page)
+    for kind, y in (("touchStart", 300), ("touchMove", 350), ("touchMove", 400)):
+        fingers = [{"x": x, "y": y, "id": x} for x in (700, 900)]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    page.wait_for_function("() => !location.hash.endsWith('0_0_2')")
+    x, y, zoom = map(float, page.url.partition("at=")[2].split("_"))
+    height = page.locator("canvas").bounding_box()["height"]
+    assert (x, y, zoom) == pytest.approx((0, 100 / (2 * 0.94 * height), 2), abs=0.01)
+
+
+def test_three_periods_fit_side_by_side(visit, model, tmp_path):
+    path = w2v_cli.explore(dict.fromkeys("abc", model), tmp_path / "a.html")
+    page = visit(path, "#word=king", viewport={"width": 1200, "height": 750})
+    assert page.locator(".tables").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -20,6 +20,7 @@ export class Camera {
     this.canvas = canvas;
     this.onMove = onMove;
     canvas.addEventListener("pointerdown", (event) => {
+      if (event.button) return; // the right button is for the browser's menu
       canvas.setPointerCapture(event.pointerId);
       this.#dragged = this.#pointers.size ? Infinity : 0;
       this.#pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
@@ -90,7 +91,9 @@ export class Camera {
       const [before, now] = [last, [offsetX, offsetY]].map(([x, y]) =>
         Math.hypot(x - other[0], y - other[1]),
       );
-      this.zoomBy(now / (before || 1), other[0], other[1]);
+      // The point midway between the fingers follows them.
+      this.panBy((offsetX - last[0]) / 2, (offsetY - last[1]) / 2);
+      this.zoomBy(now / (before || 1), (offsetX + other[0]) / 2, (offsetY + other[1]) / 2);
     } else this.panBy(offsetX - last[0], offsetY - last[1]);
   }
 

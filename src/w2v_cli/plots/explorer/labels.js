@@ -1,9 +1,17 @@
-// Finding room for labels, on a coarse grid of the cells that earlier ones have taken.
+// Fitting labels in: long ones are cut, and each seeks room on a coarse grid of free and taken cells.
 
 const CELL = 4;
+const [KEPT_START, KEPT_END] = [13, 18];
 export const LABEL_HEIGHT = 16;
 
 /** @typedef {{left: number, top: number, width: number}} Box */
+
+/** The middle goes, since names of files often differ only at the end. @param {string} text */
+export function shortened(text) {
+  const letters = Array.from(text);
+  if (letters.length <= KEPT_START + 1 + KEPT_END) return text;
+  return [...letters.slice(0, KEPT_START), "…", ...letters.slice(-KEPT_END)].join("");
+}
 
 export class Room {
   /** @param {number} width @param {number} height */

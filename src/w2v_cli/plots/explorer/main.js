@@ -43,7 +43,7 @@ function showView() {
     input.value = answer.asked?.[input.name] ?? address.get(input.name) ?? "";
   }
   showResults(answer);
-  if (losesFocus) byId("heading").focus({ preventScroll: true });
+  if (losesFocus) byId("heading").focus();
   shownTables = answer.tables ?? [];
   byId("save-table").toggleAttribute("disabled", !shownTables.length);
   byId("status").textContent = "";
@@ -103,7 +103,8 @@ const size = `${words.length.toLocaleString("en")} ${contents.noun}s`;
 byId("about").textContent =
   `${WHY_NEAR[contents.noun]} This page holds ${size}. Drag and zoom the map, and click or type one to see its neighbours.`;
 byId("prompt").textContent = `Find ${contents.noun === "item" ? "an" : "a"} ${contents.noun}`;
-document.querySelector("main")?.classList.toggle("several", models.length > 1);
+document.body.classList.toggle("several", models.length > 1);
+document.body.style.setProperty("--models", String(models.length));
 if (models.length === 1) document.querySelector('nav [data-view="changes"]')?.remove();
 addEventListener("hashchange", showView);
 showView();

@@ -2,18 +2,11 @@
 
 import { Camera, WHOLE } from "./camera.js";
 import { mapped, words } from "./data.js";
-import { LABEL_HEIGHT, Room } from "./labels.js";
+import { LABEL_HEIGHT, Room, shortened } from "./labels.js";
 import { colorOfRow, mapScene } from "./scenes.js";
 
 const FONT = "13px system-ui, sans-serif";
-const LONGEST_LABEL = 32;
 const ZOOM_BUTTONS = { width: 60, height: 135 };
-
-/** @param {string} text */
-function shortened(text) {
-  const letters = Array.from(text);
-  return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
-}
 
 export class Picture {
   scene = mapScene([]);

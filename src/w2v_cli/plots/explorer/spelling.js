@@ -3,6 +3,7 @@
 import { words } from "./data.js";
 
 const MOST_OFFERED = 8;
+const MOST_COMMAS_IN_A_NAME = 8;
 
 /** Without case or accents, and with `_` for a space. @param {string} text */
 function folded(text) {
@@ -22,13 +23,18 @@ export function findWord(typed) {
   return found.find((id) => id >= 0) ?? foldedWords.indexOf(folded(text));
 }
 
-/** A list is parted by commas, or by spaces where those are in no word. @param {string} typed */
+/** Commas and spaces part a list, unless they belong to a name on the page. @param {string} typed */
 export function splitList(typed) {
   if (findWord(typed) >= 0) return [typed];
-  const parts = typed.split(/[,，、]/).map((part) => part.trim());
-  return parts
-    .flatMap((part) => (findWord(part) >= 0 ? [part] : part.split(/\s+/)))
-    .filter(Boolean);
+  const pieces = typed.split(/([,，、])/); // the commas stay, at the odd places
+  const entries = [];
+  for (let start = 0, end = 0; start < pieces.length; start = end + 1) {
+    const text = () => pieces.slice(start, end).join("").trim();
+    end = Math.min(pieces.length, start + 2 * MOST_COMMAS_IN_A_NAME + 1);
+    while (end > start + 1 && findWord(text()) < 0) end -= 2;
+    entries.push(...(findWord(text()) >= 0 ? [text()] : text().split(/\s+/)));
+  }
+  return entries.filter(Boolean);
 }
 
 /** Words that start so, and then those that only hold it. @param {string} typed */

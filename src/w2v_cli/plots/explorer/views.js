@@ -56,8 +56,9 @@ function orExample(address, example) {
 
 /** @param {URLSearchParams} address @returns {Answer} */
 function wordView(address) {
-  const typed = address.get("word");
-  const id = typed ? known(typed) : contents.first;
+  const typed = address.get("word") ?? "";
+  const isAsked = typed.trim() !== "" || words.includes(typed);
+  const id = isAsked ? known(typed) : contents.first;
   const tables = models.map(({ name, counts, hasRuns, neighbours }) => {
     const times = counts ? `${counts[id].toLocaleString("en")} times` : "";
     const found = neighbours(id);
@@ -87,10 +88,10 @@ function wordView(address) {
     newest.neighbours(id).map((each) => each.id),
   );
   return {
-    heading: `${typed ? "Nearest" : "For example, nearest"} to “${words[id]}”`,
+    heading: `${isAsked ? "Nearest" : "For example, nearest"} to “${words[id]}”`,
     note: notes.join(" "),
     tables,
-    scene: typed ? scene : mapScene([id]),
+    scene: isAsked ? scene : mapScene([id]),
     quoted: id,
   };
 }
@@ -109,7 +110,11 @@ function analogyView(address) {
     ]),
   );
   const answers = highest(scores, 10, [a, b, c]);
-  const d = answers[0] ?? a;
+  if (!answers.length) {
+    return { heading: `No other ${noun} is left to answer`, asked, scene: mapScene([a, b, c]) };
+  }
+  const d = answers[0];
+  // In the picture, the two steps run across, and what tells the two pairs apart runs up.
   const step = weightedSum([
     [a, 1],
     [b, -1],
@@ -219,16 +224,17 @@ function changesView() {
   };
 }
 
+const WORD_VIEW = { name: "word", answer: wordView };
 const VIEWS = [
-  { name: "analogy", key: "a", answer: analogyView },
-  { name: "axis", key: "from", answer: axisView },
-  { name: "clusters", key: "clusters", answer: clustersView },
-  { name: "changes", key: "changes", answer: changesView },
+  { name: "analogy", keys: ["a", "b", "c"], answer: analogyView },
+  { name: "axis", keys: ["from", "to", "place"], answer: axisView },
+  { name: "clusters", keys: ["clusters"], answer: clustersView },
+  { name: "changes", keys: models.length > 1 ? ["changes"] : [], answer: changesView },
 ];
 
 /** @param {URLSearchParams} address @returns {[view: string, answer: Answer]} */
 export function answerTo(address) {
-  const view = VIEWS.find(({ key }) => address.has(key)) ?? { name: "word", answer: wordView };
+  const view = VIEWS.find(({ keys }) => keys.some((key) => address.has(key))) ?? WORD_VIEW;
   try {
     return [view.name, view.answer(address)];
   } catch (error) {
