@@ -46,3 +46,19 @@ def test_passages_come_from_all_over_the_corpus_as_they_were_written(tmp_path):
     )
     assert war == [(line, "Warfare, and ", "War", " in New York.") for line in ("8", "16", "32")]
     assert city[0].match == "New York" and york == []
+
+
+def test_periods_with_and_without_runs_raise_no_warning(tmp_path, caplog):
+    models = {f"of {runs}": w2v_cli.train(DEMO, dim=10, epochs=2, runs=runs) for runs in (1, 3)}
+    caplog.clear()
+    w2v_cli.explore(models, tmp_path / "a.html", frequent=30)
+    assert "p-values" not in caplog.text
+
+
+def test_passages_of_items_are_their_sessions(tmp_path):
+    (log := tmp_path / "a.csv").write_text("session,item\ns1,A\ns2,C\ns1,B\ns2,A\n")
+    model = w2v_cli.train(log, tokenizer="items", group_by="session", min_count=1, dim=4)
+    with pytest.raises(w2v_cli.W2VError, match=r"stands alone.*--group-by"):
+        w2v_cli.explore(model, tmp_path / "a.html", corpus=log)
+    page = w2v_cli.explore(model, tmp_path / "a.html", corpus=log, group_by="session")
+    assert '["s1","A ","B",""]' in page.read_text(encoding="utf-8")

@@ -126,7 +126,9 @@ def _neighbourhood(name: str, model: Model, places: dict[str, int]) -> Neighbour
 
 def _most_changed(models: Sequence[NamedModel], places: dict[str, int]) -> list[tuple[int, float]]:
     """As `drift` ranks them, from the first model to the last."""
-    periods, words = Periods(models, None, _LEAST_COUNT), models[-1].model.words
+    # Runs serve only for p-values, which the page does not show and so should not warn of.
+    plain = [NamedModel(each.name, replace(each.model, runs=None)) for each in models]
+    periods, words = Periods(plain, None, _LEAST_COUNT), models[-1].model.words
     rows = periods.compared[:, [words[row] in places for row in periods.compared[-1].tolist()]]
     if not rows.size:
         log.warning(

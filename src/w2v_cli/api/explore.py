@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import Annotated, Unpack
 
@@ -108,6 +109,11 @@ def _examples(
         raise DataError(
             f"--in has none of the page's {_noun(model)}s. Give the model's own corpus, with the "
             "same options for reading it."
+        )
+    if _noun(model) == "item" and not any(each.left or each.right for each in chain(*examples)):
+        raise DataError(
+            "Each item of --in stands alone, so there are no passages. Add --group-by, with the "
+            "column of sessions or users."
         )
     return examples
 
