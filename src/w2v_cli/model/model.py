@@ -164,7 +164,8 @@ class Model:
         elif len(terms := self.rules.terms(word)) > 1:
             message += f" The corpus would have it as {len(terms)} words."
         message += did_you_mean(forms[0], self._lookalikes(forms[0]), most=3)
-        if self.subwords is None and self.storage.has_short_rows and self._is_one_word(word):
+        could_guess = self.storage.has_short_rows and self.rules.tokenizer != "items"
+        if self.subwords is None and could_guess and self._is_one_word(word):
             message += " `w2v convert --subwords` lets a model guess unseen words."
         return message
 
