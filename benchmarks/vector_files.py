@@ -8,9 +8,8 @@ from harness import WORK, cached_text, python, report, w2v
 WORDS, DIM = {"full": 400_000, "quick": 100_000}, 50
 # Each side times only its own call, which leaves out gensim's slow import.
 OURS = """
-from pathlib import Path
-from w2v_cli.formats.models import load_model
-load = lambda path: load_model(Path(path)).vectors
+from w2v_cli import load as load_model
+load = lambda path: load_model(path).vectors
 """
 GENSIM = """
 from gensim.models import KeyedVectors
