@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 
-from w2v_cli.corpus.encodings import is_utf8, refuse_mixture
+from w2v_cli.corpus.encodings import refuse_mixture
 from w2v_cli.corpus.grouping import arranged
 from w2v_cli.corpus.records import Record, Records
 from w2v_cli.corpus.stretches import Stretch, contexts_of
 from w2v_cli.errors import OptionError
 from w2v_cli.extraction.extract import is_stored_as_text, refuse_unreadable, text_of, text_of_cell
-from w2v_cli.files.sources import NotTextError, Source
+from w2v_cli.files.sources import NotTextError, Source, is_utf8
 from w2v_cli.tables.typed_files import PARQUET, SPREADSHEETS
 from w2v_cli.text.options import TextOptions
 

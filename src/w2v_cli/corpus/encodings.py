@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 
 from w2v_cli.errors import DataError, some_of
-from w2v_cli.files.sources import Source, codec_for
+from w2v_cli.files.sources import Source, codec_for, is_utf8
 
 log = logging.getLogger(__name__)
 _BLOCK, _MOST_BLOCKS = 1 << 16, 256
@@ -15,7 +15,7 @@ def refuse_mixture(sources: Sequence[Source], encoding: str) -> None:
     """Under an encoding such as cp1252, a file in UTF-8 would be garbled without any error."""
     if codec_for(encoding).startswith(("utf-16", "utf-32")):
         return
-    verdicts = {source.path: _is_utf8(source) for source in sources if not source.is_pipe}
+    verdicts = {source.path: _looks_like_utf8(source) for source in sources if not source.is_pipe}
     utf8 = [path for path, verdict in verdicts.items() if verdict]
     others = [path for path, verdict in verdicts.items() if verdict is False]
     if utf8 and others:
@@ -29,14 +29,10 @@ def refuse_mixture(sources: Sequence[Source], encoding: str) -> None:
 
 def encoding_beside(source: Source, corpus_encoding: str) -> str:
     """A file that goes with the corpus is UTF-8 if it can be, and otherwise as the corpus is."""
-    return "utf-8" if source.is_pipe or _is_utf8(source) is not False else corpus_encoding
+    return "utf-8" if source.is_pipe or _looks_like_utf8(source) is not False else corpus_encoding
 
 
-def is_utf8(encoding: str) -> bool:
-    return codec_for(encoding) == codec_for("utf-8")
-
-
-def _is_utf8(source: Source) -> bool | None:
+def _looks_like_utf8(source: Source) -> bool | None:
     """Judged by its first block beyond ASCII. None for a file that any encoding reads alike."""
     from w3lib.encoding import read_bom
 

@@ -8,7 +8,7 @@ from itertools import chain
 from w2v_cli.extraction import gutenberg, markup, office
 from w2v_cli.extraction.hyphens import ends_in_hyphen, join_split_words
 from w2v_cli.files.kinds import refuse_by_name
-from w2v_cli.files.sources import Source, codec_for
+from w2v_cli.files.sources import Source, is_utf8
 from w2v_cli.text.options import TextOptions
 
 _BLOCK = 1 << 16
@@ -48,7 +48,7 @@ def _extracted(source: Source, options: TextOptions) -> Iterator[str]:
     if not is_stored_as_text(source):
         return (text.replace("\0", " ") for text in _DOCUMENTS[source.suffix](source))
     suffix = "" if options.markup == "none" else source.suffix
-    declares = suffix in _PAGES + _XML and codec_for(options.encoding) == codec_for("utf-8")
+    declares = suffix in _PAGES + _XML and is_utf8(options.encoding)
     pieces = _decoded(source, options.encoding, declares)
     if suffix in _SUBTITLES:
         return markup.subtitle_text(pieces, source)

@@ -22,7 +22,6 @@ MAX_DEPTH = 2
 
 class _Member(NamedTuple):
     name: PurePosixPath
-    size: int
     entry: Any
     """The library's record of it."""
 
@@ -76,7 +75,7 @@ class Archives:
                 name = name.replace("\\", "/")  # as some Windows tools write it
                 is_file = not name.endswith("/") if is_zip else entry.isfile() or entry.islnk()
                 if is_file and not any(map(is_hidden, PurePosixPath(name).parts)):
-                    yield _Member(PurePosixPath(name), size, entry)
+                    yield _Member(PurePosixPath(name), entry)
             if not is_zip:  # the checksum of a compressed tar comes after its last block
                 archive.fileobj.read(1 << 24)
         self._open.pop(depth)[2].close()

@@ -180,6 +180,10 @@ def codec_for(encoding: str) -> str:
     return "utf-8-sig" if name == "utf-8" else name
 
 
+def is_utf8(encoding: str) -> bool:
+    return codec_for(encoding) == codec_for("utf-8")
+
+
 def read_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
     """What a damaged or unreadable file raises."""
     unpacking = (zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)

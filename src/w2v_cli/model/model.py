@@ -9,7 +9,7 @@ import numpy as np
 
 from w2v_cli.arrays import Floats
 from w2v_cli.corpus.vocabulary import Vocabulary
-from w2v_cli.errors import UnknownWordError, did_you_mean
+from w2v_cli.errors import UnknownWordError, did_you_mean, some_of
 from w2v_cli.model.facts import Contexts, Documents, Facts
 from w2v_cli.model.runs import Runs
 from w2v_cli.model.storage import Dense, Rows, Storage
@@ -75,9 +75,8 @@ class Model:
         vectors = self.subwords.guess(spellings, self.vocabulary, self.storage)
         guesses = {w: v for w, v in zip(unseen, vectors, strict=True) if v.any()}
         if guesses and not quietly:
-            named = ", ".join(repr(word[:40]) for word in list(guesses)[:5])
-            more = f" and {len(guesses) - 5:,} more" if len(guesses) > 5 else ""
-            log.warning(f"Not in {name}, so guessed from the spelling: {named}{more}.")
+            named = some_of([repr(word[:40]) for word in guesses])
+            log.warning(f"Not in {name}, so guessed from the spelling: {named}.")
         return replace(self, guesses=self.guesses | guesses)
 
     @functools.cached_property

@@ -55,11 +55,11 @@ class Pattern:
 
     def may_be_in(self, text: str) -> bool:
         """A quick test that spares most lines the tokenizer. It never misses a match."""
-        return all(map(self._rough(text).__contains__, self._clues))
+        return self._has_clues(self._rough(text))
 
     def matches(self, text: str) -> Iterator[Match]:
         rough, clue = self._rough(text), self._clues[0]
-        if not all(map(rough.__contains__, self._clues)):
+        if not self._has_clues(rough):
             return
         if not (self._is_lone_word and rough.count(" ") == text.count(" ")):
             yield from self._matches(text)
@@ -109,6 +109,9 @@ class Pattern:
             near_end = terms[other + max(0, self._near_length - 1)].end
             found.append(Match(start, end, min(start, terms[other].start), max(end, near_end)))
         return found
+
+    def _has_clues(self, rough: str) -> bool:
+        return all(map(rough.__contains__, self._clues))
 
     def _wild(self, term: str) -> int:
         return sum(bit for bit, fits in self._stars if fits(term))
