@@ -6,13 +6,13 @@ import time
 import numpy as np
 from harness import ROOT, WORK, median_of, report, w2v
 
-from w2v_cli.analysis.drift import LANDMARKS
-from w2v_cli.corpus.vocabulary import Vocabulary
-from w2v_cli.datasets.specs import Spec
-from w2v_cli.formats.npz import save_npz
-from w2v_cli.model.facts import Facts
+from w2v_cli.change.periods import LANDMARKS
+from w2v_cli.model.formats.models import save_model
 from w2v_cli.model.model import Model
+from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.specs import Spec
 
 WORDS, DIM = 100_000, 100
 WEAT = ROOT / "configs" / "weat" / "flowers-insects.yaml"
@@ -27,7 +27,7 @@ def random_model(seed):
     vectors = random.standard_normal((WORDS, DIM), np.float32)
     path = WORK / f"random-{seed}.npz"
     WORK.mkdir(parents=True, exist_ok=True)
-    save_npz(
+    save_model(
         Model(vocabulary=vocabulary, storage=Dense(vectors), facts=Facts(kind="imported")), path
     )
     return path

@@ -1,6 +1,6 @@
 """Training on two one-thread Dask workers, beside gensim and beside two local threads.
 
-`cluster.py SIZE traffic` and `cluster.py SIZE quality` print the tables of docs/cluster.md.
+`cluster.py SIZE traffic` and `cluster.py SIZE quality` give the figures in docs/benchmarks.md.
 """
 
 import filecmp
@@ -37,11 +37,11 @@ def speed(corpus):
 
 
 def traffic(corpus):
-    from w2v_cli.training.cluster.local import local_crew
+    from w2v_cli.training.cluster.local import local_workers
 
     logging.disable(logging.WARNING)
     for workers in (2, 8):
-        with local_crew(workers) as crew:
+        with local_workers(workers) as crew:
             crew.client.wait_for_workers(workers)
             bytes_moved(crew.client, corpus, workers)
             overhead(crew.client, workers)

@@ -7,8 +7,8 @@ from harness import report, timed, wikipedia
 
 READ = """
 import sys, pathlib
-from w2v_cli.corpus.reading import read_corpus
-from w2v_cli.text.options import TextOptions
+from w2v_cli.reading.corpus.reading import read_corpus
+from w2v_cli.reading.text.options import TextOptions
 read_corpus([pathlib.Path(sys.argv[1])], TextOptions())
 """
 

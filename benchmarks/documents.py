@@ -19,8 +19,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import w2v_cli
+from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.sklearn import DocumentVectorizer
-from w2v_cli.text.tokens import TextRules
 
 MODEL = Path(os.environ.get("W2V_MODEL", WORK / "documents-words.npz")).resolve()
 split = TextRules().split

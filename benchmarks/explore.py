@@ -45,7 +45,9 @@ def page(size):
         "a word": [f"word={word}" for word in words],
         "an unknown word": [f"word={word}qx" for word in words],
         "an analogy": [f"a={word}&b=man&c=woman" for word in words],
-        "an axis": [f"from={word}&to=rich" for word in words],
+        "an axis": [f"from={word}&to=rich&ends=" for word in words],
+        "a word on the map": [f"word={word}&map=" for word in words],
+        "a cluster": [f"clusters={number}" for number in range(1, 16)],
     }
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

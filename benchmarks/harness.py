@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.reading.text.tokens import TextRules
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("W2V_DATA", ROOT.parent / "shared" / "data")).resolve()

@@ -9,9 +9,9 @@ from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 
 import w2v_cli
-from w2v_cli.analysis.clusters import cluster_vectors
-from w2v_cli.analysis.tsne import tsne_layout
-from w2v_cli.model.storage import Dense
+from w2v_cli.maps.kmeans import cluster_vectors
+from w2v_cli.maps.tsne import tsne_layout
+from w2v_cli.model.matrices import unit_rows
 
 WORDS = 10_000
 
@@ -26,15 +26,15 @@ def neighbours(points):
 
 
 def main(size="full"):
-    units = Dense(w2v_cli.train(wikipedia(size)).vectors[:WORDS]).unit()
-    true = neighbours(units.array())
+    units = unit_rows(w2v_cli.train(wikipedia(size)).vectors[:WORDS])
+    true = neighbours(units)
 
     def kept(points):
         return np.mean([len({*a} & {*b}) for a, b in zip(true, neighbours(points), strict=True)])
 
     print(f"k-means: {timed(cluster_vectors, units)[1]:.1f} s", flush=True)
     ours, seconds = timed(tsne_layout, units)
-    theirs, peer = timed(TSNE(random_state=0).fit_transform, units.array())
+    theirs, peer = timed(TSNE(random_state=0).fit_transform, units)
     times = f"{seconds:.1f} s and {peer:.1f} s"
     report("t-SNE: time over the defaults'", seconds / peer, at_most=0.5, note=times)
     counts = f"{kept(ours):.2f} and {kept(theirs):.2f} of 10"

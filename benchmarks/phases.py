@@ -2,6 +2,8 @@
 
 import json
 import resource
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -10,16 +12,18 @@ from harness import median_of, python, report, wikipedia
 from peer import STANDARD
 from threadpoolctl import threadpool_limits
 
-from w2v_cli.corpus.reading import read_corpus
-from w2v_cli.text.options import TextOptions
+from w2v_cli.base.threads import usable_cores
+from w2v_cli.reading.corpus.reading import read_corpus
+from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.noise import sharded_noise
-from w2v_cli.training.objectives import objective_of
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
 
 SETTINGS = {"Skip-gram": {}, "CBOW": {"arch": "cbow"}, "Large": {"dim": 300, "neg": 15}}
+ARCHITECTURES = ("skipgram", "cbow", "glove")
 CLOCKED = """
 import json, time
 starts = {{"Importing": time.perf_counter()}}
@@ -44,12 +48,49 @@ def whole_run(size):
         report(f"Seconds {name}", at[end] - at[start])
 
     for name, options in (("benchmark", STANDARD), ("no flags", {"threads": 2})):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        before = cpu_seconds()
         run = peer.ours(corpus, options)
-        busy = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        busy = cpu_seconds() - before
         alone = 2 * run.seconds - busy
         note = f"one core idle for {alone:.1f} s; {busy:.1f} s of CPU"
         report(f"Serial share of the work, {name}", alone / busy, at_most=0.04, note=note)
+
+
+def clocked(corpus, options):
+    """When each phase began, and the seconds of CPU in all."""
+    before = cpu_seconds()
+    at = json.loads(python(CLOCKED.format(corpus=str(corpus), options=options)).out)
+    return at, cpu_seconds() - before
+
+
+def cpu_seconds():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def two_threads(size, turns=3):
+    """The training alone, in short runs by turns, since the machine's speed drifts."""
+    for arch in ARCHITECTURES:
+        peer.compile_kernels(wikipedia("1m"), f"--arch={arch}")
+        options, ratios = STANDARD | {"arch": arch, "epochs": 2}, []
+        for _ in range(turns):
+            runs = (clocked(wikipedia(size), options | {"threads": n})[0] for n in (1, 2))
+            one, two = (at["Saving"] - at["Training"] for at in runs)
+            ratios.append(one / two)
+        report(f"{arch}: two threads against one", np.median(ratios), at_least=1.7)
+
+
+def crowded(size):
+    """Threads that outnumber the free cores should wait without using them."""
+    for arch in ARCHITECTURES:
+        options = STANDARD | {"arch": arch, "epochs": 2, "threads": usable_cores()}
+        before = clocked(wikipedia(size), options)[1]
+        twice = clocked(wikipedia(size), options | {"threads": 2 * usable_cores()})[1]
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+            beside = clocked(wikipedia(size), options)[1]
+            busy.kill()
+        usual = (before + clocked(wikipedia(size), options)[1]) / 2
+        report(f"{arch}: CPU time on twice the threads", twice / usual, at_most=1.3)
+        report(f"{arch}: CPU time beside a busy process", beside / usual, at_most=1.3)
 
 
 def kernels(size, rounds=8):
@@ -58,10 +99,10 @@ def kernels(size, rounds=8):
         counts, peak = corpus.vocabulary.counts, sgemm_rate()
         for name, change in SETTINGS.items():
             recipe = resolve(TrainOptions.pick(STANDARD | change), counts)
-            objective, plan = objective_of(recipe.arch), Plan(corpus.ids, recipe)
+            objective, plan = objective_of(recipe), Plan(corpus.ids, recipe)
             weights = objective.initial_weights(len(counts), recipe)
             tables = (Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
-            stage, seconds = objective.compiled_stage()(*tables), []
+            stage, seconds = objective.compiled_trainer()(*tables), []
             for round in map(plan.round, range(rounds)):
                 took = clock(stage.prepare(round)), clock(stage.train(weights, threads=1))
                 seconds.append(np.array(took) / stage.tally().examples)
@@ -88,4 +129,4 @@ def sgemm_rate(side=2048):
 
 
 if __name__ == "__main__":
-    peer.run_parts([whole_run, kernels])
+    peer.run_parts([whole_run, two_threads, crowded, kernels])

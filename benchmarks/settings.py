@@ -21,7 +21,7 @@ def compare(name, size, change, speed=None):
 
 
 def cbow(size):
-    compare("CBOW", size, {"arch": "cbow"}, speed=8)
+    compare("CBOW", size, {"arch": "cbow"}, speed=7)
 
 
 def unsampled(size):

@@ -8,9 +8,10 @@ import peer
 from harness import DATA, WORK, cached_text, python, report, tokenised, w2v, wikipedia
 
 from w2v_cli import evaluate
-from w2v_cli.formats.fasttext import MAGIC
+from w2v_cli.model.formats.fasttext import MAGIC
 
 MISSPELLINGS = DATA / "misspellings" / "wikipedia.tsv"
+RUSSIAN = [DATA / "russian" / name for name in ("hj.tsv", "simlex965.tsv")]
 FLOORS = {
     "questions-words.txt all": 0.61,
     "questions-words.txt semantic": 0.39,
@@ -51,7 +52,17 @@ def french(size):
 def russian(size):
     with gzip.open(DATA / "russian" / "classics.txt.gz", "rt", encoding="utf-8") as lines:
         corpus = cached_text("russian.txt", lines)
-    compare("Russian", corpus, [DATA / "russian" / name for name in ("hj.tsv", "simlex965.tsv")])
+    compare("Russian", corpus, RUSSIAN)
+
+
+def lemmas(size):
+    """A pair's words are lemmas, so a model of lemmas covers more of them."""
+    for options in (["--subwords"], ["--lemmas", "ru"], ["--subwords", "--lemmas", "ru"]):
+        w2v("train", DATA / "russian" / "classics.txt.gz", *options, "-o", "lemmas.npz")
+        for row in evaluate(WORK / "lemmas.npz", *RUSSIAN):
+            if row.section == "all":
+                note = f"{row.covered} of {row.total}"
+                report(f"{row.benchmark}, {' '.join(options)}", row.score, note=note)
 
 
 def published(size, words=2_000_000, buckets=2_000_000, dim=300):
@@ -75,4 +86,4 @@ def published(size, words=2_000_000, buckets=2_000_000, dim=300):
 
 
 if __name__ == "__main__":
-    peer.run_parts([english, french, russian, published])
+    peer.run_parts([english, french, russian, lemmas, published])

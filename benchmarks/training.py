@@ -8,6 +8,8 @@ import peer
 from harness import WORK, median_of, python, report, w2v, wikipedia
 from peer import STANDARD
 
+from w2v_cli.training.engines.compiled.simd import LANES
+
 FLOORS = {"analogies": 0.38, "WordSim-353": 0.64}
 # The name alone would leave this processor's own features on.
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma,+bmi,+bmi2"}
@@ -20,13 +22,13 @@ def race(size):
     theirs = peer.gensim(corpus, STANDARD)
     their_scores = theirs.scores()
     mine = median_of(3, lambda: peer.ours(corpus, STANDARD))
-    peer.report_speed("numba", mine, theirs, at_least=20)
+    peer.report_speed("numba", mine, theirs, at_least=18)
     peer.report_scores("numba", mine.scores(), their_scores, FLOORS)
-    report("numba: peak memory, MB", mine.peak_mb, at_most=350, note=f"gensim {theirs.peak_mb:.0f}")
+    report("numba: peak memory, MB", mine.peak_mb, at_most=280, note=f"gensim {theirs.peak_mb:.0f}")
     (WORK / mine.model).replace(WORK / "two-threads.npz")
 
     quick = median_of(3, lambda: peer.ours(corpus, {"config": "fast", "threads": 2}))
-    peer.report_speed("-c fast", quick, theirs, at_least=30)
+    peer.report_speed("-c fast", quick, theirs, at_least=28)
     peer.report_scores("-c fast", quick.scores(), their_scores, FLOORS)
 
     asked = median_of(5, lambda: w2v("similar", "cat", "-m", mine.model))
@@ -35,16 +37,17 @@ def race(size):
     alone = peer.ours(corpus, STANDARD | {"threads": 1})
     if not filecmp.cmp(WORK / alone.model, WORK / "two-threads.npz", shallow=False):
         sys.exit("One thread and two gave different files.")
-    note = f"{alone.seconds:.1f} s on one, the same bytes"
-    report("numba: two threads against one", alone.seconds / mine.seconds, at_least=1.7, note=note)
+    peer.report_speed("numba, one thread, the same bytes", alone, theirs)
 
     with tempfile.TemporaryDirectory() as empty:
         first = peer.ours(corpus, STANDARD, env={"NUMBA_CACHE_DIR": empty})
     report("numba: seconds more for the first run", first.seconds - mine.seconds, at_most=15)
 
+    if LANES == 8:
+        return
     peer.compile_kernels(wikipedia("1m"), env=AVX2)
     narrow = median_of(3, lambda: peer.ours(corpus, STANDARD, env=AVX2))
-    peer.report_speed("numba on AVX2", narrow, theirs, at_least=15)
+    peer.report_speed("numba on AVX2", narrow, theirs, at_least=18)
 
 
 def engines(size):

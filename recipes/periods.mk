@@ -1,5 +1,12 @@
 # make periods [TEXTS=FOLDER] [PERIODS="1900-1949 1950-1999"] [FOLLOW=WORDS] [TEXT_OPTIONS=FLAGS]
-# docs/drift.md describes the files and these variables.
+#
+# Sorts the files in TEXTS into PERIODS by the first year in each path. They are linked, never
+# changed. TEXT_OPTIONS says how to read them, such as --encoding cp1252. PERIODS_OUT gets:
+#
+#   drift.tsv, drift.png   the words that moved most
+#   paths.tsv, paths.png   the paths of the words in FOLLOW
+#   control-seed.tsv       the newest period against itself with another seed: training's noise
+#   control-mixed.tsv      two halves of all the documents: that, and the luck of which texts exist
 
 TEXTS ?= $(W2V_DATA)/state-of-the-union
 PERIODS ?= 1790-1879 1880-1945 1946-2026

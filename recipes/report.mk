@@ -1,5 +1,13 @@
 # make report [CORPUS=PATH] [REPORT=FOLDER] [TEXT=OPTIONS] [TRAIN=OPTIONS] [WORDS=...] [ANALOGY=...]
-# docs/report.md describes the files and these variables.
+#
+#   CORPUS    files or folders; a lone path may have spaces
+#   REPORT    the output folder, with no spaces, and outside CORPUS
+#   TEXT      options for reading text, such as "--encoding cp1252 --context paragraphs"
+#   TRAIN     more options for `train`
+#   WORDS     the words for `similar` and `pca`
+#   ANALOGY   three words, such as "king man woman"
+#
+# A change to WORDS or ANALOGY redoes only the questions. Any other change redoes everything.
 
 REPORT ?= out/report
 ifeq ($(strip $(CORPUS)),)
@@ -15,8 +23,6 @@ quote = '$(subst ','\'',$(1))'
 report_inputs := $(if $(shell test -e $(call quote,$(report_corpus)) && echo one),$(call quote,$(report_corpus)),$(report_corpus))
 report_tables := $(addprefix $(REPORT)/,loss.tsv words.txt similar.tsv analogy.tsv tfidf.tsv ppmi.tsv pca.tsv pca.png)
 report_models := $(addprefix $(REPORT)/,model.npz tfidf.npz ppmi.npz)
-# Ends a pipeline. The file gets its name only once every command has succeeded.
-into = > $(1).partial && mv $(1).partial $(1) || { rm -f $(1).partial; exit 1; }
 
 .PHONY: report report-changed
 report: $(report_models) $(report_tables) ## Run the six commands on CORPUS, or on the demo, into out/report

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from w2v_cli.corpus.vocabulary import Vocabulary
-from w2v_cli.model.facts import Facts
 from w2v_cli.model.model import Model
+from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense, Sparse
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -57,3 +57,10 @@ def make_model(vectors, counts=None, kind="imported", options=(), sparse=False, 
         foreign=kind == "imported",
         **parts,
     )
+
+
+def write_log(path, sessions):
+    """A log of the items I0, I1, …, from each session's numbers."""
+    rows = (f"s{s},{t},I{n}\n" for s, each in enumerate(sessions) for t, n in enumerate(each))
+    Path(path).write_text("session,time,item\n" + "".join(rows))
+    return path

@@ -1,4 +1,8 @@
-"""The docs' `sh` and `python` blocks are run, in order. `bash` and `console` need real data."""
+"""The docs' examples are run, in order.
+
+`sh` and `python` blocks need only the demo corpus. `bash` blocks need real data. A `console` block
+is run if it shows output, which must be what its commands print.
+"""
 
 import os
 import re
@@ -13,6 +17,8 @@ from support import DEMO, ROOT
 import w2v_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STUDY = ROOT / "docs" / "change.md"
+DEMOCRATS = "Cleveland|Wilson|Truman|Kennedy|Johnson|Carter|Clinton|Obama|Biden|19[34].-Roosevelt"
 
 
 def text_of(path):
@@ -51,16 +57,67 @@ def test_examples_run(page, demo_model, tmp_path):
         run_in(tmp_path, *interpreter, "-c", "\n".join(blocks(page, language)))
 
 
-def test_the_study_runs_on_the_real_addresses(data, tmp_path):
+def transcript(page):
+    """Each command of the page's `bash` blocks and shown sessions, with what it should print."""
+    steps = []
+    for language, text in blocks(page, "(bash|console)"):
+        typed = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:[^$].*\n)*)", text, re.MULTILINE)
+        if language == "bash":
+            steps.append((text, ""))
+        elif any(shown for _, shown in typed):
+            steps += typed
+    return steps
+
+
+def cells(table):
+    return [float(cell) if re.fullmatch(r"-?\d+\.\d+", cell) else cell for cell in table.split()]
+
+
+def check_transcript(page, folder, tolerance):
+    steps = transcript(page)
+    assert steps
+    for command, shown in steps:
+        as_on_a_terminal = f"{command} --format table" if shown else command
+        printed = run_in(folder, "bash", "-eo", "pipefail", "-c", as_on_a_terminal)
+        if shown:
+            assert cells(printed) == pytest.approx(cells(shown), abs=tolerance), command
+
+
+def test_the_readme_shows_real_output(tmp_path):
+    # Training rounds differently on another kind of processor.
+    check_transcript(PAGES[0], tmp_path, tolerance=0.05)
+
+
+@pytest.fixture
+def real_files(data, tmp_path):
+    """A folder with the files that the manual's examples name."""
     (tmp_path / "addresses").symlink_to(data / "state-of-the-union")
-    years = {path.name: int(path.name[:4]) for path in (tmp_path / "addresses").iterdir()}
-    rows = [f"{name},{y},{'early' if y < 1914 else 'late'}\n" for name, y in years.items()]
-    (tmp_path / "addresses.csv").write_text("file,year,era\n" + "".join(rows))
-    script = "\n".join(blocks(ROOT / "docs" / "study.md", "bash"))
-    printed = run_in(tmp_path, "bash", "-eo", "pipefail", "-c", script)
-    assert "early\t96\t" in printed and "1842-Tyler-1.txt\t57\t" in printed
-    models = [tmp_path / "early.npz", tmp_path / "late.npz"]
-    assert w2v_cli.trajectory(models, "energy")[-1].p_value < 0.01
+    rows = ["file,year,president,party,era\n"]
+    for path in sorted((tmp_path / "addresses").iterdir()):
+        year, president, _ = path.name.split("-")
+        is_democrat = re.search(DEMOCRATS, path.name)
+        party = "" if year < "1869" else "Democratic" if is_democrat else "Republican"
+        rows.append(
+            f"{path.name},{year},{president},{party},{'early' if year < '1914' else 'late'}\n"
+        )
+    (tmp_path / "addresses.csv").write_text("".join(rows))
+    for path in [*data.glob("vectors/googlenews*"), *data.glob("eval/*")]:
+        (tmp_path / path.name).symlink_to(path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES[1:] if transcript(p) and p != STUDY], ids=lambda page: page.name
+)
+def test_the_manual_shows_real_output(page, real_files):
+    check_transcript(page, real_files, tolerance=2e-4)
+
+
+def test_the_study_finds_what_it_says(real_files):
+    check_transcript(STUDY, real_files, tolerance=2e-4)
+    named = w2v_cli.senses(real_files / "model.npz", "power", real_files / "addresses")
+    senses = [{row.sense for row in named if part in row.words} for part in ("electric", "exercis")]
+    assert all(senses) and senses[0] != senses[1]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -77,15 +134,31 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
 
 
-def test_the_command_reference_is_current():
-    assert printed_by("command_reference.py") == text_of(ROOT / "docs" / "commands.md"), "make docs"
+@pytest.mark.parametrize(
+    ("recipe", "page"), [("command_reference.py", "commands.md"), ("python_reference.py", "api.md")]
+)
+def test_the_references_are_current(recipe, page):
+    assert printed_by(recipe) == text_of(ROOT / "docs" / page), "make docs"
+
+
+def test_the_python_reference_has_every_public_name():
+    headings = re.findall(r"^#+ `(\w+)`$", text_of(ROOT / "docs" / "api.md"), re.MULTILINE)
+    assert sorted(headings) == w2v_cli.__all__
 
 
 def test_the_demo_corpus_is_what_its_generator_prints():
     assert printed_by("generate_demo.py") == text_of(DEMO)
 
 
-def test_the_lesson_quotes_the_lines_that_it_links_to():
-    quoted = re.findall(r"\]\((\S+\.py)\) \| `(.*)` \|", text_of(ROOT / "docs" / "word2vec.md"))
-    assert len(quoted) == 11
-    assert [line for path, line in quoted if line not in text_of(ROOT / "docs" / path)] == []
+def test_the_lesson_quotes_the_files_that_it_names():
+    lesson = text_of(ROOT / "docs" / "word2vec.md")
+    found = []
+    for head, rows in re.findall(r"\| Code in (.*) \|\n((?:\|.*\n)+)", lesson):
+        names = re.findall(r"`(.*?)`", head)
+        code = "".join(text_of(ROOT / "src/w2v_cli" / name) for name in names)
+        found += [line in code for line in re.findall(r"\| `(.*)` \|", rows)]
+    assert found == [True] * 11
+
+
+def test_the_type_stub_is_current():
+    assert printed_by("public_stub.py") == text_of(ROOT / "src/w2v_cli/__init__.pyi"), "make docs"

@@ -1,94 +1,93 @@
 """Turn your own text into word vectors and ask them questions."""
 
-# Nothing is imported here, not even `typing`: until the program's own code runs, Ctrl-C would
-# print a traceback.
-TYPE_CHECKING = False
+# Nothing is imported here but what Python has loaded already: until the program's own code runs,
+# Ctrl-C would print a traceback. `make docs` writes __init__.pyi from the tables below.
 
-if TYPE_CHECKING:
-    from w2v_cli.api.bias import bias_score, debias, weat
-    from w2v_cli.api.clusters import clusters
-    from w2v_cli.api.concordance import concordance
-    from w2v_cli.api.convert import convert
-    from w2v_cli.api.counting import ppmi, tfidf
-    from w2v_cli.api.drift import drift, trajectory
-    from w2v_cli.api.embed import embed
-    from w2v_cli.api.evaluation import evaluate
-    from w2v_cli.api.explain import explain_cosine, explain_noise, explain_pairs, explain_step
-    from w2v_cli.api.explore import explore
-    from w2v_cli.api.pca import pca
-    from w2v_cli.api.phrases import phrases
-    from w2v_cli.api.queries import analogy, info, similar
-    from w2v_cli.api.search import search
-    from w2v_cli.api.training import train
-    from w2v_cli.api.vectors import WordVectors, from_arrays, load
-    from w2v_cli.errors import DataError, OptionError, UnknownWordError, W2VError
+import sys
 
-__version__ = "0.2.0"
-__all__ = [
-    "DataError",
-    "OptionError",
-    "UnknownWordError",
-    "W2VError",
-    "WordVectors",
-    "analogy",
-    "bias_score",
-    "clusters",
-    "concordance",
-    "convert",
-    "debias",
-    "drift",
-    "embed",
-    "evaluate",
-    "explain_cosine",
-    "explain_noise",
-    "explain_pairs",
-    "explain_step",
-    "explore",
-    "from_arrays",
-    "info",
-    "load",
-    "pca",
-    "phrases",
-    "ppmi",
-    "search",
-    "similar",
-    "tfidf",
-    "train",
-    "trajectory",
-    "weat",
-]
+__version__ = "0.3.0"
 
-# Each module is imported when one of its names is first used, so that importing is quick.
-_MODULES = {
-    "errors": ("DataError", "OptionError", "UnknownWordError", "W2VError"),
-    "api.bias": ("bias_score", "debias", "weat"),
-    "api.clusters": ("clusters",),
-    "api.concordance": ("concordance",),
-    "api.convert": ("convert",),
-    "api.counting": ("ppmi", "tfidf"),
-    "api.drift": ("drift", "trajectory"),
-    "api.embed": ("embed",),
-    "api.evaluation": ("evaluate",),
-    "api.explain": ("explain_cosine", "explain_noise", "explain_pairs", "explain_step"),
-    "api.explore": ("explore",),
-    "api.pca": ("pca",),
-    "api.phrases": ("phrases",),
-    "api.queries": ("analogy", "info", "similar"),
-    "api.search": ("search",),
-    "api.training": ("train",),
-    "api.vectors": ("WordVectors", "from_arrays", "load"),
+# Each command, with its public functions. It is declared in commands.py, in their folder.
+_TOPICS = {
+    "Make word vectors, and ask them": {
+        "train": ["training.train.train"],
+        "similar": ["queries.similar.similar"],
+        "analogy": ["queries.analogy.analogy"],
+        "pca": ["maps.pca.pca"],
+        "tfidf": ["counting.vectors.tfidf"],
+        "ppmi": ["counting.vectors.ppmi"],
+    },
+    "Work with documents and items": {
+        "search": ["documents.search.search"],
+        "embed": ["documents.embed.embed"],
+        "concordance": ["passages.concordance.concordance"],
+        "phrases": ["counting.phrases.phrases"],
+        "recommend": ["queries.recommend.recommend"],
+    },
+    "Study language": {
+        "compare": ["uses.compare.compare"],
+        "senses": ["uses.senses.senses"],
+        "score": ["documents.score.score"],
+        "drift": ["change.drift.drift", "change.drift.trajectory"],
+        "bias": ["bias.weat.weat", "bias.score.bias_score", "bias.debias.debias"],
+    },
+    "Show and teach": {
+        "explore": ["explorer.explore.explore"],
+        "clusters": ["maps.clusters.clusters"],
+        "explain": [
+            "explain.steps.explain_pairs",
+            "explain.steps.explain_noise",
+            "explain.steps.explain_step",
+            "explain.steps.explain_cosine",
+        ],
+    },
+    "Look after a model": {
+        "info": ["queries.info.info"],
+        "eval": ["evaluation.evaluate.evaluate"],
+        "convert": ["conversion.convert.convert"],
+    },
 }
+_COMMANDS = {name: paths for commands in _TOPICS.values() for name, paths in commands.items()}
+_WITHOUT_COMMAND = [
+    "vectors.WordVectors",
+    "vectors.from_arrays",
+    "vectors.load",
+    "base.errors.W2VError",
+    "base.errors.DataError",
+    "base.errors.OptionError",
+    "base.errors.UnknownWordError",
+]
+_MODULES = {
+    path.rpartition(".")[2]: f"{__name__}.{path.rpartition('.')[0]}"
+    for paths in (*_COMMANDS.values(), _WITHOUT_COMMAND)
+    for path in paths
+}
+__all__ = sorted(_MODULES)
 
-if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 
-    def __getattr__(name: str) -> object:
-        import importlib
+def __getattr__(name: str) -> object:
+    """A module is imported when one of its names is first used, so that importing is quick."""
+    import importlib
 
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(importlib.import_module(f"w2v_cli.{module}"), name)
+    if name not in _MODULES:
         raise AttributeError(f"module 'w2v_cli' has no attribute {name!r}")
+    return getattr(importlib.import_module(_MODULES[name]), name)
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _OldModules:
+    """Python asks this last, for a module that it cannot find, such as one in an old pickle."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> object:
+        if not name.startswith("w2v_cli."):
+            return None
+        import importlib
+
+        return importlib.import_module("w2v_cli.old_pickles").spec_of(name)
+
+
+sys.meta_path.append(_OldModules)

@@ -13,8 +13,8 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, _quit)
     gc.set_threshold(100_000)  # imports and vocabularies make many objects, and no garbage
+    from w2v_cli.base.errors import STOP_SIGNALS
     from w2v_cli.cli.app import run
-    from w2v_cli.errors import STOP_SIGNALS
 
     # Under nohup, a hang-up stays ignored.
     handled = [each for each in STOP_SIGNALS if signal.getsignal(each) is not signal.SIG_IGN]

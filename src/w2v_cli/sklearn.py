@@ -6,12 +6,15 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from w2v_cli.api.embed import EmbedOptions, TextsLike, in_memory, report_empty, word_model
-from w2v_cli.api.vectors import ModelLike
-from w2v_cli.arrays import Array, Floats
-from w2v_cli.model.embedding import Weighting, fit_embedding
-from w2v_cli.model.texts import read_memory, rules_of
-from w2v_cli.text.options import TextOptions
+from w2v_cli.base.arrays import Array, Floats
+from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory, report_empty, word_model
+from w2v_cli.documents.embedding import Weighting, fit_embedding, vectors_of
+from w2v_cli.documents.texts import read_memory, rules_of
+from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of
+from w2v_cli.model.formats.members import embedding_members
+from w2v_cli.model.formats.npz import embedding_from
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.vectors import WordVectors
 
 __all__ = ["DocumentVectorizer"]
 
@@ -39,12 +42,15 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: TextsLike) -> Floats:
         check_is_fitted(self)
-        with read_memory(in_memory(X), self.rules_) as texts:
-            return self.embedding_.of(self.model_, texts)
+        model = model_of(self.model_)
+        with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
+            return vectors_of(texts, model, self.embedding_)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         check_is_fitted(self)
-        return np.array([f"documentvectorizer{n}" for n in range(self.model_.dim)], object)
+        return np.array(
+            [f"documentvectorizer{n}" for n in range(model_of(self.model_).dim)], object
+        )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -52,12 +58,26 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags.transformer_tags.preserves_dtype = []
         return tags
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Like a model, what was fitted is pickled as the model file has it."""
+        state = dict(super().__getstate__())
+        if "embedding_" in state:
+            state["embedding_"] = embedding_members(self.embedding_)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.pop("rules_", None):  # an old pickle, which holds the inner objects themselves
+            state["model_"] = WordVectors(state["model_"])
+        elif "embedding_" in state:
+            state["embedding_"] = embedding_from(state["embedding_"], model_of(state["model_"]).dim)
+        super().__setstate__(state)
+
     def _fit(self, X: TextsLike) -> Floats:
         options = EmbedOptions.pick({}, weighting=self.weighting, whiten=bool(self.whiten))
         model = word_model(self.model)
-        rules = rules_of(model, TextOptions())
-        with read_memory(in_memory(X), rules) as texts:
+        with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
             embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)
         report_empty(vectors, range(1, len(vectors) + 1))
-        self.model_, self.rules_, self.embedding_ = model, rules, embedding
+        self.model_ = self.model if isinstance(self.model, LoadedModel) else WordVectors(model)
+        self.embedding_ = embedding
         return vectors

@@ -1,4 +1,4 @@
-"""The program as a whole: its help, completion, streams and install folder."""
+"""The program as a whole: its completion, streams and install folder."""
 
 import os
 import shutil
@@ -7,21 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import DEMO, PROGRAM, ROOT
+from support import DEMO, PROGRAM
 
 import w2v_cli
-from w2v_cli.cli.registry import COMMANDS, functions_of
 
 
 def test_version(w2v):
     assert w2v("--version").out == f"w2v {w2v_cli.__version__}\n"
-
-
-def test_every_help_has_an_example():
-    sections = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8").split("\n## ")[1:]
-    assert len(sections) == sum(len(functions_of(command)) for command in COMMANDS)
-    for section in sections:
-        assert f"w2v {section.splitlines()[0]}" in section.partition("Example")[2]
 
 
 @pytest.mark.parametrize(
@@ -49,19 +41,16 @@ def test_a_closed_pipe_on_standard_error_loses_no_model(tmp_path):
     assert done.returncode == 0 and "king" in w2v_cli.load(tmp_path / "model.npz")
 
 
-def test_no_help_shows_a_python_object():
-    assert "Path(" not in (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-
-
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     """A file stands where each cache folder would go, which stops even the superuser."""
     package = Path(w2v_cli.__file__).parent
     shutil.copytree(package, tmp_path / "w2v_cli", ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "w2v_cli" / "corpus" / "__pycache__").touch()
+    (tmp_path / "w2v_cli" / "reading" / "corpus" / "__pycache__").touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], os.devnull)
     code = (
-        "from w2v_cli.corpus import interning as i;"
-        "print(i._intern.stats.cache_path, *i.CompiledTable().intern(b'a b a')[1])"
+        "from w2v_cli.reading.corpus import interning as i;"
+        "print(i._intern.stats.cache_path, "
+        "*i.CompiledTable().intern(b'a b a', bytes(range(256)))[1])"
     )
     command = [sys.executable, "-c", code]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | nowhere, capture_output=True)

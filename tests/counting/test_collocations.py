@@ -6,9 +6,9 @@ from itertools import chain, islice, pairwise
 import numpy as np
 import pytest
 
-from w2v_cli.api.phrases import phrases
-from w2v_cli.counting import collocations
-from w2v_cli.errors import OptionError
+from w2v_cli.base.errors import OptionError
+from w2v_cli.counting import phrases as collocations
+from w2v_cli.counting.phrases import phrases
 
 
 def zipf_lines():

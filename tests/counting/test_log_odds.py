@@ -2,6 +2,7 @@
 
 from math import log, sqrt
 
+import numpy as np
 import pytest
 from support import FIXTURES
 
@@ -22,7 +23,7 @@ def z_score(word, name, alpha_0):
 
 @pytest.mark.parametrize("prior", [None, 500])
 def test_the_papers_formula(prior):
-    expected = {(n, w): z_score(w, n, prior or 20) for n in TEXTS for w in "abcd"}
+    expected = {(n, w): z_score(w, n, prior or 1) for n in TEXTS for w in "abcd"}
     listed = tfidf(TEXTS, scheme="log-odds", prior=prior, top=None).listing().rows
     positive = {key: z for key, z in expected.items() if z > 1e-9}
     assert {(n, w): z for n, w, z in listed} == pytest.approx(positive, rel=1e-5)
@@ -31,8 +32,16 @@ def test_the_papers_formula(prior):
     assert cells == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("documents", "length"), [(2, 20_000), (20, 2000), (200, 500)])
+def test_chance_alone_gives_a_deviation_of_one(documents, length):
+    words = [f"w{number}" for number in range(length // 20)]
+    drawn = np.random.default_rng(0).choice(words, (documents, length))
+    rows = tfidf(drawn.tolist(), scheme="log-odds", matrix=True).listing().rows
+    assert np.std([row[1:] for row in rows]) == pytest.approx(1, abs=0.1)
+
+
 def test_one_document_has_nothing_to_stand_apart_from():
-    with pytest.raises(DataError, match="--group-by"):
+    with pytest.raises(DataError, match="`group_by`"):
         tfidf([["a", "b"]], scheme="log-odds")
 
 

@@ -4,13 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from w2v_cli.api.counting import ppmi, tfidf
-from w2v_cli.corpus import tallies
-from w2v_cli.corpus.reading import read_corpus
+from w2v_cli.base.errors import DataError
 from w2v_cli.counting import counts
-from w2v_cli.errors import DataError
-from w2v_cli.progress import ignore_progress
-from w2v_cli.text.options import TextOptions
+from w2v_cli.counting.vectors import ppmi, tfidf
+from w2v_cli.reading.corpus import tallies
+from w2v_cli.reading.corpus.reading import read_corpus
+from w2v_cli.reading.text.options import TextOptions
 
 TABLE = """word,computer,data,pinch,result,sugar
 apricot,0,0,1,0,1
@@ -63,19 +62,19 @@ def test_follows_the_formula(lines, options):
 
 @pytest.mark.parametrize("block", [4, 9, 50])
 def test_windows_reach_across_blocks_and_dropped_words(lines, monkeypatch, block):
-    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", block)
+    monkeypatch.setattr("w2v_cli.reading.corpus.tallies._CELLS_PER_BLOCK", block)
     model = ppmi(lines, min_count=4)
     assert len(model) < len({word for line in lines for word in line})
     np.testing.assert_allclose(model.vectors.toarray(), dense_ppmi(lines, model.words), atol=1e-6)
 
 
 def test_a_word_a_line_has_nothing_to_count():
-    with pytest.raises(DataError, match="--context paragraphs"):
+    with pytest.raises(DataError, match="context='paragraphs'"):
         ppmi([["a"], ["b"]])
 
 
 def test_memory_follows_the_distinct_pairs_and_not_the_length(tmp_path, monkeypatch):
-    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", 1 << 14)
+    monkeypatch.setattr("w2v_cli.reading.corpus.tallies._CELLS_PER_BLOCK", 1 << 14)
     monkeypatch.setattr(tallies, "usable_cores", lambda: 1)
     line = " ".join(f"w{n}" for n in np.random.default_rng(0).integers(0, 1000, 10_000)) + "\n"
 
@@ -84,7 +83,7 @@ def test_memory_follows_the_distinct_pairs_and_not_the_length(tmp_path, monkeypa
         with read_corpus([tmp_path / "a.txt"], TextOptions()) as corpus:
             tracemalloc.start()
             try:
-                counts.count_in_windows(corpus, TextOptions(), 4, ignore_progress)
+                counts.count_in_windows(corpus, TextOptions(), 4)
                 return tracemalloc.get_traced_memory()[1]
             finally:
                 tracemalloc.stop()
@@ -126,7 +125,6 @@ def test_an_automatic_minimum_never_hides_all_of_a_words_pairs(long_text):
     ],
 )
 def test_a_minimum_above_1_is_told_once(long_text, caplog, monkeypatch, words, notes):
-    monkeypatch.setattr("w2v_cli.naming.keep_flags", False)
     caplog.set_level("INFO", "w2v_cli")
     pairs(long_text, words=words)
     assert [note for note in caplog.messages if note.startswith("Listing")] == notes
@@ -161,7 +159,7 @@ def test_an_option_that_cannot_shape_a_table_is_named(tmp_path, monkeypatch, cap
         caplog.clear()
         count(counts="t.csv", **option)
         (warning,) = [record.message for record in caplog.records if record.levelname == "WARNING"]
-        assert warning.replace("-", "_").endswith(f"{next(iter(option))}.")
+        assert warning.startswith(f"`{next(iter(option))}` changes nothing")
 
 
 def test_the_options_that_shape_a_table_bring_no_warning(tmp_path, caplog):
@@ -174,7 +172,7 @@ def test_the_options_that_shape_a_table_bring_no_warning(tmp_path, caplog):
 
 @pytest.mark.parametrize("options", [{"svd": 5}, {"add_k": 1}])
 def test_work_that_memory_cannot_hold_is_refused(lines, monkeypatch, options):
-    monkeypatch.setattr("w2v_cli.memory.free_memory", lambda: 100)
+    monkeypatch.setattr("w2v_cli.base.memory.free_memory", lambda: 100)
     with pytest.raises(DataError, match="of memory"):
         ppmi(lines, **options)
     assert ppmi(lines, memory_check=False, **options).words

@@ -9,7 +9,9 @@ import pytest
 from support import FIXTURES
 
 from w2v_cli import ppmi, search, tfidf
-from w2v_cli.api.vectors import load, model_of
+from w2v_cli.jobs.inputs import model_of
+from w2v_cli.model.matrices import as_array
+from w2v_cli.vectors import load
 
 LINES = "the cat chased the mice\nthe dog chased cats\nmice like cheese\ncafé crème and cheese\n"
 MADE = {
@@ -27,7 +29,7 @@ def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path)
     old, new = load(path), make(tmp_path / "lines.txt", **options)
     assert old.words == new.words
     assert old.info().items() <= (new.info() | {"tokenizer_version": 1}).items()
-    rows, new_rows = (model_of(model).storage.array() for model in (old, new))
+    rows, new_rows = (as_array(model_of(model).storage.matrix) for model in (old, new))
     np.testing.assert_allclose(rows @ rows.T, new_rows @ new_rows.T, atol=1e-4)
     if make is tfidf:
         expected = dict(search(new, "Chasing cats", None))

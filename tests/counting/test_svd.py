@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from w2v_cli.api.counting import ppmi, tfidf
+from w2v_cli.base.errors import DataError
 from w2v_cli.counting import svd
-from w2v_cli.errors import DataError
+from w2v_cli.counting.vectors import ppmi, tfidf
 
 
 @pytest.fixture(scope="module")

@@ -2,11 +2,11 @@ import unicodedata
 
 import pytest
 
+from w2v_cli.base.errors import DataError
 from w2v_cli.counting.table import read_counts
-from w2v_cli.errors import DataError
-from w2v_cli.tables.table import Limit
-from w2v_cli.text.options import TextOptions
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.reading.tables.limit import Limit
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 
 CLEAN = "word,Othello,Henry V\ncafé,1,0\nfool,36,1289\n"
 EXPECTED = {"café": {"Othello": 1, "Henry V": 0}, "fool": {"Othello": 36, "Henry V": 1289}}
@@ -106,7 +106,7 @@ def test_an_unclear_table_is_refused_with_the_cause(read, text, message):
 
 
 def test_a_table_without_a_header_needs_the_flag(read):
-    with pytest.raises(DataError, match=r"holds counts where the header should be.*--no-header"):
+    with pytest.raises(DataError, match=r"holds counts where the header should be.*header=False"):
         read("cat,0,1\ndog,2,1\n")
     assert read("cat,0,1\ndog,2,1\n", header=False)["cat"] == {"2": 0, "3": 1}
 
@@ -129,3 +129,13 @@ def test_a_table_is_read_up_to_each_limit_and_no_further(read, monkeypatch, limi
     assert read(CLEAN) == EXPECTED
     with pytest.raises(DataError, match=r"over the limit of .* for a table of counts"):
         read(CLEAN + "wit,1,0\n")
+
+
+@pytest.mark.parametrize(
+    ("corner", "first", "second"),
+    [("doc_id", "a", "b"), ("", "0", "1"), ("", "a.txt", "b.txt"), ("", "text1", "text2")],
+)
+def test_documents_in_rows_are_read_transposed(read, corner, first, second, caplog):
+    found = read(f"{corner},cat,name\n{first},2,0\n{second},1,3\n")
+    assert found == {"cat": {first: 2, second: 1}, "name": {first: 0, second: 3}}
+    assert "transposed" in caplog.text

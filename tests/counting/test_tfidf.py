@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from w2v_cli.api.counting import tfidf
+from w2v_cli.base.errors import OptionError
 from w2v_cli.counting import counts
-from w2v_cli.errors import OptionError
+from w2v_cli.counting.vectors import tfidf
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def documents():
 
 @pytest.mark.parametrize("block", [1, 7, 64, 1 << 22])
 def test_counts_do_not_depend_on_where_blocks_end(documents, monkeypatch, block):
-    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", block)
+    monkeypatch.setattr("w2v_cli.reading.corpus.tallies._CELLS_PER_BLOCK", block)
     monkeypatch.setattr(counts, "_CELLS_PER_FORMULA", block)
     model = tfidf(documents[:12], scheme="counts")
     expected = [[document.count(word) for document in documents[:12]] for word in model.words]
@@ -66,12 +66,12 @@ def test_stop_words_go_before_stemming(tmp_path):
 
 def test_a_lone_document_is_warned_of(caplog):
     assert tfidf([["a", "b"]]).vectors.nnz == 0
-    assert "--documents" in caplog.text
+    assert "documents=" in caplog.text
 
 
 @pytest.mark.parametrize("arguments", [{}, {"corpus": [["a"]], "counts": "t.csv"}])
 def test_one_source_is_needed(arguments):
-    with pytest.raises(OptionError, match="either a CORPUS or --counts"):
+    with pytest.raises(OptionError, match="either a corpus or a table of `counts`"):
         tfidf(**arguments)
 
 

@@ -1,5 +1,6 @@
 """Writing the page. These need no browser."""
 
+import importlib
 from pathlib import Path
 
 import numpy as np
@@ -7,10 +8,10 @@ import pytest
 from support import DEMO
 
 import w2v_cli
-from w2v_cli.retrieval.examples import examples_of_words
-from w2v_cli.retrieval.quoting import stretches_in
-from w2v_cli.text.options import TextOptions
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.explorer.examples import examples_of_words
+from w2v_cli.reading.corpus.reading import stretches_in
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 
 
 def test_the_same_inputs_give_the_same_bytes_and_passages_are_announced(w2v, tmp_path):
@@ -26,7 +27,7 @@ def test_the_same_inputs_give_the_same_bytes_and_passages_are_announced(w2v, tmp
 @pytest.mark.parametrize(
     ("words", "name", "frequent", "message"),
     [
-        (60_000, "a.html", 60_000, "browser.*--frequent 50000"),
+        (60_000, "a.html", 60_000, "browser.*frequent=50000"),
         (5, "a.npz", None, "must end in .html"),
         (2, "a.html", None, "three words"),
     ],
@@ -41,24 +42,41 @@ def test_refusals(tmp_path, words, name, frequent, message):
 def test_passages_come_from_all_over_the_corpus_as_they_were_written(tmp_path):
     (path := tmp_path / "a.txt").write_text("Warfare, and War in New York.\n" * 40)
     rules = TextRules(phrases=("new_york",))
+    stretches = stretches_in([path], TextOptions(), TextRules())
     war, city, york = examples_of_words(
-        ["war", "new_york", "york"], stretches_in([path], TextOptions()), rules
+        ["war", "new_york", "york"], stretches, rules, lambda _: 0, each=3
     )
-    assert war == [(line, "Warfare, and ", "War", " in New York.") for line in ("8", "16", "32")]
+    assert war == [(f"No. {n}", "Warfare, and ", "War", " in New York.", 0) for n in (8, 16, 32)]
     assert city[0].match == "New York" and york == []
 
 
-def test_periods_with_and_without_runs_raise_no_warning(tmp_path, caplog):
+def test_periods_with_and_without_runs_say_why_they_have_no_p_values(tmp_path, caplog):
     models = {f"of {runs}": w2v_cli.train(DEMO, dim=10, epochs=2, runs=runs) for runs in (1, 3)}
     caplog.clear()
     w2v_cli.explore(models, tmp_path / "a.html", frequent=30)
-    assert "p-values" not in caplog.text
+    assert "no p-values, since of 1 was not trained with" in caplog.text
 
 
-def test_passages_of_items_are_their_sessions(tmp_path):
+def test_passages_of_items_need_their_sessions(tmp_path):
     (log := tmp_path / "a.csv").write_text("session,item\ns1,A\ns2,C\ns1,B\ns2,A\n")
     model = w2v_cli.train(log, tokenizer="items", group_by="session", min_count=1, dim=4)
-    with pytest.raises(w2v_cli.W2VError, match=r"stands alone.*--group-by"):
+    with pytest.raises(w2v_cli.W2VError, match=r"stands alone.*`group_by`"):
         w2v_cli.explore(model, tmp_path / "a.html", corpus=log)
-    page = w2v_cli.explore(model, tmp_path / "a.html", corpus=log, group_by="session")
-    assert '["s1","A ","B",""]' in page.read_text(encoding="utf-8")
+
+
+def test_a_citation_does_not_tell_where_the_corpus_lies(model, tmp_path):
+    for folder, text in (("early", "the king"), ("late", "a cat")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text(text)
+    corpus = [tmp_path / "early", tmp_path / "late"]
+    page = w2v_cli.explore(model, tmp_path / "a.html", corpus=corpus).read_text("utf-8")
+    assert '"sources":["early/a.txt","late/a.txt"]' in page
+
+
+def test_a_page_that_is_large_without_being_asked_to_be_says_so(tmp_path, monkeypatch, caplog):
+    model = w2v_cli.from_arrays(list("abcd"), np.eye(4))
+    w2v_cli.explore(model, tmp_path / "a.html")
+    assert not caplog.text
+    monkeypatch.setattr(importlib.import_module("w2v_cli.explorer.explore"), "_LARGE_PAGE", 1000)
+    w2v_cli.explore(model, tmp_path / "a.html")
+    assert "is large for an e-mail" in caplog.text

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from support import make_model
 
-from w2v_cli.corpus.vocabulary import rank_words
-from w2v_cli.errors import UnknownWordError
-from w2v_cli.model.facts import Facts
+from w2v_cli.base.errors import UnknownWordError
 from w2v_cli.model.model import FOREIGN_RULES, Model
+from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.reading.corpus.vocabulary import rank_words
+from w2v_cli.reading.text.tokens import TextRules
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,8 @@ from w2v_cli.text.tokens import TextRules
         (TextRules(keep_case=True), "PARIS", None),
         (TextRules(stem="english"), "Running", "run"),
         (TextRules(phrases=("new_york",)), "New York", "new_york"),
+        (FOREIGN_RULES, "New York", "new_york"),
+        (TextRules(tokenizer="items"), "new york", None),
     ],
 )
 def test_a_word_is_tried_as_typed_and_then_as_the_corpus_had_it(rules, typed, found):
@@ -38,8 +40,8 @@ def test_a_word_is_tried_as_typed_and_then_as_the_corpus_had_it(rules, typed, fo
     ("typed", "hint"),
     [
         ("goverment", "Did you mean 'government'?"),
-        ("Aardvark", "--min-count 5 dropped it."),
-        ("The", "--stopwords dropped."),
+        ("Aardvark", "min_count=5 dropped it."),
+        ("The", "`stopwords` dropped."),
         ("well-being", "as 2 words."),
         ("xyzzy", "'xyzzy' is not in the model."),
         ("", "'' is not in the model."),
@@ -55,3 +57,11 @@ def test_an_unknown_word_is_explained(typed, hint):
     )
     with pytest.raises(UnknownWordError, match=re.escape(hint) + "( `w2v convert --subwords`.*)?$"):
         model.row(typed)
+
+
+def test_several_words_are_shown_how_to_ask_for_their_sum(w2v, tmp_path):
+    (tmp_path / "v.txt").write_text("3 2\nnew 1 0\nyork 0 1\nalbany 1 1\n")
+    error = w2v("similar", "new york", "-m", "v.txt", status=1).err
+    assert error.endswith("their sum: w2v similar new --plus york\n")
+    assert w2v(*error.split("w2v")[-1].split(), "-m", "v.txt").rows[0][:2] == ["albany", "1.000000"]
+    assert "--plus" not in w2v("similar", "new delhi", "-m", "v.txt", status=1).err

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import make_model
 
-from w2v_cli.errors import DataError
-from w2v_cli.model import ranking
-from w2v_cli.model.facts import Contexts
-from w2v_cli.model.queries import Query, by_context, by_cosine, by_product, rank
+from w2v_cli.base.errors import DataError
+from w2v_cli.model import ranking, scanning
+from w2v_cli.model.neighbours import Query, by_context, by_cosine, by_product, rank
+from w2v_cli.model.parts import Contexts
 
 RANDOM = np.random.default_rng(0)
 WORDS = [f"w{row}" for row in range(3000)]
@@ -40,7 +40,7 @@ def test_answers_are_gensims(monkeypatch, sparse, scorer, peer, plus, minus):
     model = make_model(dict(zip(WORDS, VECTORS, strict=True)), sparse=sparse)
     answers = rank(model, queries, 10, scorer)
     for query, ours in zip(queries, answers, strict=True):
-        theirs = peer(*([WORDS[row] for row in side] for side in query))
+        theirs = peer(*([WORDS[row] for row in side] for side in (query.plus, query.minus)))
         assert [word for word, _ in ours] == [word for word, _ in theirs]
         assert dict(ours) == pytest.approx(dict(theirs), rel=1e-4)
 
@@ -78,6 +78,8 @@ def test_the_best_are_those_of_a_stable_sort(size, levels, top, exclude):
 
 def test_all_words_are_ranked_without_a_words_by_words_matrix(monkeypatch):
     monkeypatch.setattr(ranking, "_SCORES_PER_BATCH", 100 * len(WORDS))
+    monkeypatch.setattr(scanning, "_SCORES_PER_BLOCK", 100 * len(WORDS))
+    monkeypatch.setattr(scanning, "usable_cores", lambda: 1)  # each thread holds a block
     queries = [Query((row,)) for row in range(len(WORDS))]
     tracemalloc.start()
     answered = sum(map(len, rank(MODEL, queries, 1)))

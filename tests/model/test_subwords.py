@@ -167,7 +167,7 @@ def test_a_tiny_corpus_gives_finite_vectors(text, caplog):
 
 @pytest.mark.parametrize("ngrams", ["6..3", "0..2", "3..99", "many"])
 def test_wrong_lengths_are_refused(ngrams):
-    with pytest.raises(OptionError, match="--ngrams must be"):
+    with pytest.raises(OptionError, match="`ngrams` must be"):
         w2v_cli.train(DEMO, subwords=True, ngrams=ngrams)
 
 

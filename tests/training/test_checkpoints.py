@@ -183,7 +183,7 @@ def test_no_file_is_mapped_when_the_model_is_saved(monkeypatch):
 def test_too_many_shards_train_with_fewer_and_resume(sample, caplog):
     options = {"shards": 256, "sample": sample, "dim": 100, "epochs": 5}
     model = w2v_cli.train(DEMO, output="unbroken.npz", **OPTIONS | options)
-    assert f"Starting again with --shards {model.info()['shards']}." in caplog.text
+    assert f"Starting again with shards={model.info()['shards']}." in caplog.text
     assert model.info()["loss"][-1] < 2
     train_until(0.7, **options)
     w2v_cli.train(DEMO, output=OUTPUT, resume=True, **OPTIONS | options)
@@ -192,7 +192,7 @@ def test_too_many_shards_train_with_fewer_and_resume(sample, caplog):
 
 def test_resuming_another_run_names_what_differs():
     train_until(0.5)
-    with pytest.raises(w2v_cli.OptionError, match=r"in --neg \(5 then, 6 now\)\."):
+    with pytest.raises(w2v_cli.OptionError, match=r"in `neg` \(5 then, 6 now\)\."):
         w2v_cli.train(DEMO, output=OUTPUT, resume=True, neg=6, **OPTIONS)
     Path("other.txt").write_text(DEMO.read_text().replace("king", "emperor"))
     with pytest.raises(w2v_cli.OptionError, match=r"differs in the text\."):
@@ -246,5 +246,5 @@ def test_a_run_may_write_into_its_corpus_folder():
 
 def test_a_vocabulary_option_is_not_blamed_on_the_text():
     train_until(0.5)
-    with pytest.raises(w2v_cli.OptionError, match=r"differs in --min-count \(2 then, 90 now\)"):
+    with pytest.raises(w2v_cli.OptionError, match=r"differs in `min_count` \(2 then, 90 now\)"):
         w2v_cli.train(DEMO, output=OUTPUT, resume=True, min_count=90, sample=0.005, **OPTIONS)

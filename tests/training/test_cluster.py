@@ -13,7 +13,7 @@ import pytest
 from support import DEMO, PROGRAM
 
 import w2v_cli
-from w2v_cli.errors import DataError, OptionError
+from w2v_cli.base.errors import DataError, OptionError
 
 distributed = pytest.importorskip("distributed")
 
@@ -207,6 +207,46 @@ def test_a_task_that_keeps_failing_ends_the_run_with_its_reason(cluster):
     with pytest.raises(DataError, match="keeps failing: no room for a copy"):
         trained(cluster=cluster.client)
     cluster.client.run(set_allocator, False)
+
+
+def test_a_run_that_loses_every_worker_stops_with_a_checkpoint(cluster, monkeypatch):
+    monkeypatch.setattr("w2v_cli.training.cluster.engine._REJOIN_SECONDS", 0.5)
+    scale(cluster, 1)
+    with pytest.raises(DataError, match="lost its workers, and none joined"):
+        trained(cluster=cluster.client, progress=midway(lambda: scale(cluster, 0)))
+    assert CHECKPOINT.exists()
+    assert trained(resume=True) == trained()
+
+
+def test_workers_that_cannot_reach_each_other_stop_the_run_with_a_checkpoint(cluster, monkeypatch):
+    def cut_links(workers, dask_worker):
+        import dask
+        from distributed.comm.tcp import TCPConnector
+
+        connect = TCPConnector.connect
+
+        async def refuse_peers(self, address, **options):
+            if f"tcp://{address}" in workers:
+                raise ConnectionRefusedError
+            return await connect(self, address, **options)
+
+        TCPConnector.connect = refuse_peers
+        dask.config.set({"distributed.comm.timeouts.connect": "1s"})
+        for worker in workers:
+            dask_worker.rpc.remove(worker)
+
+    def cut():
+        cluster.client.run(cut_links, [*cluster.client.nthreads()])
+
+    monkeypatch.setattr("w2v_cli.training.cluster.watch._LINK_CHECK_SECONDS", 0.05)
+    scale(cluster, 2)
+    local = trained()
+    assert trained(cluster=cluster.client) == local  # sound links pass the check
+    with pytest.raises(DataError, match=r"Worker tcp://\S+ cannot reach worker tcp://"):
+        trained(cluster=cluster.client, progress=midway(cut))
+    scale(cluster, 0)
+    assert CHECKPOINT.exists()
+    assert trained(resume=True) == local
 
 
 def test_a_lost_scheduler_leaves_a_checkpoint_that_resumes(w2v, cluster, tmp_path):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import w2v_cli
-from w2v_cli.errors import DataError, OptionError
+from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.training.cluster import connection
 
 pytest.importorskip("distributed")

@@ -1,20 +1,30 @@
-"""The kernels that prepare a round, each beside a plain twin."""
+"""The kernels that prepare a round, and CBOW's, each beside a plain twin."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import pairwise
+from operator import call
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
-from w2v_cli.jit import kernel
+from w2v_cli.reading.corpus.spill import Spill
+from w2v_cli.training.defaults import resolve
 from w2v_cli.training.engines.compiled import skipgram
+from w2v_cli.training.engines.compiled.cbow import CbowTrainer
 from w2v_cli.training.engines.compiled.cbow_batches import cut_batches
-from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, sum_errors
+from w2v_cli.training.engines.compiled.scratch import GROUP, TILE
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.engines.reference import windows
-from w2v_cli.training.noise import Noise
-from w2v_cli.training.sampling import Piece, Sampler
+from w2v_cli.training.noise import Noise, sharded_noise
+from w2v_cli.training.objectives.cbow import OBJECTIVE as CBOW
+from w2v_cli.training.options import TrainOptions
+from w2v_cli.training.rounds import Plan
+from w2v_cli.training.sampling import Piece, Sample, Sampler
 from w2v_cli.training.schedule import block_order, partners
-from w2v_cli.training.weights import aligned_zeros
+from w2v_cli.training.weights import SLICE_STRIDE
 
 
 def sample_of(words=30, window=4, widths=4):
@@ -35,7 +45,7 @@ def test_the_compiled_sampler_draws_what_the_plain_one_does(window, widths):
 def test_the_buckets_hold_every_pair_in_its_block(words, shards):
     sample, _ = sample_of(words)
     rows = np.zeros((shards, -(-words // shards)))
-    buckets = skipgram.new_buckets(1, 5000, Noise(rows, rows, rows))
+    buckets = skipgram.new_buckets(1, 5000, Noise(rows, rows, rows, rows))
     skipgram.fill_buckets(buckets, 0, sample)
     found, size = Counter(), 2 ** (4 * buckets.pairs.itemsize)
     for p, q in np.ndindex(shards, shards):
@@ -44,39 +54,52 @@ def test_the_buckets_hold_every_pair_in_its_block(words, shards):
     assert found == Counter((word, each) for word, context in windows(sample) for each in context)
 
 
-@pytest.mark.parametrize("size", [1, 50, 2048])
-def test_a_batch_averages_and_spreads_over_just_its_windows(size):
-    """With one-hot rows, a mean lists its context words, and a sum the centres that it serves."""
-    (sample, _), shards, width = sample_of(), 2, 32
-    batches = cut_batches(sample, size, 100, shards, np.random.default_rng(0))
-    one_hot = np.eye(width, dtype=np.float32)
-    v = np.ascontiguousarray(one_hot.reshape(-1, shards, width).swapaxes(0, 1))
-    means, errors, sums, totals, changes = aligned_zeros(5, 3000, width)
-    found_means, found_sums = np.zeros((2, width, width))
-    for batch, first in enumerate(range(0, len(batches.runs), batches.runs_per_batch)):
-        parts = slice(batch * shards, (batch + 1) * shards + 1)
-        bounds, update_bounds = batches.target_bounds[parts], batches.update_bounds[parts]
-        targets = batches.targets[bounds[0] : bounds[-1]] * shards
-        targets += np.repeat(range(shards), np.diff(bounds))
-        errors[: len(targets)] = one_hot[targets]
-        for run in range(first, min(len(batches.runs), first + batches.runs_per_batch)):
-            average_and_sum(v, batches, run, means, errors, sums, totals, changes)
-        np.add.at(found_means, targets, means[: len(targets)])
-        places, rows = batches.updates[update_bounds[0] : update_bounds[-1]].T
-        words = rows * shards + np.repeat(range(shards), np.diff(update_bounds))
-        np.add.at(found_sums, words, sums[places])
-    expected_means, expected_sums = np.zeros((2, width, width))
-    for centre, context in windows(sample):
-        expected_means[centre] += one_hot[context].mean(axis=0)
-        np.add.at(expected_sums, context, one_hot[centre])
-    np.testing.assert_allclose(found_means, expected_means, atol=1e-5)
-    np.testing.assert_array_equal(found_sums, expected_sums)
+def train_cbow_plainly(v, u, batches, rate, weight):
+    """The summed loss. A batch is scored at once, and then its tiles take their steps in turn."""
+    _, words, firsts, lasts = batches.windows
+    loss = 0
+    for batch, (start, end) in enumerate(pairwise(batches.bounds)):
+        runs = batches.runs[batch * batches.runs_per_batch :][: batches.runs_per_batch]
+        centres = [at for run in runs for at in range(*run[:2]) if firsts[at] < lasts[at]]
+        centres.sort(key=batches.slots.__getitem__)
+        assert len(centres) == end - start
+        contexts = [words[np.r_[firsts[at] : at, at + 1 : lasts[at] + 1]] for at in centres]
+        means, scored = [v[context].mean(axis=0) for context in contexts], u.copy()
+        for first in range(0, len(centres), TILE):
+            tile = (start + first) // TILE + batch
+            noise = batches.negatives[tile * GROUP :][:GROUP] // SLICE_STRIDE
+            before, noise_steps = u[noise], 0
+            for example in range(first, min(first + TILE, len(centres))):
+                mean, target = means[example], words[centres[example]]
+                true, false, counts = scored[target] @ mean, scored[noise] @ mean, noise != target
+                loss += np.logaddexp(0, -true) + weight * counts @ np.logaddexp(0, false)
+                pull, push = rate * expit(-true), -rate * weight * counts * expit(false)
+                np.add.at(v, contexts[example], pull * u[target] + push @ before)
+                u[target] += pull * mean
+                noise_steps = noise_steps + np.outer(push, mean)
+            np.add.at(u, noise, noise_steps)
+    return loss
 
 
-@kernel
-def average_and_sum(v, batches, run, means, errors, sums, totals, changes):
-    average_contexts(v, batches, run, means, totals)
-    sum_errors(errors, batches, run, sums, changes)
+@pytest.mark.parametrize(("dim", "words", "threads"), [(7, 300, 1), (100, 300, 3), (40, 4, 2)])
+def test_cbow_agrees_with_its_twin(dim, words, threads):
+    random = np.random.default_rng(0)
+    text = random.integers(-1, words, 2000, np.int32)
+    counts = np.bincount(text[text >= 0])
+    options = TrainOptions(arch="cbow", dim=dim, sample=0, round_size=4096, lr=0.025)
+    recipe = resolve(options, counts)
+    weights, ranks = CBOW.initial_weights(words, recipe), np.arange(words)
+    v, u = random.normal(size=(2, words, dim)) / dim**0.25
+    weights.inputs[weights.at(ranks)], weights.outputs[weights.at(ranks)] = v, u
+    trainer = CbowTrainer(Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
+    with closing(Spill()) as ids, ThreadPoolExecutor(threads) as pool:
+        ids.write(text, 0)
+        list(pool.map(call, trainer.prepare(Plan(ids, recipe).round(0))))
+        list(pool.map(call, trainer.train(weights, threads)))
+    ((batches, settings, _),) = trainer._pieces.values()
+    loss = train_cbow_plainly(v, u, batches, settings.rate, settings.negative_weight)
+    assert trainer.tally().loss == pytest.approx(loss, rel=1e-4)
+    np.testing.assert_allclose(weights.into_rank_order(), [v, u], atol=1e-3)
 
 
 @pytest.mark.parametrize("shards", [1, 7, 32, 60, 64])
@@ -85,3 +108,16 @@ def test_every_shard_takes_its_steps_in_turn(shards, threads):
     steps, inputs = block_order(shards, threads)
     for side in (inputs, partners(shards)[steps, inputs]):
         assert all(steps[side == shard].tolist() == [*range(shards)] for shard in range(shards))
+
+
+@pytest.mark.parametrize("burst", [0, 400])
+def test_cbow_batches_hold_each_example_once_and_part_a_burst(burst):
+    random = np.random.default_rng(0)
+    words = np.r_[-1, random.integers(1, 500, 3000), [0] * burst, -1].astype(np.int32)
+    sample = Sample(words, np.where(words < 0, 0, 2).astype(np.int16))
+    batches = cut_batches(sample, 256, 8, 5, random)
+    targets = batches.targets[: batches.bounds[-1]] // SLICE_STRIDE
+    assert sorted(targets) == sorted(words[1:-1])
+    fullest = max(np.bincount(targets[a:b]).max() for a, b in pairwise(batches.bounds) if a < b)
+    longest_run = np.ptp(batches.runs[:, :2], axis=1).max()
+    assert longest_run == (1 if burst else 32) and fullest <= (60 if burst else 24)

@@ -58,9 +58,20 @@ def test_words_that_come_in_bursts_do_not_diverge(engine, arch, topics, words, l
 
 
 @every_arch
+@pytest.mark.parametrize("neg", [15, 25, 50])
+def test_a_word_that_is_many_of_the_negatives_does_not_diverge(arch, neg):
+    counts = zipf_counts(2000)
+    text = np.random.default_rng(0).choice(2000, (5000, 20), p=counts / counts.sum())
+    options = {"arch": arch, "neg": neg, "shards": 16, "sample": 1e-3, "lr": 0.04, "epochs": 2}
+    losses = w2v_cli.train(text.astype(str).tolist(), **options).info()["loss"]
+    # The words are independent, so the best guess for any pair is one in 1 + neg.
+    assert losses[-1] == pytest.approx(np.log(1 + neg) + neg * np.log(1 + 1 / neg), rel=0.1)
+
+
+@every_arch
 @fast_engines
 def test_a_wild_rate_still_does(engine, arch):
-    with pytest.raises(w2v_cli.DataError, match="--lr 100"):
+    with pytest.raises(w2v_cli.DataError, match="lr=100"):
         w2v_cli.train(DEMO, engine=engine, arch=arch, lr=100)
 
 
@@ -73,3 +84,11 @@ def test_an_id_that_is_a_fifth_of_all_tokens_spoils_nothing(engine, arch):
     model = w2v_cli.train(sessions, engine=engine, arch=arch, sample=0, epochs=6, dim=32)
     nearest = {item: model.similar(item, top=1)[0][0] for item in model.words[1::10]}
     assert np.mean([b != "home" and int(a) // 30 == int(b) // 30 for a, b in nearest.items()]) > 0.9
+
+
+@pytest.mark.parametrize(("words", "power"), [(3, 1), (10, 1.5), (30, 2), (1000, 1.3)])
+def test_a_word_that_is_much_of_the_text_does_not_diverge(words, power):
+    shares = 1 / np.arange(1, words + 1) ** power
+    text = np.random.default_rng(0).choice(words, (3000, 10), p=shares / shares.sum())
+    model = w2v_cli.train(text.astype(str).tolist(), dim=16, epochs=4, lr=0.1, neg=15, sample=0)
+    assert max(model.info()["loss"]) < 16 * np.log(2) / 2

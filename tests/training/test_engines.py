@@ -7,9 +7,10 @@ import pytest
 from support import DEMO, ROOT
 
 import w2v_cli
-from w2v_cli.corpus.spill import Spill
+from w2v_cli.jobs.inputs import model_of
+from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.objectives import objective_of
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
@@ -31,7 +32,7 @@ class Run:
         ids = Spill()
         ids.write(text.ravel(), at=0)
         self.plan = Plan(ids, self.recipe)
-        self.objective = objective_of(self.recipe.arch)
+        self.objective = objective_of(self.recipe)
         self.weights = self.objective.initial_weights(words, self.recipe)
 
     def train(self):
@@ -72,7 +73,7 @@ def test_weighted_negatives_follow_counts_to_the_power(engine, arch, sample):
 def test_a_tiny_rate_moves_v_by_the_summed_gradient(engine, arch):
     """Every score is far below zero, so no draw of negatives matters."""
     rate = 1e-7
-    options = {"dim": 2, "neg": 3, "lr": rate, "min_lr": rate, "shards": 3, "sample": 0}
+    options = {"dim": 2, "neg": 3, "lr": rate, "min_lr": rate, "sample": 0}
     run = Run(2000, engine=engine, arch=arch, **options)
     # A score of −30 makes a target's error 1 and a negative's 0. The second column reads it out.
     run.weights.inputs[..., :2] = (1, 0)
@@ -89,11 +90,11 @@ def test_a_tiny_rate_moves_v_by_the_summed_gradient(engine, arch):
 def test_each_context_word_of_cbow_takes_the_whole_error_in_every_column(engine):
     """The expected steps come from the sampled text alone, and not from the reference engine."""
     rate, dim = 1e-7, 37
-    options = {"dim": dim, "neg": 3, "lr": rate, "min_lr": rate, "shards": 3, "sample": 0}
+    options = {"dim": dim, "neg": 3, "lr": rate, "min_lr": rate, "sample": 0}
     run = Run(2000, engine=engine, arch="cbow", window=3, **options)
     outputs = np.random.default_rng(1).uniform(1, 2, (24, dim))
     outputs[:, 0] = -30
-    run.weights.inputs[..., :dim] = np.eye(dim)[0]
+    run.weights.inputs[run.weights.at(np.arange(24))] = np.eye(dim)[0]
     run.weights.outputs[run.weights.at(np.arange(24))] = outputs
     run.train()
     expected, sampler = np.zeros((24, dim)), Sampler.of(run.counts, run.recipe)
@@ -122,7 +123,7 @@ def test_learns_which_words_keep_the_same_company(engine, arch):
 @every_engine
 def test_loss_falls_on_the_toy(engine, tmp_path):
     model = w2v_cli.train(ROOT / "corpora/toy.txt", engine=engine, output=tmp_path / "toy.npz")
-    losses = w2v_cli.api.vectors.model_of(model).facts.loss
+    losses = model_of(model).facts.loss
     assert losses[-1] < 0.9 * losses[0]
 
 

@@ -7,14 +7,14 @@ import pytest
 from support import DEMO, FIXTURES
 
 import w2v_cli
-from w2v_cli.corpus.reading import read_corpus
-from w2v_cli.corpus.token_lists import TokenLists
-from w2v_cli.progress import ignore_progress
-from w2v_cli.text.options import TextOptions
-from w2v_cli.training.cells import Cells, counted_cells
+from w2v_cli.reading.corpus.reading import read_corpus
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.engines import glove_reference
-from w2v_cli.training.engines.compiled.glove import cell_jobs
+from w2v_cli.training.objectives.choosing import objective_of
+from w2v_cli.training.objectives.glove import reference as glove_reference
+from w2v_cli.training.objectives.glove.cells import Cells, counted_cells
+from w2v_cli.training.objectives.glove.kernel import cell_jobs
 from w2v_cli.training.options import TrainOptions
 
 
@@ -24,8 +24,8 @@ def recipe_for(counts, **options):
 
 @pytest.mark.parametrize("in_memory", [50, 10**6])
 def test_an_epoch_has_each_cell_once_counted_by_distance(monkeypatch, in_memory):
-    monkeypatch.setattr("w2v_cli.training.cells._CELLS_IN_MEMORY", in_memory)
-    monkeypatch.setattr("w2v_cli.corpus.tallies._CELLS_PER_BLOCK", 200)
+    monkeypatch.setattr("w2v_cli.training.objectives.glove.cells._CELLS_IN_MEMORY", in_memory)
+    monkeypatch.setattr("w2v_cli.reading.corpus.tallies._CELLS_PER_BLOCK", 200)
     lines = np.random.default_rng(0).integers(25, size=(60, 9)).astype(str).tolist()
     expected, found = Counter(), {}
     for line in lines:
@@ -35,7 +35,7 @@ def test_an_epoch_has_each_cell_once_counted_by_distance(monkeypatch, in_memory)
     with read_corpus(TokenLists(lines), TextOptions()) as corpus:
         recipe = recipe_for(corpus.vocabulary.counts, window=4, shards=3, epochs=1, round_size=16)
         words = corpus.vocabulary.words
-        with counted_cells(corpus, recipe, ignore_progress) as plan:
+        with counted_cells(corpus, recipe) as plan:
             rounds = [round.read() for round in plan.rounds_from(0)]
     for table, starts, counts, _ in rounds:
         for p, q in np.ndindex(3, 3):
@@ -64,7 +64,7 @@ def test_the_gradients_are_those_of_the_papers_loss():
 @pytest.mark.parametrize("dim", [1, 14, 15, 100])
 def test_the_kernel_agrees_with_the_reference_and_both_biases_learn(dim):
     random, recipe = np.random.default_rng(dim), recipe_for(np.ones(6, int), dim=dim, shards=1)
-    compiled, plain = (recipe.objective.initial_weights(6, recipe) for _ in range(2))
+    compiled, plain = (objective_of(recipe).initial_weights(6, recipe) for _ in range(2))
     for count in random.uniform(0.1, 30, 40).astype(np.float32):
         table = np.array([[*random.integers(6, size=2), count.view(np.int32)]], np.int32)
         cells = Cells(table, np.zeros((1, 1), int), np.ones((1, 1), int), np.ones((1, 1), "u8"))

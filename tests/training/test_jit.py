@@ -8,14 +8,15 @@ from support import ROOT
 
 def test_a_cached_kernel_follows_an_edit_two_imports_away(tmp_path):
     package = tmp_path / "w2v_cli"
-    package.mkdir()
-    shutil.copy(ROOT / "src" / "w2v_cli" / "jit.py", package)
+    (package / "base").mkdir(parents=True)
+    for name in ("jit.py", "messages.py"):
+        shutil.copy(ROOT / "src" / "w2v_cli" / "base" / name, package / "base")
     (package / "__init__.py").touch()
     for name, imported, kind, value in (
         ("outer", "inner import inner", "kernel", "inner()"),
         ("inner", "constant import VALUE", "helper", "VALUE"),
     ):
-        imports = f"from w2v_cli.jit import {kind}\nfrom w2v_cli.{imported}\n"
+        imports = f"from w2v_cli.base.jit import {kind}\nfrom w2v_cli.{imported}\n"
         (package / f"{name}.py").write_text(f"{imports}@{kind}\ndef {name}(): return {value}")
 
     def result_and_cache_hits(value):

@@ -18,7 +18,7 @@ def test_the_disk_must_hold_both_matrices(monkeypatch, tmp_path):
 
 
 def test_the_memory_check_can_be_turned_off(monkeypatch):
-    monkeypatch.setattr("w2v_cli.memory.free_memory", lambda: 0)
+    monkeypatch.setattr("w2v_cli.base.memory.free_memory", lambda: 0)
     with pytest.raises(w2v_cli.DataError, match=r"memory.check"):
         w2v_cli.train(TEXT)
     assert len(w2v_cli.train(TEXT, memory_check=False).words) == 5

@@ -8,9 +8,9 @@ from scipy.linalg import orthogonal_procrustes
 from support import DEMO, FIXTURES
 
 import w2v_cli
-from w2v_cli.corpus.reading import read_corpus
-from w2v_cli.text.options import TextOptions
-from w2v_cli.training.resampling import draw_counts, resampled, seed_of_run
+from w2v_cli.reading.corpus.reading import read_corpus
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.training.runs import draw_counts, resampled, seed_of_run
 
 QUICK = {"dim": 16, "epochs": 2, "runs": 3}
 
@@ -61,7 +61,7 @@ def test_threads_and_interruptions_leave_the_bytes_alone(tmp_path, more):
 
         with pytest.raises(KeyboardInterrupt):
             w2v_cli.train(DEMO, output=tmp_path / "m.npz", resume=True, progress=stop, **options)
-    with pytest.raises(w2v_cli.OptionError, match="--runs"):
+    with pytest.raises(w2v_cli.OptionError, match="`runs`"):
         w2v_cli.train(DEMO, output=tmp_path / "m.npz", resume=True, **options | {"runs": 4})
     seen = []
     w2v_cli.train(
@@ -85,7 +85,7 @@ def test_a_resample_is_whole_documents_and_each_is_used_equally(tmp_path):
 
 
 def test_bootstrap_needs_runs_and_documents():
-    with pytest.raises(w2v_cli.OptionError, match="add --runs"):
+    with pytest.raises(w2v_cli.OptionError, match="add runs=10"):
         w2v_cli.train(DEMO, bootstrap=True)
     with pytest.raises(w2v_cli.DataError, match="only one"):
         w2v_cli.train(DEMO, bootstrap=True, documents="files", **QUICK)
@@ -115,6 +115,15 @@ def test_agreement_and_range_are_those_of_the_runs(path):
     odd = w2v_cli.similar(model, ["king", "queen", "cat"], odd_one_out=True, top=1)
     assert odd[0].low <= odd[0].high
     assert len(model.similar("king")[0]) == 2
+
+
+def test_a_word_that_is_asked_for_has_the_agreement_that_it_has_in_the_list(path):
+    model, runs = w2v_cli.load(path), unit(runs_in(path))
+    tops = np.argsort(-runs @ runs[:, model.index("king"), :, None], axis=1)[:, 1:11, 0]
+    for row in w2v_cli.similar(model, "king", top=None)[::5]:
+        (alone,) = w2v_cli.similar(model, "king", to=row.word)
+        assert alone.agreement == (tops == model.index(row.word)).sum() / 3
+    assert alone.agreement == 0
 
 
 def test_the_command_adds_the_columns(path, w2v):
@@ -148,3 +157,16 @@ def test_a_saved_model_of_runs_opens_whole():
     """The toy at `--dim 4 --epochs 100 --engine reference --runs 3`. Never make it again."""
     (row,) = w2v_cli.similar(FIXTURES / "v2" / "runs.npz", "sat", top=1)
     assert row == pytest.approx(("mat", 0.928516, "sat", 1.0, 0.848808, 0.950855), abs=1e-5)
+
+
+def test_the_output_vectors_turn_with_the_input_ones(path):
+    inputs = outputs = 0
+    for run in range(3):
+        single = path.with_name("single.npz")
+        w2v_cli.train(DEMO, dim=16, epochs=2, seed=seed_of_run(1, run), output=single)
+        with np.load(single) as file:
+            v, u = file["vectors"], file["context_vectors"]
+        rotation = orthogonal_procrustes(unit(v), unit(inputs))[0] if run else np.eye(16)
+        inputs, outputs = inputs + v @ rotation, outputs + u @ rotation
+    with np.load(path) as file:
+        np.testing.assert_allclose(file["context_vectors"], outputs / 3, atol=2e-3)

@@ -8,13 +8,14 @@ from gensim.models import Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
 
-from w2v_cli.corpus.spill import Spill
+from w2v_cli.model.subsampling import keep_probabilities
+from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.noise import alias_table
 from w2v_cli.training.objectives.skipgram import OBJECTIVE as SKIPGRAM
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
-from w2v_cli.training.sampling import Sampler, keep_probabilities
+from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.schedule import partners
 
 COUNTS = np.array([50_000, 9000, 700, 80, 5])

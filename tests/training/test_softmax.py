@@ -6,6 +6,7 @@ from scipy.special import log_softmax
 from support import DEMO
 
 import w2v_cli
+from w2v_cli.training.engines.vectorised import Batch
 from w2v_cli.training.objectives import softmax
 
 
@@ -31,7 +32,7 @@ def test_the_matrix_products_add_up_the_examples():
         own, *gradients = softmax.loss_and_gradients(hidden[span, centre], u, targets[span, place])
         loss, moved = loss + own, moved - 0.01 * gradients[1]
         steps[span, centre] -= 0.01 * gradients[0]
-    step, tally = softmax.predict(hidden, u, targets, wanted, None, 5, 0.01)
+    step, tally = softmax.predict(hidden, u, targets, wanted, Batch(None, None, 5, 0.01))
     assert tally == (pytest.approx(loss), wanted.sum())
     np.testing.assert_allclose(step, steps, atol=1e-7)
     np.testing.assert_allclose(u, moved, atol=1e-7)
@@ -52,5 +53,5 @@ def test_the_loss_starts_at_ln_v_and_words_are_learned(arch, engine):
 def test_a_hopeless_run_and_glove_are_refused():
     with pytest.raises(w2v_cli.OptionError, match=r"hours in all, and the limit is 12"):
         w2v_cli.train(DEMO, loss="softmax", epochs=100_000, dim=10_000)
-    with pytest.raises(w2v_cli.OptionError, match="is for --arch skipgram"):
+    with pytest.raises(w2v_cli.OptionError, match="is for arch='skipgram'"):
         w2v_cli.train(DEMO, loss="softmax", arch="glove")

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from w2v_cli.jit import kernel
-from w2v_cli.training.engines.compiled.lessons import GROUP, TILE, Lesson, new_scratch
+from w2v_cli.base.jit import kernel
+from w2v_cli.training.engines.compiled.scratch import GROUP, TILE, StepSettings, new_scratch
 from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.reference import descend
 from w2v_cli.training.weights import aligned_zeros, padded
@@ -26,18 +26,20 @@ def train_pairs_plainly(v, u, pairs, negatives, weight, rate):
         counts = weight * (noise != contexts[:, None])
         losses.append(np.logaddexp(0, -true).sum() + (counts * np.logaddexp(0, false)).sum())
         pulls, pushes = rate * expit(-true), -rate * counts * expit(false)
-        before = u[noise]
-        np.add.at(u, noise, pushes.T @ v[words])
+        before, noise_steps = u[noise], pushes.T @ v[words]
+        noise_steps[:GROUP] = 0  # the first group meets a repeated word where its last step left it
         for word, context, pull, push in zip(words, contexts, pulls, pushes, strict=True):
+            noise_steps[:GROUP] += np.outer(push[:GROUP], v[word])
             moved = v[word] + pull * u[context] + push[:GROUP] @ before[:GROUP]
             v[word], u[context] = moved, u[context] + pull * v[word]
         np.add.at(v, words, pushes[:, GROUP:] @ before[GROUP:])
+        np.add.at(u, noise, noise_steps)
     return losses
 
 
 @kernel
-def train_pairs_compiled(v, u, count, lesson, scratch):
-    return train_pairs(v, u, v, count, lesson, scratch)
+def train_pairs_compiled(v, u, count, settings, scratch):
+    return train_pairs(v, u, count, settings, scratch)
 
 
 def compiled(start, pairs, neg, weight, rate, loss_every=1, first_loss=0):
@@ -45,13 +47,15 @@ def compiled(start, pairs, neg, weight, rate, loss_every=1, first_loss=0):
     dim = start.shape[2]
     scratch, matrices = new_scratch(len(pairs), neg, dim), aligned_zeros(2, WORDS, padded(dim))
     matrices[..., :dim] = start
-    scratch.inputs[:] = scratch.outputs[:] = scratch.products[:] = 1  # left by an earlier block
-    scratch.inputs[: len(pairs)], scratch.outputs[: len(pairs)] = pairs.T
-    scratch.negatives[:] = np.random.default_rng(1).integers(WORDS, size=len(scratch.negatives))
-    lesson = Lesson(rate, neg, weight, loss_every, first_loss)
-    loss = train_pairs_compiled(*matrices, len(pairs), lesson, scratch)
+    width = padded(dim)
+    scratch.inputs[:] = scratch.outputs[:] = scratch.products[:] = width  # from an earlier block
+    scratch.inputs[: len(pairs)], scratch.outputs[: len(pairs)] = width * pairs.T
+    negatives = np.random.default_rng(1).integers(WORDS, size=len(scratch.negatives))
+    scratch.negatives[:] = width * negatives
+    settings = StepSettings(rate, TILE, neg, weight, loss_every, first_loss)
+    loss = train_pairs_compiled(*matrices, len(pairs), settings, scratch)
     assert not matrices[..., dim:].any()
-    return loss, matrices[..., :dim], scratch.negatives.reshape(-1, neg)
+    return loss, matrices[..., :dim], negatives.reshape(-1, neg)
 
 
 @pytest.mark.parametrize(

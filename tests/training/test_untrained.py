@@ -33,3 +33,10 @@ def test_init_gives_a_zero_vector_a_fresh_start_and_spares_trained_words(tmp_pat
     assert {word for word in model if not model[word].any()} == {"apart", "new"}
     assert 0.001 < np.abs(model["alone"]).max() <= 0.005
     assert (model["a"] == old["a"]).all()
+
+
+def test_cbow_finds_lone_words_among_trained_ones():
+    words = np.random.default_rng(0).integers(300, size=(2000, 12))
+    text = [line for n, row in enumerate(words) for line in (list(map(str, row)), [f"x{n % 50}"])]
+    model = w2v_cli.train(text, arch="cbow", epochs=4)
+    assert {word for word in model if not model[word].any()} == {f"x{n}" for n in range(50)}

@@ -47,7 +47,7 @@ def test_another_tools_vectors(tmp_path):
 
 
 def test_another_dim_is_refused(old):
-    with pytest.raises(w2v_cli.OptionError, match=r"--dim is 30, but .* has 20"):
+    with pytest.raises(w2v_cli.OptionError, match=r"`dim` is 30, but .* has 20"):
         w2v_cli.train(NEW, init=old, dim=30)
 
 
@@ -61,7 +61,7 @@ def test_text_rules_are_inherited_one_by_one(tmp_path, caplog):
     w2v_cli.train(DEMO, keep_case=True, arch="cbow", epochs=1, output=tmp_path / "old.npz")
     info = w2v_cli.train(DEMO, init=tmp_path / "old.npz", stopwords="english", epochs=1).info()
     assert info["keep_case"] and info["stopwords"]
-    assert "other --stopwords" in caplog.text and "had --arch cbow" in caplog.text
+    assert "other `stopwords`" in caplog.text and "had arch='cbow'" in caplog.text
 
 
 def test_the_encoding_serves_the_init_file_too(tmp_path):

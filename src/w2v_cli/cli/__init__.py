@@ -1,1 +1,1 @@
-"""The command line: thin commands, configs, output and the one error boundary."""
+"""The program: its wiring, its output, and the one place where an error ends it."""

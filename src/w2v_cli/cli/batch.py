@@ -1,18 +1,21 @@
 """Many queries in one run, where one that fails must not stop the rest."""
 
+import codecs
+import io
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, groupby, islice
+from typing import cast
 
-import typer
-
-from w2v_cli.api.answers import OnError
-from w2v_cli.api.stdin import stdin_groups
+from w2v_cli.base.errors import DataError
 from w2v_cli.cli import console
-from w2v_cli.errors import DataError
+from w2v_cli.jobs.results import OnError
+from w2v_cli.reading.files.sources import STDIN, Source
 
 _MOST_WORDS = 1_000_000
+MAX_LINE = 100_000
+_BYTES_AT_ONCE = 1 << 16
 
 
 def with_stdin(words: Iterable[str]) -> Iterator[str]:
@@ -48,4 +51,42 @@ def reporting_failures() -> Iterator[OnError]:
     yield show
     if failed:
         sys.stdout.flush()  # while a closed pipe can still be passed over in silence
-        raise typer.Exit(1)
+        sys.exit(1)
+
+
+def stdin_groups() -> Iterator[list[str]]:
+    """The lines that are not blank, trimmed, in groups of those that have arrived together.
+
+    So a file gives large groups, and a program that waits for each answer gives single lines.
+    A pipe is UTF-8 even if the model's file is not.
+    """
+    try:
+        for lines in _arriving(Source.of(STDIN)):
+            if group := [trimmed for line in lines if (trimmed := line.strip(" \t"))]:
+                yield group
+    except DataError as error:
+        if not isinstance(error.__cause__, UnicodeError):
+            raise
+        raise DataError(
+            "The queries on standard input are not UTF-8. Convert them first, "
+            "such as with: iconv -f cp1252 -t utf-8"
+        ) from None
+
+
+def _arriving(source: Source) -> Iterator[list[str]]:
+    """Reads bytes, since a text stream cannot say whether another line would mean waiting."""
+    with source.open_text() as text:
+        decoder = codecs.getincrementaldecoder(text.encoding)()
+        stream, unfinished = cast(io.BufferedReader, text.buffer), ""
+        while chunk := stream.read1(_BYTES_AT_ONCE):
+            if "\0" in (arrived := unfinished + decoder.decode(chunk)):
+                raise source.holds_nul()
+            lines = arrived.replace("\r", "\n").split("\n")
+            if max(map(len, lines)) > MAX_LINE:
+                raise DataError(
+                    f"Standard input is over the limit of {MAX_LINE:,} characters for a line. "
+                    "Is it the right file?"
+                )
+            unfinished = lines.pop()
+            yield lines
+        yield [unfinished + decoder.decode(b"", final=True)]

@@ -3,12 +3,12 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-from w2v_cli.cli.output import printable
-from w2v_cli.progress import OnProgress, ignore_progress
-
-_log = logging.getLogger("w2v_cli")
+from w2v_cli.base.messages import log, printable
+from w2v_cli.base.progress import is_watched, watching
+from w2v_cli.cli.progress_display import Lines, bars
+from w2v_cli.jobs.hub import download_display
 
 
 class _Handler(logging.Handler):
@@ -21,17 +21,10 @@ _handler = _Handler()
 
 def start(quiet: bool) -> None:
     """Show what the library logs."""
-    _log.setLevel(logging.WARNING if quiet else logging.INFO)
-    _log.addHandler(_handler)
-    _log.propagate = False
-
-
-def note(message: str) -> None:
-    _log.info(message)
-
-
-def warn(message: str) -> None:
-    _log.warning(message)
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    log.addHandler(_handler)
+    log.propagate = False
+    download_display.set(show_progress)
 
 
 def error(message: str) -> None:
@@ -43,15 +36,12 @@ def _say(message: str) -> None:
 
 
 @contextmanager
-def show_progress() -> Iterator[OnProgress]:
-    """A callback that draws bars on a terminal, and elsewhere writes a line now and then."""
-    if not _log.isEnabledFor(logging.INFO):
-        yield ignore_progress
-        return
-    from w2v_cli.cli import progress_display
-
-    if sys.stderr.isatty():
-        with progress_display.bars() as callback:
-            yield callback
-    else:
-        yield progress_display.Lines(note)
+def show_progress() -> Iterator[None]:
+    """Draw bars on a terminal, and elsewhere write a line now and then."""
+    with ExitStack() as stack:
+        if log.isEnabledFor(logging.INFO) and not is_watched():
+            is_seen = sys.stderr.isatty()
+            stack.enter_context(
+                watching(stack.enter_context(bars()) if is_seen else Lines(log.info))
+            )
+        yield

@@ -1,26 +1,19 @@
-"""Standard output: rows as a table, TSV, CSV or JSON. Users' text stays text in each."""
+"""Standard output: rows as a table, TSV, CSV, JSON or markup. Users' text stays text in each."""
 
 import csv
 import json
-import math
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Literal, TypeAlias
 
-Format: TypeAlias = Literal["table", "tsv", "csv", "json"]
-Cell: TypeAlias = str | int | float | None
-Row: TypeAlias = Sequence[Cell]
+from w2v_cli.base.messages import printable
+from w2v_cli.cli.articles import latex_lines, markdown_lines
+from w2v_cli.jobs.cells import Cell, Row, cell_text, flush_left
 
-# Controls, line separators, direction overrides, and the halves of broken characters.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+Format: TypeAlias = Literal["table", "tsv", "csv", "json", "markdown", "latex"]
+
 _ROWS_THAT_SET_WIDTHS = 1000
-
-
-def printable(text: str) -> str:
-    """The text with whatever could break a row or steer a terminal spelt out, as in `\\t`."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def resolve_format(format: Format | None) -> Format:
@@ -51,12 +44,18 @@ def emit_groups(
                 _table(columns, group)
         case "tsv":
             for row in chain([columns] if tsv_header else [], rows):
-                sys.stdout.write("\t".join([_text(cell, 6) for cell in row]) + "\n")
+                sys.stdout.write("\t".join([cell_text(cell, 6) for cell in row]) + "\n")
         case "csv":
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerows(map(_spreadsheet_cell, row) for row in chain([columns], rows))
         case "json":
             _json(columns, groups)
+        case article:
+            lines = markdown_lines if article == "markdown" else latex_lines
+            head = list(islice(rows, _ROWS_THAT_SET_WIDTHS))
+            texts = ([cell_text(cell, 4) for cell in row] for row in chain(head, rows))
+            for line in lines([*map(printable, columns)], texts, flush_left(columns, head)):
+                sys.stdout.write(line + "\n")
 
 
 def _with_rows(groups: Iterable[Iterable[Row]]) -> Iterator[Iterable[Row]]:
@@ -67,26 +66,16 @@ def _with_rows(groups: Iterable[Iterable[Row]]) -> Iterator[Iterable[Row]]:
             sys.stdout.flush()
 
 
-def _text(cell: Cell, decimals: int) -> str:
-    if isinstance(cell, str):
-        return printable(cell)
-    if cell is None or isinstance(cell, int) or not math.isfinite(cell):
-        return str(cell) if isinstance(cell, int) else ""
-    if 1e-8 < cell < 10.0**-decimals:  # a small p-value must not read as 0
-        decimals = 2 - math.floor(math.log10(abs(cell)))
-    return f"{cell:z.{decimals}f}"
-
-
 def _spreadsheet_cell(cell: Cell) -> str:
     runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return "'" * runs + _text(cell, 6)
+    return "'" * runs + cell_text(cell, 6)
 
 
 def _json(columns: Sequence[str], groups: Iterable[Iterable[Row]]) -> None:
     def encode(cell: Cell) -> str:
         if not isinstance(cell, str):
-            return _text(cell, 6) or "null"
-        return json.dumps(cell, ensure_ascii=bool(_UNPRINTABLE.search(cell)))
+            return cell_text(cell, 6) or "null"
+        return json.dumps(cell, ensure_ascii=printable(cell) != cell)
 
     keys = [encode(column) for column in columns]
     opening = "[\n  "
@@ -112,18 +101,13 @@ def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     head = list(islice(rows, _ROWS_THAT_SET_WIDTHS))
     if not head:
         return
-    by_column = list(zip(columns, *head, strict=True))
-    widths = [max(cell_len(_text(cell, 4)) for cell in cells) for cells in by_column]
-    # A concordance's `left` is set against the match, so that the matches line up.
-    textual = [
-        name != "left" and any(isinstance(cell, str) for cell in cells)
-        for name, *cells in by_column
-    ]
+    by_column, textual = zip(columns, *head, strict=True), flush_left(columns, head)
+    widths = [max(cell_len(cell_text(cell, 4)) for cell in cells) for cells in by_column]
 
     def line(row: Row) -> str:
         padded = []
         for cell, width, left in zip(row, widths, textual, strict=True):
-            text = _text(cell, 4)
+            text = cell_text(cell, 4)
             gap = " " * (width - cell_len(text))
             padded.append(text + gap if left else gap + text)
         return "  ".join(padded).rstrip()

@@ -1,75 +1,69 @@
-"""Turns a plain function into a Typer command.
+"""Turns a `Command` into one of Typer's.
 
-Its flags are its own `Option` parameters, and the options of the job that it `calls`. Typer only
-collects the text that was typed. Precedence and conversion happen here, also for configs.
+Typer only collects the text that was typed. Precedence and conversion happen here.
 """
 
+import functools
 import inspect
 import os
+import shutil
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
-from w2v_cli.api.job import JOBS, configured, spare_config
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.idle import given_by_caller
+from w2v_cli.base.messages import log
+from w2v_cli.base.options import REQUIRED, Setting
 from w2v_cli.cli import console, streams
-from w2v_cli.errors import OptionError
-from w2v_cli.options import REQUIRED, Option, Options, Setting, settings_of
+from w2v_cli.cli.help import command_help, metavar_of, summary_of
+from w2v_cli.jobs.config import configured, spare_config
+from w2v_cli.jobs.registry import Command
 
-Command = TypeVar("Command", bound=Callable[..., None])
-_CALLED: dict[Callable[..., None], Callable[..., Any]] = {}
-_METAVARS = {int: "N", float: "X", Path: "PATH", str: "TEXT"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Common(Options):
-    config: Annotated[
-        Path | None,
-        Option("Read options from a YAML file, or a preset such as 'fast'. Flags win.", short="-c"),
-    ] = None
-    quiet: Annotated[bool, Option("Show only results, warnings and errors.", short="-q")] = False
+_UNTYPED: tuple[object, ...] = (None, [], ())
 
 
-def calls(job: Callable[..., Any]) -> Callable[[Command], Command]:
-    """Give a command the job's options as flags. It gets their values as keywords."""
-
-    def decorate(command: Command) -> Command:
-        _CALLED[command] = job
-        return command
-
-    return decorate
-
-
-def add_command(app: typer.Typer, name: str, function: Callable[..., None], section: str) -> None:
-    """Register `function`, whose docstring is its help. `section` is its part of a config."""
+def add_command(app: typer.Typer, command: Command) -> None:
+    names = command.name.split()
 
     def callback(**typed: Any) -> None:
         console.start(quiet=False)
-        values = _resolve(flags_of(function), typed, section)
+        values = _resolve(command.flags, typed, names[0])
         console.start(quiet=values.pop("quiet"))
         del values["config"]
         try:
-            function(**values)
+            with given_by_caller(s for s in command.flags if typed[s.name] not in _UNTYPED):
+                command.run(**values)
             sys.stdout.flush()
         except OSError as error:
             if not streams.is_closed_pipe(error):
                 raise
             streams.discard_output()
 
-    parameters = [_parameter(setting) for setting in flags_of(function)]
+    parameters = [_parameter(setting) for setting in command.flags]
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     callback.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    text = inspect.cleandoc(function.__doc__ or "").replace("\nExample", "\n\b\nExample")
-    app.command(name, help=text, short_help=text.partition("\n")[0])(callback)
+    kind = with_help(TyperCommand, functools.partial(command_help, command))
+    app.command(names[-1], cls=kind, short_help=summary_of(command.run))(callback)
 
 
-def flags_of(command: Callable[..., None]) -> list[Setting]:
-    """The job's come first. A parameter of the same name replaces one, to give it a default."""
-    settings = [*JOBS[_CALLED[command]].settings, *settings_of(command), *settings_of(_Common)]
-    return list({setting.name: setting for setting in settings}.values())
+def with_help(base: Any, write: Callable[[bool, int], str]) -> Any:
+    """Typer's class of command or group, whose help is `write(is_brief, width)`."""
+
+    class Helped(base):  # type: ignore[misc]
+        is_brief = True
+
+        def parse_args(self, context: typer.Context, arguments: list[str]) -> Any:
+            self.is_brief = "--help" not in arguments
+            return super().parse_args(context, arguments)
+
+        def get_help(self, _: typer.Context) -> str:
+            return write(self.is_brief, max(60, min(100, shutil.get_terminal_size().columns)))
+
+    return Helped
 
 
 def _resolve(settings: list[Setting], typed: dict[str, Any], section: str) -> dict[str, Any]:
@@ -82,7 +76,7 @@ def _resolve(settings: list[Setting], typed: dict[str, Any], section: str) -> di
         if given[setting.name] is not None:
             values[setting.name] = setting.convert(given[setting.name])
         if values[setting.name] is REQUIRED:
-            raise OptionError(f"{setting.label} is missing. --help shows an example.")
+            raise OptionError(f"{setting.label} is missing. -h shows an example.")
     if config is not None:
         spare_config(config, values.get("output"))
     return values
@@ -90,30 +84,27 @@ def _resolve(settings: list[Setting], typed: dict[str, Any], section: str) -> di
 
 def _typed_value(setting: Setting, typed: Any) -> Any:
     """What the flags or else the environment say; None if neither does."""
-    if typed in (None, [], ()):
+    if typed in _UNTYPED:
         return os.environ.get(setting.option.env or "") or None
     if setting.many or isinstance(typed, str | bool):
         return typed
     if len(typed) > 1:
-        console.warn(f"{setting.label} is given {len(typed)} times. The last, {typed[-1]!r}, wins.")
+        log.warning(f"{setting.label} is given {len(typed)} times. The last, {typed[-1]!r}, wins.")
     return typed[-1]
 
 
 def _parameter(setting: Setting) -> inspect.Parameter:
     option = setting.option
-    metavar = option.metavar or "|".join(setting.choices) or _METAVARS.get(setting.kind)
     if option.positional:
-        info = typer.Argument(None, help=option.help, metavar=metavar, show_default=False)
+        info = typer.Argument(None, metavar=metavar_of(setting))
     else:
-        flag = setting.label
+        flag = f"--{setting.key}"
         if setting.kind is bool:  # each has its opposite, to overrule a config
             flag += f"/--no-{setting.key}"
         info = typer.Option(
             None,
             *filter(None, (option.short, flag)),
-            help=option.help + _default_note(setting),
-            metavar=metavar,
-            show_default=False,
+            help=option.help,  # some shells show it as they complete
             autocompletion=(lambda: list(setting.choices)) if setting.choices else None,
         )
     # Every flag is collected as a list, so that one which was repeated by mistake is noticed.
@@ -122,13 +113,3 @@ def _parameter(setting: Setting) -> inspect.Parameter:
     return inspect.Parameter(
         setting.name, inspect.Parameter.KEYWORD_ONLY, default=info, annotation=kind | None
     )
-
-
-def _default_note(setting: Setting) -> str:
-    default = setting.option.none if setting.default is None else setting.default
-    if default is None or default is False or default is REQUIRED or default == ():
-        return ""
-    if isinstance(default, tuple):
-        default = " ".join(map(str, default))
-    variable = f"${setting.option.env}, or else " if setting.option.env else ""
-    return f"  [default: {variable}{'on' if default is True else default}]"

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints, Matrix
-from w2v_cli.corpus.reading import Corpus
-from w2v_cli.corpus.tallies import document_sums, owners, window_sums
-from w2v_cli.corpus.vocabulary import Vocabulary
-from w2v_cli.model.facts import Facts
+from w2v_cli.base.arrays import Floats, Ints, Matrix
 from w2v_cli.model.model import Model
+from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Sparse
-from w2v_cli.progress import OnProgress
-from w2v_cli.text.options import TextOptions
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.reading.corpus.tallies import document_sums, owners, window_sums
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 
 _CELLS_PER_FORMULA = 1 << 18
 _ROUNDING_ERROR = 1e-12
@@ -46,16 +45,14 @@ class Counts:
         )
 
 
-def count_in_documents(corpus: Corpus, options: TextOptions, progress: OnProgress) -> Counts:
+def count_in_documents(corpus: Corpus, options: TextOptions) -> Counts:
     """The term-document matrix of a corpus that was read `by_document`."""
-    return _counts_of(corpus, options, document_sums(corpus, progress), corpus.document_names)
+    return _counts_of(corpus, options, document_sums(corpus), corpus.document_names)
 
 
-def count_in_windows(
-    corpus: Corpus, options: TextOptions, window: int, progress: OnProgress
-) -> Counts:
+def count_in_windows(corpus: Corpus, options: TextOptions, window: int) -> Counts:
     """How often each word has each other word within `window` places, on either side."""
-    (upper,) = window_sums(corpus, window, progress)
+    (upper,) = window_sums(corpus, window)
     matrix = upper + upper.T.tocsr()
     return _counts_of(
         corpus, options, matrix, corpus.vocabulary.words, window=window, context=options.context

@@ -1,15 +1,14 @@
 """The options of `tfidf` and `ppmi`."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, TypeAlias
+from typing import Annotated, ClassVar
 
-from w2v_cli.options import Option, Options
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag
+from w2v_cli.base.options import Option, Options
+from w2v_cli.model.parts import Scheme
 
-Scheme: TypeAlias = Literal["textbook", "sklearn", "bm25", "counts", "log-odds"]
 
-
-@dataclass(frozen=True, kw_only=True)
 class CountingOptions(Options):
     AUTO_SVD_POWER: ClassVar[float]
 
@@ -28,35 +27,53 @@ class CountingOptions(Options):
             low=0,
             high=2,
             none="auto",
+            expert=True,
         ),
     ] = None
-    seed: Annotated[int, Option("Seeds the randomised SVD.", low=0, high=2**32 - 1)] = 1
-    memory_check: Annotated[bool, Option("Refuse work that free memory could not hold.")] = True
+    seed: Annotated[
+        int, Option("Seeds the randomised SVD.", low=0, high=2**32 - 1, expert=True)
+    ] = 1
+    memory_check: Annotated[
+        bool, Option("Refuse work that free memory could not hold.", expert=True)
+    ] = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.svd is None:
+            idle("svd_power", "seed", when=f"without {flag.svd}")
 
 
-@dataclass(frozen=True, kw_only=True)
 class TfidfOptions(CountingOptions):
     AUTO_SVD_POWER = 1.0
 
     scheme: Annotated[Scheme, Option("How a count becomes a weight.")] = "textbook"
-    stem: Annotated[
-        str | None,
-        Option("Reduce words to stems in a language, such as 'english'.", metavar="LANG"),
-    ] = None
-    k1: Annotated[float, Option("BM25: how long repeats go on counting.", low=0, high=1000)] = 1.5
-    b: Annotated[float, Option("BM25: how much length is held against.", low=0, high=1)] = 0.75
+    k1: Annotated[
+        float, Option("BM25: how long repeats go on counting.", low=0, high=1000, expert=True)
+    ] = 1.5
+    b: Annotated[
+        float, Option("BM25: how much length is held against.", low=0, high=1, expert=True)
+    ] = 0.75
     prior: Annotated[
         float | None,
         Option(
-            "Log-odds: the prior's weight in tokens. Auto: the corpus's.",
+            "Log-odds: the prior's weight in tokens. Auto: 500, or less for short documents.",
             low=1,
             high=10**15,
             none="auto",
+            expert=True,
         ),
     ] = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.scheme != "bm25":
+            idle("k1", "b", when=f"without {flag.scheme('bm25')}")
+        if self.scheme != "log-odds":
+            idle("prior", when=f"without {flag.scheme('log-odds')}")
+        if self.svd is None:
+            idle("memory_check", when=f"without {flag.svd}")
 
-@dataclass(frozen=True, kw_only=True)
+
 class PpmiOptions(CountingOptions):
     AUTO_SVD_POWER = 0.5
 
@@ -64,5 +81,7 @@ class PpmiOptions(CountingOptions):
     alpha: Annotated[float, Option("Raise the contexts' counts to this power.", low=0, high=1)] = (
         0.75
     )
-    add_k: Annotated[float, Option("Add this to each count.", low=0, high=10**9)] = 0.0
-    shift: Annotated[float, Option("Subtract log2 of this from each PMI.", above=0)] = 1.0
+    add_k: Annotated[float, Option("Add this to each count.", low=0, high=10**9, expert=True)] = 0.0
+    shift: Annotated[
+        float, Option("Subtract log2 of this from each PMI.", above=0, expert=True)
+    ] = 1.0

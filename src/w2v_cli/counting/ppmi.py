@@ -1,20 +1,18 @@
 """Positive pointwise mutual information, with the smoothing of Levy, Goldberg and Dagan (2015)."""
 
-import logging
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.base.arrays import Floats, Ints, Matrix
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.memory import require_memory
+from w2v_cli.base.messages import flag, log
 from w2v_cli.counting.counts import Counts, reweigh
 from w2v_cli.counting.options import PpmiOptions
-from w2v_cli.errors import DataError
-from w2v_cli.memory import require_memory
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
-
-log = logging.getLogger(__name__)
 
 
 def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
@@ -27,7 +25,7 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
     if not matrix.nnz:
         raise DataError(
             "No two words share a line, so there is nothing to count. "
-            "--context paragraphs lets windows cross lines."
+            f"{flag.context('paragraphs')} lets windows cross lines."
         )
     word_totals, context_shares = margins(matrix, k, options.alpha)
 
@@ -39,7 +37,9 @@ def ppmi_model(counts: Counts, options: PpmiOptions) -> Model:
         matrix = _with_unseen(matrix, context_shares, limits, options)
     weights = reweigh(matrix, shifted_pmi)
     if not weights.nnz:
-        log.warning("No pair is more frequent than chance and --shift ask, so every PPMI is 0.")
+        log.warning(
+            f"No pair is more frequent than chance and {flag.shift} ask, so every PPMI is 0."
+        )
     return counts.model(
         "ppmi", weights, {"alpha": options.alpha, "add_k": k, "shift": options.shift}
     )
@@ -67,8 +67,10 @@ def _with_unseen(matrix: Matrix, shares: Floats, limits: Floats, options: PpmiOp
     rarest = np.argsort(shares)
     lengths = np.searchsorted(shares[rarest], limits)
     if options.memory_check:
-        remedy = "Lower it, raise --shift or --min-count, or pass --no-memory-check."
-        require_memory(48 * (int(lengths.sum()) + matrix.nnz), f"--add-k {options.add_k:g}", remedy)
+        remedy = (
+            f"Lower it, raise {flag.shift} or {flag.min_count}, or pass {flag.memory_check(False)}."
+        )
+        require_memory(48 * (int(lengths.sum()) + matrix.nnz), flag.add_k(options.add_k), remedy)
     columns = np.concatenate([np.sort(rarest[:length]) for length in lengths])
     starts = np.append(0, lengths.cumsum())
     marks = csr_array((np.ones(len(columns), np.int8), columns, starts), matrix.shape)
@@ -119,10 +121,10 @@ def top_pairs(
         listed = weights.multiply(seen >= least).tocoo()
         whose = f" of {model.words[row]!r}" if row is not None and len(rows) > 1 else ""
         if not listed.nnz:
-            log.info(f"No pair{whose} with a PPMI above 0 reaches --min-pair-count {least}.")
+            log.info(f"No pair{whose} with a PPMI above 0 reaches {flag.min_pair_count(least)}.")
             continue
         if least > 1:
-            log.info(f"Listing the pairs{whose} that reach --min-pair-count {least}.")
+            log.info(f"Listing the pairs{whose} that reach {flag.min_pair_count(least)}.")
         cells = best(listed.data, top)
         words, contexts = listed.row[cells], listed.col[cells]
         found = zip(words, contexts, listed.data[cells], seen[words, contexts], strict=True)

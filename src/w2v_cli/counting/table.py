@@ -1,6 +1,5 @@
 """A ready table of counts: a header of column labels, then a word and its counts on each row."""
 
-import logging
 import re
 from array import array
 from collections import Counter
@@ -8,24 +7,28 @@ from pathlib import Path
 
 import numpy as np
 
-from w2v_cli.arrays import Matrix
-from w2v_cli.corpus.vocabulary import rank_words
+from w2v_cli.base.arrays import Matrix
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag, log
 from w2v_cli.counting.counts import Counts
-from w2v_cli.errors import DataError
-from w2v_cli.files.sources import Source
-from w2v_cli.tables.numbers import Numbers, is_number
-from w2v_cli.tables.table import WORD_HEADINGS, Limit, Table, open_table, width
-from w2v_cli.text.options import TextOptions
-from w2v_cli.text.tokens import TextRules
+from w2v_cli.reading.corpus.vocabulary import rank_words
+from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.tables.layout import WORD_HEADINGS, counts_up
+from w2v_cli.reading.tables.limit import Limit
+from w2v_cli.reading.tables.numbers import Numbers, is_number
+from w2v_cli.reading.tables.table import Table, open_table, width
+from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 
-log = logging.getLogger(__name__)
 LIMIT = Limit("a table of counts")
 MAX_COUNT = 10**12
 MAX_CELLS = 10_000_000
 """Cells that are not 0, since only those are stored."""
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_CORNERS = ("", "index", *WORD_HEADINGS)
 _YEAR = re.compile(r"[12]\d{3}")
+_DOCUMENT_HEADINGS = ("doc_id", "docid", "doc", "document", "document_id", "file", "filename")
+_DOCUMENT = re.compile(r".+\.txt|(text|doc|document)[ _]?\d+", re.IGNORECASE)
 _TOTALS = ("total", "totals", "grand total", "sum", "all")
 _SHAPE = "A table of counts has a header of column labels, then a word and its counts on each row."
 
@@ -37,17 +40,30 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     """
     from scipy.sparse import csr_array
 
+    for_text = (name for name in FOR_FILES if name != "header")
+    idle(*for_text, "window", when=f"with {flag.counts}, as the table is already counted")
+    for_queries = ("phrases",) if options.of_items else ("tokenizer", "phrases")  # items keep case
+    idle(*for_queries, when=f"in a table of {flag.counts}, only in later queries")
     table = open_table(Source.of(path), options.encoding, limit=LIMIT)
     if options.header:
         table.take_header()
-    table.drop_index()
+    in_rows = _numbers_its_rows(table)
+    if not in_rows:
+        table.drop_index()
     table.number_columns()
     if not any(is_number(cell) for row in table.sample for cell in row.cells):
         raise DataError(f"{table.path} has no row of counts. {_SHAPE}")
-    word_column = _word_column(table)
+    in_rows = in_rows or _names_documents(table)
+    word_column = 0 if in_rows else _word_column(table)
     columns = _labels(table, word_column)
     words, matrix = _read_body(table, word_column, columns)
     words, columns, matrix = _without_totals(words, columns, matrix)
+    if in_rows:
+        log.warning(
+            f"{table.path} has documents in its rows and words in its header, so it is read "
+            "transposed. If its rows are words, head their column 'word'."
+        )
+        words, columns, matrix = columns, words, matrix.T.tocsr()
 
     terms = rules.reduce([rules.normalise(word) for word in words])
     index = {term: number for number, term in enumerate(dict.fromkeys(filter(None, terms)))}
@@ -69,15 +85,31 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     )
 
 
+def _numbers_its_rows(table: Table) -> bool:
+    """As pandas saves a document-term matrix: no text but the header, whose corner is empty."""
+    layout, (corner, first, *_) = table.layout(), [*table.header, "", ""]
+    is_headed = not corner and not is_number(first) and not _is_corner(first)
+    return is_headed and not layout.texts and bool(layout.cells) and counts_up(layout.cells[0])
+
+
+def _names_documents(table: Table) -> bool:
+    """By the first column's heading, as quanteda does, or by cells such as `a.txt` and `text1`."""
+    if table.header[0].casefold() in _DOCUMENT_HEADINGS:
+        return table.layout().texts in ([], [0])
+    return not table.header[0] and all(_DOCUMENT.fullmatch(row.cells[0]) for row in table.sample)
+
+
 def _word_column(table: Table) -> int:
     """Any other column that has text and no numbers, such as one of remarks, is dropped."""
-    headings = list(map(str.casefold, table.header))
-    texts = [at for at in table.word_columns() if at < len(table.header)]
-    chosen = next((at for at in texts if headings[at] in WORD_HEADINGS), [*texts, 0][0])
-    if not texts and headings[0] not in _CORNERS:
-        log.warning(f"{table.path} has no column of words, so its first numbers stand for them.")
-    numeric = {at for row in table.sample for at, cell in enumerate(row.cells) if is_number(cell)}
-    remarks = set(texts) - numeric - {chosen}
+    layout = table.layout()
+    chosen = layout.words or 0
+    if not layout.texts and not _is_corner(table.header[0]):
+        log.warning(
+            f"{table.path} has no column of words, so its first numbers stand for them. If it has "
+            "documents in its rows, add a first column of their names, headed 'doc_id'."
+        )
+    remarks = {at for at in layout.texts if not any(map(is_number, layout.cells[at]))}
+    remarks &= set(range(len(table.header))) - {chosen}
     if remarks:
         names = ", ".join(repr(table.header[at][:40]) for at in sorted(remarks))
         log.warning(f"{table.path}: left out {names}, which holds no counts.")
@@ -85,16 +117,21 @@ def _word_column(table: Table) -> int:
     return chosen - sum(at < chosen for at in remarks)
 
 
+def _is_corner(heading: str) -> bool:
+    """Other headings of an index, such as `x` and `no`, may be the first word of the counts."""
+    return heading.casefold() in ("", "index", *WORD_HEADINGS)
+
+
 def _labels(table: Table, word_column: int) -> list[str]:
     labels = table.header[: max(width(table.header), word_column + 1)]
     corner = labels.pop(word_column).casefold()
     where = f"{table.path}, line {table.header_line}"
-    numbers = corner not in _CORNERS and all(map(str.isdecimal, labels))
+    numbers = not _is_corner(corner) and all(map(str.isdecimal, labels))
     years = all(map(_YEAR.fullmatch, labels)) and labels == sorted(labels)
     if table.header_line and numbers and not years:
         raise DataError(
-            f"{where} holds counts where the header should be. {_SHAPE} "
-            "The header's first cell is `word`, or is empty. If there is none, add --no-header."
+            f"{where} holds counts where the header should be. {_SHAPE} The header's first cell "
+            f"is `word`, or is empty. If there is none, add {flag.header(False)}."
         )
     if word_column:
         log.info(f"{table.path}: took the words from {corner!r}, and counts from the others.")

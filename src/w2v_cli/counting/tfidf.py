@@ -1,21 +1,21 @@
 """Weighting a term-document matrix. A row is a word's vector, and a column a document's."""
 
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints, Matrix
+from w2v_cli.base.arrays import Floats, Ints, Matrix
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag, log
 from w2v_cli.counting.counts import Counts, reweigh
-from w2v_cli.counting.log_odds import log_odds_formula
-from w2v_cli.counting.options import Scheme, TfidfOptions
-from w2v_cli.model.facts import Documents
+from w2v_cli.counting.options import TfidfOptions
 from w2v_cli.model.model import Model
+from w2v_cli.model.parts import Documents, Scheme
 from w2v_cli.model.ranking import best
 
-log = logging.getLogger(__name__)
+_LARGEST_PRIOR = 500
 
 
 def inverse_document_frequency(df: Ints, documents: int, scheme: Scheme) -> Floats:
@@ -43,15 +43,16 @@ def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
     weights = _weights(counts.matrix, df, options)
     if options.scheme != "log-odds":
         _warn_of_surprises(counts, weights)
-    own: dict[str, Any] = {
-        "bm25": {"k1": options.k1, "b": options.b},
-        "log-odds": {"prior": options.prior},
-    }
-    model = counts.model(
-        "tfidf", weights, {"scheme": options.scheme, **own.get(options.scheme, {})}
-    )
+    used: dict[str, Any] = {"scheme": options.scheme}
+    if options.scheme == "bm25":
+        used |= {"k1": options.k1, "b": options.b}
+    elif options.scheme == "log-odds":
+        used["prior"] = options.prior or default_prior(counts.matrix)
+    model = counts.model("tfidf", weights, used)
     facts = replace(model.facts, documents=len(counts.columns))
-    return replace(model, facts=facts, documents=Documents(counts.columns, df))
+    return replace(
+        model, facts=facts, documents=Documents(counts.columns, df, scheme=options.scheme)
+    )
 
 
 def _weights(matrix: Matrix, df: Ints, options: TfidfOptions) -> Matrix:
@@ -88,8 +89,8 @@ def bm25_half_counts(matrix: Matrix, k1: float, b: float) -> Floats:
 def _warn_of_surprises(counts: Counts, weights: Matrix) -> None:
     if not weights.nnz:
         log.warning(
-            "Every word is in every document, so every idf and every weight is 0. "
-            "Split the text with --documents lines or paragraphs, or use --scheme sklearn."
+            "Every word is in every document, so every idf and every weight is 0. Split the text "
+            f"with {flag.documents('lines')} or paragraphs, or use {flag.scheme('sklearn')}."
         )
 
 
@@ -112,7 +113,43 @@ def top_idf(
 ) -> Iterator[tuple[str, int, float, int]]:
     """Word, df, idf and count: of all the `rows`, or else of the rarest; equals by frequency."""
     assert model.documents
-    names, df, _ = model.documents
-    idf = inverse_document_frequency(df, len(names), model.facts.options["scheme"])
+    names, df, *_ = model.documents
+    idf = inverse_document_frequency(df, len(names), model.documents.scheme)
     for row in rows if rows and top != 0 else best(idf, top):
         yield model.words[row], int(df[row]), float(idf[row]), model.count(row)
+
+
+def default_prior(matrix: Matrix) -> float:
+    """A tenth of the median document's tokens, and at most 500.
+
+    Imagined tokens never vary. So by chance alone, the scores of a document of n tokens have a
+    deviation of √(n / (n + prior)), which is near 1 only if the prior is small beside n.
+    """
+    lengths = matrix.sum(axis=0)
+    return float(np.clip(np.median(lengths[lengths > 0]) / 10, 1, _LARGEST_PRIOR))
+
+
+def log_odds_formula(matrix: Matrix, prior: float | None) -> Callable[[Floats, Ints, Ints], Floats]:
+    """The z-score of each count, given its word and its document (Monroe et al. 2008, 3.5.1).
+
+    Both sides start with `prior` imagined tokens, shared out as the whole corpus's are. That draws
+    a rare word's odds toward no difference.
+    """
+    totals, lengths = matrix.sum(axis=1).astype(float), matrix.sum(axis=0).astype(float)
+    if np.count_nonzero(lengths) < 2 or np.count_nonzero(totals) < 2:
+        raise DataError(
+            f"{flag.scheme('log-odds')} compares documents, and needs two of them and two words. "
+            f"Make groups with {flag.group_by}, or choose {flag.documents}."
+        )
+    tokens = totals.sum()
+    imagined = prior or default_prior(matrix)
+
+    def z_scores(count: Floats, word: Ints, document: Ints) -> Floats:
+        alpha = imagined * totals[word] / tokens
+        here, elsewhere = count + alpha, totals[word] - count + alpha
+        odds_here = here / (lengths[document] + imagined - here)
+        odds_elsewhere = elsewhere / (tokens - lengths[document] + imagined - elsewhere)
+        scores: Floats = np.log(odds_here / odds_elsewhere) / np.sqrt(1 / here + 1 / elsewhere)
+        return scores
+
+    return z_scores

@@ -6,10 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Ints
-from w2v_cli.errors import OptionError
+from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag
 
 LONGEST = 20
+LONGEST_IN_A_FILE = 100
+"""fastText sets no limit of its own."""
 _FNV_START_AND_PRIME: dict[Any, tuple[int, int]] = {
     np.uint32: (2166136261, 16777619),
     np.uint64: (14695981039346656037, 1099511628211),
@@ -27,7 +30,8 @@ class Lengths(NamedTuple):
         match = re.fullmatch(r"(\d{1,9})(?:(?:\.\.|-)(\d{1,9}))?", text.strip())
         if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]) <= LONGEST:
             raise OptionError(
-                f"--ngrams must be lengths from 1 to {LONGEST}, such as 3..6, not {text[:40]!r}."
+                f"{flag.ngrams} must be lengths from 1 to {LONGEST}, such as 3..6, not "
+                f"{text[:40]!r}."
             )
         return cls(int(match[1]), int(match[2] or match[1]))
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats, Ints
 
 Item = TypeVar("Item")
 _SCORES_PER_BATCH = 1 << 23

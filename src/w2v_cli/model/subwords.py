@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.corpus.vocabulary import Vocabulary
+from w2v_cli.base.arrays import Array, Floats, Ints
+from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.ngrams import Lengths, encoded, hash_ngrams
-from w2v_cli.model.storage import Storage, unit_rows
+from w2v_cli.model.storage import Storage
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
 
 _CANDIDATES = 200_000
 """Close spellings are sought among this many of the most frequent words."""
@@ -88,12 +89,12 @@ def _by_spelling(words: Sequence[str], vocabulary: Vocabulary, known: Storage) -
     from rapidfuzz.distance import OSA
 
     candidates, counts = vocabulary.words[:_CANDIDATES], vocabulary.estimated_counts()
-    sums = np.zeros((len(words), known.dim), np.float32)
+    sums = np.zeros((len(words), known.matrix.shape[1]), np.float32)
     for start in range(0, len(words), _WORDS_AT_ONCE):
         some = words[start : start + _WORDS_AT_ONCE]
         table = process.cdist(some, candidates, scorer=OSA.distance, score_cutoff=2, dtype=np.int8)
         for number, edits in enumerate(table, start):
             close = np.flatnonzero(edits <= min(2, len(words[number]) // 3))
             weights = np.sqrt(counts[close]) * _ODDS_OF_AN_EDIT ** edits[close]
-            sums[number] = known.take(close).unit().weighted_sums(weights)
+            sums[number] = weights @ unit_rows(known.take(close))
     return sums

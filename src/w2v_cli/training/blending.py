@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.threads import ordered_map, single_threaded
+from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.ngrams import Lengths
-from w2v_cli.model.storage import Dense, unit_rows
-from w2v_cli.parallel import ordered_map
-from w2v_cli.training.subwords import with_subwords
+from w2v_cli.model.storage import Dense
+from w2v_cli.training.subwords import by_ngrams, with_subwords
 
 _WORDS_AT_ONCE = 20_000
 _FREQUENT_WORDS = 30_000
@@ -23,20 +24,16 @@ def blended(model: Model, lengths: Lengths, threads: int) -> Model:
 
     The result has unit vectors. The input vectors as trained are kept among its contexts.
     """
-    from scipy.sparse import csr_array
-
     assert model.contexts
-    inputs, vectors = model.storage.array(), _evened(model.storage.array(), model.contexts.vectors)
+    inputs, vectors = model.storage.matrix, _evened(model.storage.matrix, model.contexts.vectors)
     model = with_subwords(replace(model, storage=Dense(vectors)), lengths, threads)
     assert model.subwords and model.contexts
-    rows_of, ngrams = model.subwords.rows_of, model.subwords.vectors.astype(np.float32)
+    subwords = model.subwords
 
     def by_spelling(rows: slice) -> tuple[Floats, Floats]:
         """The fit AZ of these words, and how far it agrees with their vectors."""
-        (owners, columns), own = rows_of(model.words[rows]), vectors[rows]
-        weights = np.bincount(owners)[owners].astype(np.float32) ** -0.5
-        fits = csr_array((weights, (owners, columns)), (len(own), len(ngrams))) @ ngrams
-        return fits, np.einsum("ij,ij->i", fits, own).clip(0)
+        fits = by_ngrams(subwords, model.words[rows])
+        return fits, np.einsum("ij,ij->i", fits, vectors[rows]).clip(0)
 
     usual = max(1e-6, float(np.median(by_spelling(slice(_FREQUENT_WORDS))[1])))
     shares = spelling_shares(model.vocabulary.counts)
@@ -67,14 +64,12 @@ def _evened(inputs: Floats, outputs: Floats) -> Floats:
     Both steps average out noise, which pays for what the blend with spelling costs in meaning.
     An untrained word keeps its zero vector.
     """
-    from threadpoolctl import threadpool_limits
-
     vectors, output_mean = np.empty(inputs.shape, np.float32), outputs.mean(axis=0)
     batches = [slice(at, at + _WORDS_AT_ONCE) for at in range(0, len(inputs), _WORDS_AT_ONCE)]
     for rows in batches:
         contexts = unit_rows(outputs[rows] - output_mean) * inputs[rows].any(axis=1, keepdims=True)
         vectors[rows] = unit_rows(unit_rows(inputs[rows]) + _CONTEXT_SHARE * contexts)
-    with threadpool_limits(1, "blas"):  # the order of a sum must not depend on the cores
+    with single_threaded():
         frequent = vectors[:_FREQUENT_WORDS].astype(np.float64)
         variances, axes = np.linalg.eigh(frequent.T @ frequent)
         # The floor keeps a direction that no word uses from being blown up.

@@ -1,6 +1,5 @@
 """Checkpoints. A round's end is exact, so a resumed run ends in the bytes of an unbroken one."""
 
-import logging
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,23 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from w2v_cli.arrays import Array
-from w2v_cli.errors import DataError, OptionError
-from w2v_cli.files.atomic import remove_partial_files
-from w2v_cli.formats.archive import read_into, write_arrays
-from w2v_cli.formats.models import save_model
-from w2v_cli.formats.npz import pack_json, unpack_json
+from w2v_cli.base.arrays import Array
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.messages import flag, log, reason
+from w2v_cli.model.formats.archive import read_into, write_arrays
+from w2v_cli.model.formats.members import pack_json, unpack_json
+from w2v_cli.model.formats.models import save_model
 from w2v_cli.model.model import Model
+from w2v_cli.reading.files.atomic import remove_partial_files
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
-log = logging.getLogger(__name__)
-_NOT_FLAGS = {
-    "digest": "the text",
-    "document_ends": "the documents",
-    "init": "the --init model",
-    "loss_function": "--loss",
-}
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
@@ -90,7 +83,9 @@ class Checkpoint:
                 )
             return History()
         if not resume:
-            log.warning(f"Starting afresh. To go on from {self.path}, stop now and add --resume.")
+            log.warning(
+                f"Starting afresh. To go on from {self.path}, stop now and add {flag.resume}."
+            )
             with suppress(*_DAMAGE):
                 self._saved_rounds = History(**self._read_state()["history"]).all_rounds
             return History()
@@ -101,7 +96,7 @@ class Checkpoint:
 
     def watch(self, weights: Weights, earlier_runs: Mapping[str, Array]) -> None:
         """These are what is saved from now on."""
-        self._shards, self._arrays = len(weights.inputs), {**weights.arrays(), **earlier_runs}
+        self._shards, self._arrays = weights.shards, {**weights.arrays(), **earlier_runs}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
         with self._explain_damage():
@@ -117,7 +112,7 @@ class Checkpoint:
 
     def save_last(self, history: History) -> None:
         if self._save(history):
-            log.warning(f"Stopped early. Add --resume to go on from {self.path}.")
+            log.warning(f"Stopped early. Add {flag.resume} to go on from {self.path}.")
 
     def discard(self) -> None:
         """Remove the file if it is of this run, which could only fail again."""
@@ -131,7 +126,7 @@ class Checkpoint:
             save_model(model, self._output)
         except DataError:
             if self._saved_rounds:
-                log.warning(f"Add --resume to go on from {self.path}.")
+                log.warning(f"Add {flag.resume} to go on from {self.path}.")
             raise
         for path in (self.path, self._aside):
             path.unlink(missing_ok=True)
@@ -178,16 +173,49 @@ class Checkpoint:
         if "release" in names:
             raise OptionError(
                 f"{self.path} is of release {then.get('release')} of w2v, and this is "
-                f"{now['release']}. Finish the run with that one, or start afresh with --no-resume."
+                f"{now['release']}. Finish the run with that one, or start afresh with "
+                f"{flag.resume(False)}."
             )
         if names:
+            not_options = {
+                "digest": "the text",
+                "document_ends": "the documents",
+                "init": f"the {flag.init} model",
+                "loss_function": flag.loss,
+            }
             differences = ", ".join(
-                _NOT_FLAGS.get(name)
-                or f"--{name.replace('_', '-')} ({then.get(name)} then, {now.get(name)} now)"
+                not_options.get(name)
+                or f"{flag[name]} ({then.get(name)} then, {now.get(name)} now)"
                 for name in names
             )
             raise OptionError(
-                f"{self.path} is of a run that differs in {differences}. "
-                "Resume with the same text and options, or start afresh with --no-resume."
+                f"{self.path} is of a run that differs in {differences}. Resume with the same "
+                f"text and options, or start afresh with {flag.resume(False)}."
             )
         return state
+
+
+@contextmanager
+def claim(output: Path) -> Iterator[None]:
+    """Lock `output`, or two runs would share a checkpoint. Even a killed process frees it."""
+    import filelock
+
+    target = output.resolve()
+    path = target.with_name(f".{target.name[:200]}.lock")
+    lock = filelock.FileLock(path, timeout=0, fallback_to_soft=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise DataError(
+            f"Another run is training {output}. Wait for it, stop it, or choose another output."
+        ) from None
+    except OSError as error:  # some network file systems have no locks
+        log.warning(f"Cannot lock {output}: {reason(error)}. Start no other run that writes it.")
+    try:
+        yield
+    finally:
+        # The file goes while it is still locked, or it could be the next run's by then. Windows
+        # refuses that, and there the release removes it.
+        with suppress(OSError):
+            path.unlink()
+        lock.release()

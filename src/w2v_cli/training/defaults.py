@@ -1,19 +1,19 @@
-"""Options that follow the corpus. docs/training.md gives the rules and their evidence."""
+"""Options that follow the corpus. docs/training.md gives the main rules."""
 
-import logging
 import math
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
-from w2v_cli.arrays import Ints
-from w2v_cli.errors import OptionError
-from w2v_cli.jit import numba_works
-from w2v_cli.options import settings_of
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.jit import numba_works
+from w2v_cli.base.messages import flag, log
 from w2v_cli.training.objectives.base import Objective
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import DEFAULT_DIM, EngineName, Recipe, TrainOptions
 from w2v_cli.training.sampling import kept_shares
-
-log = logging.getLogger(__name__)
+from w2v_cli.training.weights import SLICE_STRIDE
 
 # About a tenth of a second of work at the usual settings, so that Ctrl-C is answered soon.
 _LONGEST_ROUND: dict[EngineName, int] = {"numba": 2**20, "numpy": 2**17, "reference": 2**10}
@@ -42,6 +42,11 @@ def default_min_count(tokens: int) -> int:
     return _size(tokens).min_count
 
 
+def taught_min_count(tokens: int) -> int:
+    """A teacher knows words that the corpus has too seldom to learn."""
+    return 1 if tokens < 500_000 else 2 if tokens < 20_000_000 else 5
+
+
 def _size(tokens: int) -> _Size:
     return max(size for size in _SIZES if size.from_tokens <= tokens)
 
@@ -53,8 +58,8 @@ def default_sample(words: int) -> float:
 
 def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Recipe:
     """Fill in what the user left out, from the words' counts alone."""
-    tokens, objective = int(counts.sum()), options.objective
-    _warn_of_unused(options)
+    tokens, objective = int(counts.sum()), objective_of(options)
+    _warn_of_idle(options)
     engine = usable_engine(
         objective.fastest_engine if options.engine == "numba" else options.engine
     )
@@ -64,21 +69,24 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     options = replace(options, window=window, neg=neg)
     lr = options.lr or max(_size(tokens).lr * objective.lr_factor(tokens), options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
-        raise OptionError(f"--min-lr {options.min_lr:g} is above --lr {lr:g}. Lower it.")
+        raise OptionError(f"{flag.min_lr(options.min_lr)} is above {flag.lr(lr)}. Lower it.")
     # A popular item is no stop word: it is what people want next.
     usual_sample = 0 if of_items else default_sample(len(counts))
     sample = usual_sample if options.sample is None else options.sample
     sample = 0 if "sample" in objective.unused_options else sample
+    if not sample:
+        idle("sample_rule", when=f"with {flag.sample(0)}")
     width = window / 5 * (2 if options.fixed_window else 1)
     work = dim / 100 * objective.token_cost(len(counts), neg) * width
     round_size = options.round_size or _round_size(tokens, engine, width, work)
     top_share = float(kept_shares(counts, sample, options.sample_rule).max())
     shards = options.shards or _shards(len(counts), top_share, round_size * window / 2, objective)
-    shards = min(shards, max(1, len(counts) // 2)) if engine == "numba" else 1
+    shards = _possible_shards(shards, len(counts), dim, engine, objective)
     if options.shards not in (None, shards):
-        cause = "A shard needs two words" if engine == "numba" else "Only Numba's engine has shards"
-        cause = "The softmax has no shards" if options.loss == "softmax" else cause
-        log.warning(f"{cause}, so --shards is {shards}.")
+        cause = "A shard needs two words, and holds at most 16 GB"
+        cause = cause if engine == "numba" else "Only Numba's engine has shards"
+        cause = cause if objective.most_shards > 1 else "CBOW and the softmax have no shards"
+        log.warning(f"{cause}, so {flag.shards} is {shards}.")
     center = objective.gains_by_centring(tokens) if options.center is None else options.center
     given = {field.name: getattr(options, field.name) for field in fields(Recipe)}
     chosen: dict[str, Any] = {
@@ -96,12 +104,17 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     return Recipe(**(given | chosen))
 
 
-def _warn_of_unused(options: TrainOptions) -> None:
-    """This warns and does not refuse, since one config may serve several objectives."""
-    unused = (s for s in settings_of(TrainOptions) if s.name in options.objective.unused_options)
-    if given := [s.label for s in unused if getattr(options, s.name) != s.default]:
-        cause = "--loss softmax" if options.loss == "softmax" else f"--arch {options.arch}"
-        log.warning(f"Ignored with {cause}: {', '.join(given)}.")
+def _warn_of_idle(options: TrainOptions) -> None:
+    cause = flag.loss("softmax") if options.loss == "softmax" else flag.arch(options.arch)
+    idle(*sorted(objective_of(options).unused_options), when=f"with {cause}")
+    if options.init is None:
+        idle("keep_old", when=f"without {flag.init}")
+    elif options.kept:
+        idle("center", when=f"unless {flag.keep_old(0)} lets the old vectors move")
+    if options.teacher is None:
+        idle("teacher_budget", when=f"without {flag.teacher}")
+    if options.window == 1:
+        idle("fixed_window", when=f"with {flag.window(1)}")
 
 
 def usable_engine(engine: EngineName) -> EngineName:
@@ -124,6 +137,19 @@ def _shards(words: int, top_share: float, pairs: float, objective: Objective) ->
     return _power_of_two(max(1, min(limits)))
 
 
+def _possible_shards(
+    wanted: int, words: int, dim: int, engine: EngineName, objective: Objective
+) -> int:
+    if engine != "numba":
+        return 1
+    if objective.most_shards == 1:
+        if words * SLICE_STRIDE >= 2**32:
+            raise DataError(f"CBOW takes at most 67 million words. Give a {flag.max_vocab}.")
+        return 1
+    fewest = 1 + words * objective.row_length(dim) // 2**32  # a row's start must fit in 32 bits
+    return max(fewest, min(wanted, words // 2))
+
+
 def uncrowded_shards(counts: Ints, recipe: Recipe) -> int:
     """The recipe's shards, or fewer if the commonest word would fill much of its own.
 
@@ -131,7 +157,7 @@ def uncrowded_shards(counts: Ints, recipe: Recipe) -> int:
     added to its vector many at a time, and may overshoot.
     """
     most = _MOST_CROWDING / kept_shares(counts, recipe.sample, recipe.sample_rule).max()
-    is_fine = recipe.shards <= most or not recipe.objective.minds_crowding
+    is_fine = recipe.shards <= most or not objective_of(recipe).minds_crowding
     return recipe.shards if is_fine else _power_of_two(max(1, most))
 
 

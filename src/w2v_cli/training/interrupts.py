@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
-from w2v_cli.errors import STOP_SIGNALS
+from w2v_cli.base.errors import STOP_SIGNALS
 
 _ECHO_SECONDS = 0.5
 """A launcher may pass on a Ctrl-C that we got too. So soon after the first, it is the same one."""

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from w2v_cli.errors import DataError
-from w2v_cli.progress import OnProgress, Progress
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag
+from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.training.checkpoint import Checkpoint, History
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.interrupts import AtStake, Interrupts
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import AnyPlan
 
@@ -18,10 +20,10 @@ from w2v_cli.training.rounds import AnyPlan
 class DivergedError(DataError):
     def __init__(self, recipe: Recipe) -> None:
         # A word that fills most of its shard is most of that shard's negatives.
-        shards = ", or fewer --shards" if recipe.shards > 1 else ""
+        shards = f", or fewer {flag.shards}" if recipe.shards > 1 else ""
         super().__init__(
-            f"Training diverged at --lr {recipe.lr:g}, and nothing was saved. "
-            f"Try a lower one, such as --lr {min(0.025, recipe.lr / 4):g}{shards}."
+            f"Training diverged at {flag.lr(recipe.lr)}, and nothing was saved. Try a lower one, "
+            f"such as {flag.lr(min(0.025, recipe.lr / 4))}{shards}."
         )
 
 
@@ -34,10 +36,10 @@ class Loop:
     interrupts: Interrupts
     runs: int = 1
 
-    def run(self, engine: Engine, tokens: int, progress: OnProgress) -> None:
+    def run(self, engine: Engine, tokens: int) -> None:
         """Train the rounds that the history lacks, and add them to it."""
         plan, history, checkpoint = self.plan, self.history, self.checkpoint
-        progress(Progress("Preparing"))
+        report_progress(Progress("Preparing"))
         with (
             closing(engine.train(plan.rounds_from(history.rounds))) as training,
             np.errstate(all="ignore"),  # divergence is reported below, not by NumPy
@@ -47,7 +49,7 @@ class Loop:
                     self.interrupts.at_stake = AtStake.ROUNDS
                 self._record(tallies)
                 with self.between_rounds():
-                    progress(_progress(plan, history, tokens, self.runs))
+                    report_progress(_progress(plan, history, tokens, self.runs))
                     if checkpoint and tallies and history.rounds < plan.round_count:
                         checkpoint.save_if_due(history)
 
@@ -87,7 +89,7 @@ class Loop:
 
 def _check_divergence(tally: Tally, words: int, recipe: Recipe) -> None:
     """No run that is learning does much worse than untrained vectors. A tiny round may."""
-    untrained = recipe.objective.untrained_loss(words, recipe)
+    untrained = objective_of(recipe).untrained_loss(words, recipe)
     if not tally.loss <= 3 * untrained * max(tally.examples, 50):
         raise DivergedError(recipe)
 
@@ -98,4 +100,4 @@ def _progress(plan: AnyPlan, history: History, tokens: int, runs: int) -> Progre
     detail = f"epoch {len(losses)}/{plan.recipe.epochs}  loss {losses[-1]:.3f}" if losses else ""
     detail = f"run {ended + 1}/{runs}  {detail}" if runs > 1 else detail
     done = each * ended + each * history.rounds // plan.round_count
-    return Progress("Training", done, each * runs, "words", detail)
+    return Progress("Training", done, each * runs, "words", detail, losses[-1] if losses else None)

@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import kept_shares
 
 _LEAST_CHANCE = 0.05
 """A floor on the chance that a negative counts, or a shard of one word would weigh infinitely."""
+_MOST_PUSH = 0.6
+"""Pairs that share negatives take their steps at once. Where one word is most of them, the steps
+add up on its vector, and would overshoot if pairs × its share × negatives × rate passed this."""
 
 
 class Noise(NamedTuple):
@@ -21,6 +24,8 @@ class Noise(NamedTuple):
     """int32, shards × rows."""
     weight: Floats
     """For each shard, what the loss and the step of a negative drawn from it are multiplied by."""
+    sharers: Ints
+    """For each shard, the most pairs that may share their negatives."""
 
 
 def noise_distribution(counts: Ints, power: float) -> Floats:
@@ -48,7 +53,10 @@ def sharded_noise(counts: Ints, recipe: Recipe) -> Noise:
     chance_in_shard = np.maximum(1 - contexts / contexts_of_shard, _LEAST_CHANCE)
     noise *= chance_unsharded / chance_in_shard
     keep, alias = zip(*map(alias_table, noise), strict=True)
-    return Noise(np.array(keep), np.array(alias), noise.sum(axis=1) / contexts_of_shard[:, 0])
+    weight = noise.sum(axis=1) / contexts_of_shard[:, 0]
+    crowding = (contexts / contexts_of_shard).max(axis=1)
+    sharers = np.clip(_MOST_PUSH / (crowding * recipe.neg * recipe.lr), 2, 1 << 10)
+    return Noise(np.array(keep), np.array(alias), weight, sharers.astype(np.int64))
 
 
 def _by_shard(values: Floats, shards: int) -> Floats:

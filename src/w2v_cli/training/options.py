@@ -1,20 +1,23 @@
 """The options of `train`, as given and as resolved."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Protocol, TypeAlias, runtime_checkable
 
-from w2v_cli.errors import OptionError
-from w2v_cli.options import Option, Options
-from w2v_cli.training.objectives import Architecture, Loss, objective_of
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag
+from w2v_cli.base.options import Option, Options
+from w2v_cli.jobs.inputs import LoadedModel
+from w2v_cli.jobs.options import Seed
+from w2v_cli.model.subsampling import SampleRule
+from w2v_cli.training.holding import KeepOld, parse_keep_old
 from w2v_cli.training.subwords import SubwordOptions
 
-if TYPE_CHECKING:
-    from w2v_cli.training.objectives.base import Objective
-
+Architecture: TypeAlias = Literal["skipgram", "cbow", "glove"]
+"""Each names a module or a folder in objectives/."""
+Loss: TypeAlias = Literal["negative", "softmax"]
 EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
-SampleRule: TypeAlias = Literal["word2vec", "paper"]
-DEFAULT_DIM = 100
+DEFAULT_DIM, TAUGHT_DIM = 100, 256
 
 # `explain` has these options too.
 SampleThreshold: TypeAlias = Annotated[
@@ -22,21 +25,29 @@ SampleThreshold: TypeAlias = Annotated[
     Option("Thin out words more frequent than this; 0 keeps all.", low=0, high=1, none="auto"),
 ]
 SampleRuleOption: TypeAlias = Annotated[
-    SampleRule, Option("Subsample as the C tool and gensim do, or as the paper says.")
+    SampleRule, Option("Subsample as the C tool and gensim do, or as the paper says.", expert=True)
 ]
 NoisePower: TypeAlias = Annotated[
     float, Option("Negatives follow the counts to this power.", low=-2, high=2)
 ]
-Seed: TypeAlias = Annotated[int, Option("Seed of every random draw.", low=0, high=2**53 - 1)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@runtime_checkable
+class TeacherFunction(Protocol):
+    def __call__(self, texts: list[str], /) -> Any:
+        """A matrix with a row for each text."""
+
+
 class TrainOptions(SubwordOptions):
     """What shapes the vectors. None means that the corpus decides."""
 
     dim: Annotated[
         int | None,
-        Option(f"Length of each vector: {DEFAULT_DIM}, or that of --init.", low=1, high=10_000),
+        Option(
+            f"Length of each vector: {DEFAULT_DIM}, {TAUGHT_DIM} with --teacher, or --init's.",
+            low=1,
+            high=10_000,
+        ),
     ] = None
     neg: Annotated[
         int | None,
@@ -50,7 +61,7 @@ class TrainOptions(SubwordOptions):
     window: Annotated[
         int | None,
         Option(
-            "Most context words on each side. Auto: 5, or 15 for GloVe.",
+            "Context words on each side. Auto: 5; GloVe 15.",
             low=1,
             high=1000,
             none="auto",
@@ -63,40 +74,70 @@ class TrainOptions(SubwordOptions):
         float | None, Option("Learning rate at the start.", above=0, high=10**6, none="auto")
     ] = None
     min_lr: Annotated[
-        float | None, Option("Learning rate at the end. Auto: --lr / 250.", low=0, none="auto")
+        float | None,
+        Option("Learning rate at the end. Auto: --lr / 250.", low=0, none="auto", expert=True),
     ] = None
     sample: SampleThreshold = None
     sample_rule: SampleRuleOption = "word2vec"
     noise_power: NoisePower = 0.75
-    fixed_window: Annotated[bool, Option("Use the full window at every word.")] = False
-    arch: Annotated[
-        Architecture, Option("Predict the context from a word, the reverse, or their counts.")
-    ] = "skipgram"
+    fixed_window: Annotated[bool, Option("Use the full window at every word.", expert=True)] = False
+    arch: Annotated[Architecture, Option("The method.")] = "skipgram"
     loss: Annotated[
-        Loss, Option("Set the true word against a few random ones, or against all.")
+        Loss, Option("Set the true word against a few random ones, or against all.", expert=True)
     ] = "negative"
     x_max: Annotated[
-        float | None, Option("GloVe: counts from this up have full weight.", above=0, none="auto")
+        float | None,
+        Option("GloVe: counts from this up have full weight.", above=0, none="auto", expert=True),
     ] = None
     center: Annotated[
         bool | None,
         Option(
             "Subtract the mean vector at the end. Auto: yes, but for a large GloVe run.",
             none="auto",
+            expert=True,
         ),
     ] = None
     seed: Seed = 1
     engine: Annotated[
-        EngineName, Option("The fast one, one that needs no compiler, or one to read.")
+        EngineName, Option("The fast one, one that needs no compiler, or one to read.", expert=True)
     ] = "numba"
     shards: Annotated[
         int | None,
-        Option("Parts of the vocabulary; at most so many threads.", low=1, high=256, none="auto"),
+        Option(
+            "Parts of the vocabulary; at most so many threads.",
+            low=1,
+            high=256,
+            none="auto",
+            expert=True,
+        ),
     ] = None
     round_size: Annotated[
-        int | None, Option("Tokens in one round of training.", low=16, high=2**28, none="auto")
+        int | None,
+        Option("Tokens in one round of training.", low=16, high=2**28, none="auto", expert=True),
     ] = None
-    init: Annotated[Path | None, Option("Go on from this model's vectors.", metavar="MODEL")] = None
+    init: Annotated[
+        Path | LoadedModel | None, Option("Go on from this model's vectors.", metavar="MODEL")
+    ] = None
+    keep_old: Annotated[
+        str | float | int | None,
+        Option(
+            "How much of its --init vector a known word keeps. Auto follows its old and new "
+            "counts, and is the default; but with --lr or --epochs, that is 0.",
+            metavar="auto|0..1",
+        ),
+    ] = None
+    teacher: Annotated[
+        str | TeacherFunction | None,
+        Option(
+            "Also learn from this sentence model: a Hugging Face name, or a folder.",
+            metavar="NAME",
+            maybe_path=True,
+        ),
+    ] = None
+    teacher_budget: Annotated[
+        int,
+        Option("How many words the teacher reads.", low=100, high=10**9, expert=True),
+    ] = 1_200_000
     hold_out_last: Annotated[
         bool, Option("Leave out each group's last item, for `eval --next-item` to predict.")
     ] = False
@@ -110,29 +151,49 @@ class TrainOptions(SubwordOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.bootstrap and self.runs == 1:
-            raise OptionError("--bootstrap resamples for each of several runs, so add --runs 10.")
+            raise OptionError(
+                f"{flag.bootstrap} resamples for each of several runs, so add {flag.runs(10)}."
+            )
+        _ = self.kept  # a wrong share is refused before any work
+        if self.teacher is not None and self.runs > 1:
+            raise OptionError(
+                f"All the {flag.runs} would share the {flag.teacher}, so their agreement would "
+                "say little about the corpus. Leave one of the two out."
+            )
+        if self.teacher is not None and self.init is not None:
+            raise OptionError(f"A {flag.teacher} makes its own start, so leave out {flag.init}.")
 
     @property
-    def objective(self) -> "Objective":
-        return objective_of(self.arch, self.loss)
+    def kept(self) -> KeepOld:
+        if self.keep_old is None:
+            return "auto" if self.lr is None and self.epochs is None else 0
+        return parse_keep_old(self.keep_old)
 
 
-@dataclass(frozen=True, kw_only=True)
 class RunOptions(Options):
     """Where and how the work runs. None of these changes the result."""
 
     threads: Annotated[
-        int | None, Option("Auto: the usable cores.", low=1, high=1024, none="auto")
+        int | None, Option("Threads to use. Auto: the usable cores.", low=1, high=1024, none="auto")
     ] = None
     resume: Annotated[bool, Option("Go on from the checkpoint beside the output.")] = False
     checkpoint_every: Annotated[
         float | None,
-        Option("Auto: 60, or longer if writing is slow.", low=0, none="auto", metavar="SECONDS"),
+        Option(
+            "How often to save progress. Auto: 60, or more if that is slow.",
+            low=0,
+            none="auto",
+            metavar="SECONDS",
+            expert=True,
+        ),
     ] = None
     cluster: Annotated[
-        str | None, Option("A Dask scheduler's address, or 'local'.", metavar="ADDRESS")
+        str | None,
+        Option("A Dask scheduler's address, or 'local'.", metavar="ADDRESS", expert=True),
     ] = None
-    memory_check: Annotated[bool, Option("Refuse a run that seems too large for memory.")] = True
+    memory_check: Annotated[
+        bool, Option("Refuse a run that seems too large for memory.", expert=True)
+    ] = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,13 +218,3 @@ class Recipe:
     engine: EngineName
     shards: int
     round_size: int
-
-    @property
-    def objective(self) -> "Objective":
-        return objective_of(self.arch, self.loss)
-
-    def in_use(self) -> dict[str, Any]:
-        """The fields that shape the result. The usual loss goes without saying."""
-        unused = {*self.objective.unused_options, "loss"}
-        used = {name: value for name, value in asdict(self).items() if name not in unused}
-        return used | ({} if self.loss == "negative" else {"loss_function": self.loss})

@@ -3,18 +3,18 @@
 import shutil
 from pathlib import Path
 
-from w2v_cli.errors import DataError
-from w2v_cli.memory import require_memory, size_of
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.memory import require_memory, size_of
+from w2v_cli.base.messages import flag
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.subwords import FITTED_WORDS
-
-_SHRINK = "A lower --dim, a higher --min-count or a --max-vocab makes it smaller."
 
 
 def check_memory(
     words: int, tokens: int, recipe: Recipe, on_cluster: bool, subwords: bool, runs: int = 1
 ) -> None:
-    matrices = 2 * 4 * words * recipe.objective.row_length(recipe.dim)
+    matrices = 2 * 4 * words * objective_of(recipe).row_length(recipe.dim)
     pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
     pair_bytes = 4 if words <= recipe.shards << 16 else 8
     pairs = 2 * pair_bytes * min(tokens, recipe.round_size) * pairs_per_token  # of two rounds
@@ -24,16 +24,18 @@ def check_memory(
         matrices += (4 * words + 6 * _ngrams(words)) * recipe.dim
     if runs > 1:  # each run in 16 bits, three sums, and a run's rotated copy
         matrices += (2 * runs + 16) * words * recipe.dim
-    remedy = _SHRINK if matrices > pairs else "A lower --round-size makes it smaller."
+    remedy = (
+        _how_to_shrink() if matrices > pairs else f"A lower {flag.round_size} makes it smaller."
+    )
     require_memory(
         matrices + pairs,
         f"Training {words:,} words × {recipe.dim:,}",
-        f"{remedy} If the system can free more than that, add --no-memory-check.",
+        f"{remedy} If the system can free more than that, add {flag.memory_check(False)}.",
     )
 
 
 def _ngrams(words: int) -> int:
-    """About how many are fitted."""
+    """An estimate of how many n-grams get a vector."""
     return 2 * min(words, FITTED_WORDS)
 
 
@@ -44,5 +46,9 @@ def check_disk(words: int, dim: int, output: Path, subwords: bool, runs: int = 1
     if needed > free:
         raise DataError(
             f"The model needs {size_of(needed)} of disk space, and {size_of(free)} is free for "
-            f"{output}. Free some, or choose another path. {_SHRINK}"
+            f"{output}. Free some, or choose another path. {_how_to_shrink()}"
         )
+
+
+def _how_to_shrink() -> str:
+    return f"A lower {flag.dim}, a higher {flag.min_count} or a {flag.max_vocab} makes it smaller."

@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
-from w2v_cli.corpus.chunks import BREAK
-from w2v_cli.corpus.spill import Spill
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.reading.corpus.chunks import BREAK
+from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece
 
@@ -25,7 +25,7 @@ _PIECE_TOKENS = 1 << 16
 class Draw(IntEnum):
     """What a stream of random numbers is for; a part of its seed."""
 
-    WEIGHTS, ORDER, SAMPLE, TRAINING, CONTEXTS, RUNS, DOCUMENTS = range(7)
+    WEIGHTS, ORDER, SAMPLE, TRAINING, CONTEXTS, RUNS, DOCUMENTS, TEACHER = range(8)
 
 
 @dataclass(frozen=True, eq=False)

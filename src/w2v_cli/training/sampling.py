@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.training.options import Recipe, SampleRule
+from w2v_cli.base.arrays import Array, Floats, Ints
+from w2v_cli.model.subsampling import SampleRule, keep_probabilities
+from w2v_cli.training.options import Recipe
 
 
 class Piece(NamedTuple):
@@ -25,15 +26,6 @@ class Sample(NamedTuple):
     """int32 ranks; negative for a break."""
     reach: Ints
     """int16: how far the window extends from each word; 0 where there is no centre word."""
-
-
-def keep_probabilities(counts: Ints, sample: float, rule: SampleRule) -> Floats:
-    """min(1, √(t/f) + t/f) as in the C tool and gensim, or the paper's min(1, √(t/f))."""
-    if not sample:
-        return np.ones(len(counts))
-    ratio = sample * counts.sum() / counts
-    keep: Floats = np.minimum(1, np.sqrt(ratio) + (ratio if rule == "word2vec" else 0))
-    return keep
 
 
 def kept_shares(counts: Ints, sample: float, rule: SampleRule) -> Floats:

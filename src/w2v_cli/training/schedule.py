@@ -7,7 +7,7 @@ import functools
 
 import numpy as np
 
-from w2v_cli.arrays import Ints
+from w2v_cli.base.arrays import Ints
 
 _LEAST_GROUP = 8
 """Shards in a group. With fewer, a row is seldom used twice before it leaves the cache."""

@@ -5,35 +5,40 @@ length 1. Ridge regression gives the n-grams' vectors Z = (AᵀWA + I)⁻¹AᵀW
 rare words less. AZ is then what each word's spelling says that it means.
 """
 
-import logging
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Floats, Matrix
-from w2v_cli.errors import OptionError
+from w2v_cli.base.arrays import Array, Floats, Matrix
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import Option, Options
+from w2v_cli.base.threads import ordered_map
 from w2v_cli.model.model import Model
 from w2v_cli.model.ngrams import Lengths, encoded, hash_ngrams
-from w2v_cli.model.subwords import FittedSubwords
-from w2v_cli.options import Option, Options
-from w2v_cli.parallel import ordered_map
+from w2v_cli.model.storage import Storage
+from w2v_cli.model.subwords import FittedSubwords, Subwords
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.training.ridge import COLUMNS_AT_ONCE, Ridge
 
-log = logging.getLogger(__name__)
 FITTED_WORDS = 200_000
 """Only so many of the most frequent words teach the n-grams, which bounds time and memory."""
-_STEPS = 8
-_COLUMNS_AT_ONCE = 25
 _DEFAULT_LENGTHS = Lengths(3, 6)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SubwordOptions(Options):
     subwords: Annotated[
         bool, Option("Learn from character n-grams, so that unseen words get vectors too.")
     ] = False
     ngrams: Annotated[
-        str | None, Option(f"Their lengths: {_DEFAULT_LENGTHS} unless given.", metavar="MIN..MAX")
+        str | None,
+        Option(
+            f"The lengths of --subwords: {_DEFAULT_LENGTHS} unless given.",
+            metavar="MIN..MAX",
+            expert=True,
+        ),
     ] = None
 
     def __post_init__(self) -> None:
@@ -41,7 +46,7 @@ class SubwordOptions(Options):
         object.__setattr__(self, "ngrams", str(self.ngrams) if is_one_length else self.ngrams)
         super().__post_init__()
         if self.ngrams is not None and not self.subwords:
-            raise OptionError("--ngrams shapes subwords, so add --subwords.")
+            raise OptionError(f"{flag.ngrams} shapes subwords, so add {flag.subwords}.")
         _ = self.lengths  # wrong lengths are refused before any work
 
     @property
@@ -51,20 +56,39 @@ class SubwordOptions(Options):
 
 def with_subwords(model: Model, lengths: Lengths, threads: int) -> Model:
     """The model with n-gram vectors. Its words' own vectors stay as they are."""
-    vectors = model.storage.whole("--subwords")
-    rows = np.flatnonzero(model.storage.inverse_norms)[:FITTED_WORDS]
-    hashes, spelling = _shared_ngrams([model.words[row] for row in rows], lengths)
-    trust = (1 / (2 + 40 / model.vocabulary.estimated_counts()[rows])).astype(np.float32)
-    scale, weighted = model.storage.inverse_norms[rows, None], (spelling.T * trust).tocsr()
-    diagonal = 1 + spelling.power(2).T @ trust[:, None]
+    subwords = fit_ngrams(model.vocabulary, model.storage, lengths, threads)
+    log.info(f"Fitted {len(subwords.hashes):,} n-grams of {lengths} characters.")
+    return replace(model, subwords=subwords)
+
+
+def fit_ngrams(
+    vocabulary: Vocabulary, storage: Storage, lengths: Lengths, threads: int
+) -> FittedSubwords:
+    """`storage` may hold only the vocabulary's first words."""
+    vectors = storage.whole(flag.subwords)
+    rows = np.flatnonzero(storage.inverse_norms)[:FITTED_WORDS]
+    hashes, spelling = _shared_ngrams([vocabulary.words[row] for row in rows], lengths)
+    trust = (1 / (2 + 40 / vocabulary.estimated_counts()[rows])).astype(np.float32)
+    scale, ridge = storage.inverse_norms[rows, None], Ridge(spelling, trust)
 
     def fit(first: int) -> Floats:
-        units = (vectors[rows, first : first + _COLUMNS_AT_ONCE] * scale).astype(np.float32)
-        return _solve(spelling, weighted, diagonal, weighted @ units).astype(np.float16)
+        units = (vectors[rows, first : first + COLUMNS_AT_ONCE] * scale).astype(np.float32)
+        return ridge.solve(units).astype(np.float16)
 
-    fitted = np.hstack(list(ordered_map(fit, range(0, model.dim, _COLUMNS_AT_ONCE), threads)))
-    log.info(f"Fitted {len(hashes):,} n-grams of {lengths} characters.")
-    return replace(model, subwords=FittedSubwords(lengths, fitted, hashes))
+    firsts = range(0, vectors.shape[1], COLUMNS_AT_ONCE)
+    return FittedSubwords(lengths, np.hstack(list(ordered_map(fit, firsts, threads))), hashes)
+
+
+def by_ngrams(subwords: Subwords, words: Sequence[str]) -> Floats:
+    """AZ for these words."""
+    from scipy.sparse import csr_array
+
+    owners, rows = subwords.rows_of(words)
+    used, columns = np.unique(rows, return_inverse=True)
+    weights = np.bincount(owners)[owners].astype(np.float32) ** -0.5
+    spelling = csr_array((weights, (owners, columns)), (len(words), len(used)))
+    fits: Floats = spelling @ subwords.vectors[used].astype(np.float32)
+    return fits
 
 
 def _shared_ngrams(words: list[str], lengths: Lengths) -> tuple[Array, Matrix]:
@@ -79,28 +103,3 @@ def _shared_ngrams(words: list[str], lengths: Lengths) -> tuple[Array, Matrix]:
     spelling = spelling[:, shared]
     spelling.data /= np.sqrt(spelling.power(2).sum(axis=1)).repeat(np.diff(spelling.indptr))
     return distinct[shared], spelling
-
-
-def _solve(spelling: Matrix, weighted: Matrix, diagonal: Floats, residual: Floats) -> Floats:
-    """Z, given A, AᵀW, the diagonal of AᵀWA + I, and AᵀWV, by preconditioned conjugate gradients.
-
-    SciPy's solver takes one column at a time, and would read A once for each.
-    """
-
-    def dots(first: Floats, second: Floats) -> Floats:
-        products: Floats = np.einsum("ij,ij->j", first, second)
-        return np.maximum(products, np.float32(1e-30))  # a solved column would divide 0 by 0
-
-    solution, direction = np.zeros_like(residual), residual / diagonal
-    size = dots(residual, direction)
-    for _ in range(_STEPS):
-        image = weighted @ (spelling @ direction)
-        image += direction
-        step = size / dots(direction, image)
-        solution += step * direction
-        residual -= step * image
-        steepest, last_size = np.divide(residual, diagonal, out=image), size
-        size = dots(residual, steepest)
-        direction *= size / last_size
-        direction += steepest
-    return solution

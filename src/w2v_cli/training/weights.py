@@ -3,14 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Draw
 
 CACHE_LINE_FLOATS = 16
+SLICE = 2 * CACHE_LINE_FLOATS
+"""Floats in a row of a slice of columns."""
+SLICE_STRIDE = 2 * SLICE
+"""From one word's row in a slice to the next word's."""
 _FLOATS_AT_ONCE = 1 << 20
 
 
@@ -47,34 +52,86 @@ class Weights:
 
     @classmethod
     def initial(cls, words: int, recipe: Recipe, spread: int, row_length: int) -> "Weights":
-        """v uniform in ±0.5 × spread / dim, and u zero."""
         shape = (recipe.shards, -(-words // recipe.shards), row_length)
-        weights = cls(aligned_zeros(*shape), aligned_zeros(*shape), words, recipe.dim)
-        for ranks, vectors in random_start(words, recipe, spread):
-            weights.inputs[weights.at(ranks)] = vectors
-        return weights
+        return cls(aligned_zeros(*shape), aligned_zeros(*shape), words, recipe.dim).started(
+            recipe, spread
+        )
+
+    def started(self, recipe: Recipe, spread: int) -> "Weights":
+        """With v uniform in ±0.5 × spread / dim. u stays zero."""
+        for ranks, vectors in random_start(self.words, recipe, spread):
+            self.inputs[self.at(ranks)] = vectors
+        return self
+
+    @property
+    def shards(self) -> int:
+        return len(self.inputs)
 
     def arrays(self) -> dict[str, Floats]:
         """Everything that training changes, by its name in a checkpoint."""
         return {"v": self.inputs, "u": self.outputs}
 
-    def at(self, ranks: Ints) -> tuple[Ints, Ints, slice]:
+    def at(self, ranks: Ints) -> tuple[Any, ...]:
         """The index of these words' vectors in either matrix."""
-        rows, shards = np.divmod(ranks, len(self.inputs))
+        rows, shards = np.divmod(ranks, self.shards)
         return shards, rows, slice(self.dim)
 
     def into_rank_order(self) -> tuple[Floats, Floats]:
         """v and u as words × dim. This reuses the matrices' memory, and so ends their training."""
-        return self._unshard(self.inputs), self._unshard(self.outputs)
+        v, u = (_swapped(each).reshape(-1, each.shape[2]) for each in (self.inputs, self.outputs))
+        return _unpadded(v[: self.words], self.dim), _unpadded(u[: self.words], self.dim)
 
-    def _unshard(self, matrix: Floats) -> Floats:
-        shards, rows, width = matrix.shape
-        by_rank = matrix.reshape(rows, shards, width)
-        # A strip at a time, to need little room.
-        for start in range(0, self.dim, CACHE_LINE_FLOATS):
-            strip = slice(start, start + CACHE_LINE_FLOATS)
-            by_rank[:, :, strip] = matrix[:, :, strip].swapaxes(0, 1).copy()
-        return by_rank.reshape(-1, width)[: self.words, : self.dim]
+
+@dataclass(frozen=True, eq=False)
+class SlicedWeights(Weights):
+    """slices × words × `SLICE`. The columns are dealt evenly, and the rest of a row is padding."""
+
+    both: Floats
+    """A word's rows of v and u lie side by side, since it is a target where it is a context."""
+
+    @classmethod
+    def initial(cls, words: int, recipe: Recipe, spread: int, row_length: int) -> "Weights":
+        both = aligned_zeros(row_length // SLICE, words, 2, SLICE)
+        return cls(both[:, :, 0], both[:, :, 1], words, recipe.dim, both).started(recipe, spread)
+
+    @property
+    def shards(self) -> int:
+        return 1
+
+    def arrays(self) -> dict[str, Floats]:
+        return {"both": self.both}
+
+    def at(self, ranks: Ints) -> tuple[Any, ...]:
+        columns, slices = np.divmod(np.arange(self.dim), len(self.inputs))
+        return slices, ranks[:, None], columns
+
+    def into_rank_order(self) -> tuple[Floats, Floats]:
+        slices = len(self.both)
+        by_word = _swapped(self.both.reshape(slices, self.words, SLICE_STRIDE))
+        joined = by_word.reshape(self.words, 2, slices * SLICE)
+        for ranks in in_parts(np.arange(self.words), joined[0].size):
+            columns = by_word[ranks].swapaxes(1, 2)
+            joined[ranks] = columns.reshape(len(ranks), 2, -1)
+        v, u = _swapped(joined)
+        return _unpadded(v, self.dim), _unpadded(u, self.dim)
+
+
+def _unpadded(matrix: Floats, dim: int) -> Floats:
+    """The first columns, packed in its own memory. BLAS then rounds as it does for a saved copy."""
+    packed = matrix.reshape(-1)[: len(matrix) * dim].reshape(-1, dim)
+    for rows in in_parts(np.arange(len(matrix)), dim):
+        packed[rows] = matrix[rows, :dim]
+    return packed
+
+
+def _swapped(array: Floats) -> Floats:
+    """Its first two axes exchanged, in its own memory. A strip at a time needs little room."""
+    first, second, width = array.shape
+    result, step = array.reshape(second, first, width), min(CACHE_LINE_FLOATS, -(-width // 8))
+    for start in range(0, width, step):
+        strip = slice(start, start + step)
+        result[:, :, strip] = array[:, :, strip].swapaxes(0, 1).copy()
+    return result
 
 
 def random_start(

@@ -8,10 +8,12 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
-from w2v_cli.arrays import Ints
-from w2v_cli.errors import DataError, OptionError, reason
-from w2v_cli.jit import numba_works
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.jit import numba_works
+from w2v_cli.base.messages import flag, reason
 from w2v_cli.training.engines.base import Engine
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe, TrainOptions
 from w2v_cli.training.weights import Weights
 
@@ -27,41 +29,45 @@ def cluster_engines(
     _check_possible(options)
     from distributed import Client
 
-    from w2v_cli.training.cluster.crew import Crew
     from w2v_cli.training.cluster.engine import ClusterEngine
-    from w2v_cli.training.cluster.local import local_crew
+    from w2v_cli.training.cluster.local import local_workers
+    from w2v_cli.training.cluster.workers import Workers
 
     with ExitStack() as stack:
         if isinstance(cluster, Client):
             if cluster.asynchronous or cluster.status != "running":
                 raise OptionError("The cluster's Client must be open, and not asynchronous.")
-            crew = Crew(cluster)
+            workers = Workers(cluster)
         elif isinstance(cluster, str):
             stack.enter_context(_dask_silenced())
             if cluster == "local":
-                crew = stack.enter_context(local_crew(threads))
+                workers = stack.enter_context(local_workers(threads))
             else:
-                crew = Crew(stack.enter_context(_connect(cluster)))
+                workers = Workers(stack.enter_context(_connect(cluster)))
         else:
             raise OptionError(
                 "cluster must be an address, 'local' or a distributed.Client, "
                 f"not a {type(cluster).__name__}."
             )
-        crew.check()
-        yield partial(ClusterEngine, crew)
+        workers.check()
+        yield partial(ClusterEngine, workers)
 
 
 def _check_possible(options: TrainOptions) -> None:
-    if refusal := options.objective.cluster_refusal:
-        raise OptionError(f"{refusal} Leave out --cluster, or use --arch skipgram with negatives.")
+    if refusal := objective_of(options).cluster_refusal:
+        raise OptionError(
+            f"{refusal} Leave out {flag.cluster}, or use {flag.arch('skipgram')} with negatives."
+        )
     if options.engine != "numba":
-        raise OptionError(f"A cluster runs only the numba engine, not --engine {options.engine}.")
+        raise OptionError(
+            f"A cluster runs only the numba engine, not {flag.engine(options.engine)}."
+        )
     if not numba_works():
         raise OptionError("A cluster runs only the numba engine, and Numba cannot be imported.")
     try:
         import distributed  # noqa: F401
     except ImportError as error:
-        raise OptionError("--cluster needs Dask: pip install 'w2v-cli[cluster]'") from error
+        raise OptionError(f"{flag.cluster} needs Dask: pip install 'w2v-cli[cluster]'") from error
 
 
 def _connect(address: str) -> Any:
@@ -78,7 +84,7 @@ def _connect(address: str) -> Any:
         ) from error
     except (ValueError, TypeError, RuntimeError) as error:
         raise OptionError(
-            f"Cannot use --cluster {address}: {reason(error).rstrip('.')}. It takes 'local', "
+            f"Cannot use {flag.cluster(address)}: {reason(error).rstrip('.')}. It takes 'local', "
             "tcp://HOST:8786, or tls://HOST:8786 with Dask's TLS settings."
         ) from error
 

@@ -5,7 +5,6 @@ since the last fetch are dealt out again from them, which gives the same bytes.
 """
 
 import asyncio
-import logging
 import math
 import time
 from collections import deque
@@ -15,12 +14,15 @@ from itertools import tee
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
+from distributed.comm.core import CommClosedError
 
-from w2v_cli.arrays import Ints
-from w2v_cli.errors import DataError, W2VError, reason
-from w2v_cli.training.cluster.crew import Crew
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.errors import DataError, W2VError
+from w2v_cli.base.messages import flag, log, reason
 from w2v_cli.training.cluster.ring import Remote, Ring
 from w2v_cli.training.cluster.tasks import Tables
+from w2v_cli.training.cluster.watch import WorkerLostError, gather_watching
+from w2v_cli.training.cluster.workers import Workers
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.options import Recipe
@@ -28,7 +30,6 @@ from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.weights import Weights
 
-log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 Yielding: TypeAlias = Generator[list[Tally], None, Result]
 """While it waits, it yields no tallies, so that the loop can answer Ctrl-C."""
@@ -38,6 +39,8 @@ _ROUNDS_AT_ONCE = 4
 _WORK_PER_FETCH = 20
 """Train so many times as long as fetching the weights took, before fetching them again."""
 _MOST_FAILURES_IN_A_ROW = 4
+_REJOIN_SECONDS = 60
+"""A worker that loses its scheduler stops for good, so there may be none to wait for."""
 
 
 class _Submitted(NamedTuple):
@@ -50,29 +53,36 @@ class _Submitted(NamedTuple):
 class ClusterEngine(Engine):
     trains_a_copy = True
 
-    def __init__(self, crew: Crew, weights: Weights, counts: Ints, recipe: Recipe) -> None:
-        self._crew, self._client, self._weights = crew, crew.client, weights
+    def __init__(self, workers: Workers, weights: Weights, counts: Ints, recipe: Recipe) -> None:
+        self._workers, self._client, self._weights = workers, workers.client, weights
         self._tables = Tables(Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
         self._failures = 0
 
     def train(self, rounds: Iterator[Round]) -> Yielding[None]:
         self._unfetched = rounds
+        patience = math.inf  # the first workers may be in a launcher's queue
         while True:
             try:
-                threads = yield from self._wait_for_workers()
+                threads = yield from self._wait_for_workers(patience)
+                patience = _REJOIN_SECONDS
                 if (yield from self._train_on(threads)):
                     return
             except W2VError:
                 raise
             except Exception as error:  # a lost worker surfaces as almost any type
+                time.sleep(_HEARTBEAT_SECONDS)  # for the scheduler and the client to notice too
                 self._count_failure(error)
-                time.sleep(_HEARTBEAT_SECONDS)  # for the scheduler to notice too
                 yield []
 
-    def _wait_for_workers(self) -> Yielding[dict[str, int]]:
+    def _wait_for_workers(self, patience: float) -> Yielding[dict[str, int]]:
         """Wait until enough workers have joined, and return how many threads each has."""
-        warn_at = time.monotonic() + 5
-        while len(threads := self._crew.threads()) < self._crew.expected():
+        warn_at, stop_at = time.monotonic() + 5, time.monotonic() + patience
+        while len(threads := self._workers.threads()) < self._workers.expected():
+            if time.monotonic() > stop_at:
+                raise DataError(
+                    f"The cluster lost its workers, and none joined in {patience:g} s. "
+                    "See their logs, and start them again."
+                )
             if time.monotonic() > warn_at:
                 log.warning("Waiting for workers to join the cluster.")
                 warn_at = math.inf
@@ -85,7 +95,9 @@ class ClusterEngine(Engine):
     def _train_on(self, threads: dict[str, int]) -> Yielding[bool]:
         """True at the end of the rounds, and False once there are other workers to deal them to."""
         ring = Ring(self._client, threads, self._weights, self._tables)
-        hint = " More --shards would use the rest." if len(ring.workers) < len(threads) else ""
+        hint = (
+            f" More {flag.shards} would use the rest." if len(ring.workers) < len(threads) else ""
+        )
         log.info(f"Workers in use: {len(ring.workers)} of {len(threads)}.{hint}")
         self._unfetched, coming = tee(self._unfetched)
         running: deque[_Submitted] = deque()
@@ -111,24 +123,18 @@ class ClusterEngine(Engine):
                 self._failures = 0
                 yield tallies
                 tallies = []
-                if running and self._crew.threads() != threads:
+                if running and self._workers.threads() != threads:
                     return False
             else:
                 yield []
 
     def _fetch(self, remotes: list[Remote], ring: Ring) -> Yielding[Any]:
-        """`Client.gather` alone would wait for ever for a task whose worker has gone."""
-
-        async def gather() -> Any:
-            return await self._client.gather(remotes, asynchronous=True)
-
+        gather = gather_watching(self._client, remotes, ring.workers)
         tornado_loop: Any = self._client.loop
-        job = asyncio.run_coroutine_threadsafe(gather(), tornado_loop.asyncio_loop)
+        job = asyncio.run_coroutine_threadsafe(gather, tornado_loop.asyncio_loop)
         try:
             while not wait([job], _HEARTBEAT_SECONDS).done:
                 yield []
-                if set(ring.workers) - self._client.nthreads().keys():
-                    raise CancelledError
             return job.result()
         finally:
             job.cancel()
@@ -136,11 +142,17 @@ class ClusterEngine(Engine):
     def _count_failure(self, error: Exception) -> None:
         if self._client.status != "running":
             raise DataError("The connection to the Dask scheduler was lost.") from error
-        cause = "a worker was lost" if isinstance(error, CancelledError) else reason(error)
+        cause = _cause(error)
         self._failures += 1
         if self._failures == _MOST_FAILURES_IN_A_ROW:
             raise DataError(
                 f"The cluster keeps failing: {cause}. See the workers' logs. If they lack memory, "
-                "add workers or lower --round-size."
+                f"add workers or lower {flag.round_size}."
             ) from error
         log.warning(f"Repeating the last rounds: {cause}.")
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, WorkerLostError | CancelledError):
+        return "a worker was lost"
+    return "a connection was lost" if isinstance(error, CommClosedError) else reason(error)

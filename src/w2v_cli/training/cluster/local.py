@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from distributed import Client, LocalCluster
 
 from w2v_cli.training.cluster import tasks
-from w2v_cli.training.cluster.crew import Crew
+from w2v_cli.training.cluster.workers import Workers
 
 _HOST = "127.0.0.1"
 _WORKER = (
@@ -30,7 +30,7 @@ _SETTINGS = {
 
 
 @contextmanager
-def local_crew(workers: int) -> Iterator[Crew]:
+def local_workers(count: int) -> Iterator[Workers]:
     """The workers start while the text is read.
 
     They are not `LocalCluster`'s own, which would run the caller's script again as they start,
@@ -48,7 +48,7 @@ def local_crew(workers: int) -> Iterator[Crew]:
             )
         )
         processes = []
-        for _ in range(workers):
+        for _ in range(count):
             process = subprocess.Popen(
                 [*_WORKER, "--local-directory", folder, cluster.scheduler_address],
                 env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -61,4 +61,4 @@ def local_crew(workers: int) -> Iterator[Crew]:
             stack.callback(process.kill)
             processes.append(process)
         client = stack.enter_context(Client(cluster, set_as_default=False, direct_to_workers=True))
-        yield Crew(client, lambda: sum(process.poll() is None for process in processes))
+        yield Workers(client, lambda: sum(process.poll() is None for process in processes))

@@ -10,11 +10,11 @@ from dask.base import annotate
 from dask.task_spec import List, Task, TaskRef
 from distributed import Client
 
-from w2v_cli.arrays import Floats
-from w2v_cli.training.cells import CellRound
+from w2v_cli.base.arrays import Floats
 from w2v_cli.training.cluster import tasks
-from w2v_cli.training.cluster.tasks import GroupCells, Pairing, Tables
+from w2v_cli.training.cluster.tasks import Pairing, Tables
 from w2v_cli.training.engines.compiled.skipgram import Blocks
+from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.schedule import partners, smallest_factor
 from w2v_cli.training.weights import Weights
@@ -70,6 +70,7 @@ class Ring:
     ) -> None:
         """Send the weights to the workers. `threads` has how many each address offers."""
         self._client, self._weights, self._shards = client, weights, tables.recipe.shards
+        self._objective = objective_of(tables.recipe)
         count = group_count(self._shards, len(threads), tables.recipe.round_size)
         size, addresses = self._shards // count, sorted(threads)
         homes = [addresses[group * len(addresses) // count] for group in range(count)]
@@ -90,11 +91,11 @@ class Ring:
         ]
         """Each input group's last pairing. Together they are the weights after the last round."""
 
-    def submit(self, round: Round | CellRound) -> list[Remote]:
+    def submit(self, round: Any) -> list[Remote]:
         """Add a round to the cluster's work, and return each input group's `tasks.tally`."""
         graph, groups, tables, pairings = _Graph(), self._groups, self._tables, self.pairings
         pairs = (
-            self._add_pairs(graph, round) if isinstance(round, Round) else self._send_cells(round)
+            self._add_pairs(graph, round) if isinstance(round, Round) else self._send_shares(round)
         )
         for step, partner_of in enumerate(self._steps):
             # Each output group comes from the input group that it was paired with a step ago.
@@ -150,11 +151,10 @@ class Ring:
             for p, home, _ in self._groups
         ]
 
-    def _send_cells(self, round: CellRound) -> list[Remote]:
-        cells = round.read()
-        return [
-            self._send([GroupCells(cells.of_inputs(p))], home)[0] for p, home, _ in self._groups
-        ]
+    def _send_shares(self, round: Any) -> list[Remote]:
+        shares = self._objective.split_round(round, [group.shards for group in self._groups])
+        homes = (group.home for group in self._groups)
+        return [self._send([share], home)[0] for share, home in zip(shares, homes, strict=True)]
 
     def _send(self, values: list[Any], workers: list[str]) -> list[Remote]:
         return list(self._client.scatter(values, workers=workers, hash=False))

@@ -5,14 +5,12 @@ of output vectors, and one task trains all the blocks in which the two meet.
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Floats
-from w2v_cli.training.cells import Cells
-from w2v_cli.training.engines.compiled.board import Jobs
-from w2v_cli.training.engines.compiled.glove import cell_jobs
+from w2v_cli.base.arrays import Floats
+from w2v_cli.training.engines.base import Jobs, Share
 from w2v_cli.training.engines.compiled.skipgram import (
     Blocks,
     Buckets,
@@ -25,9 +23,6 @@ from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece, Sample, Sampler
 from w2v_cli.training.weights import aligned_copy
-
-Work: TypeAlias = tuple[Jobs, Floats]
-"""A job for each thread, and where they put each block's loss."""
 
 
 class Tables(NamedTuple):
@@ -44,30 +39,19 @@ class Pairs(NamedTuple):
     buckets: Buckets
     blocks: Blocks
 
-    def jobs(self, tables: Tables, pairing: "Pairing", outputs: slice, threads: int) -> Work:
+    def jobs(
+        self, v: Floats, u: Floats, outputs: slice, noise: Noise, recipe: Recipe, threads: int
+    ) -> tuple[Jobs, Floats]:
         buckets = self.buckets._replace(
             starts=self.buckets.starts[..., outputs].copy(),
             counts=self.buckets.counts[..., outputs].copy(),
         )
         blocks = Blocks._make(table[:, outputs].copy() for table in self.blocks)
-        noise = Noise._make(table[outputs].copy() for table in tables.noise)
-        return block_jobs(pairing.v, pairing.u, buckets, blocks, noise, tables.recipe, threads)
+        noise = Noise._make(table[outputs].copy() for table in noise)
+        return block_jobs(v, u, buckets, blocks, noise, recipe, threads)
 
     def size(self) -> int:
         return int(self.buckets.counts.sum())
-
-
-class GroupCells(NamedTuple):
-    """Like `Pairs`, for GloVe."""
-
-    cells: Cells
-
-    def jobs(self, tables: Tables, pairing: "Pairing", outputs: slice, threads: int) -> Work:
-        own = self.cells.of_outputs(outputs)
-        return cell_jobs(pairing.v, pairing.u, own, tables.recipe.x_max, threads)
-
-    def size(self) -> int:
-        return len(self.cells.table)
 
 
 class Pairing(NamedTuple):
@@ -103,7 +87,7 @@ def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: sl
 
 def train(
     tables: Tables,
-    pairs: Pairs | GroupCells,
+    pairs: Share,
     last: Pairing,
     u: Floats,
     outputs: slice,
@@ -111,7 +95,7 @@ def train(
 ) -> Pairing:
     """Train the input group of the `last` pairing against `u`, which is the shards `outputs`."""
     pairing = Pairing(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
-    jobs, losses = pairs.jobs(tables, pairing, outputs, threads)
+    jobs, losses = pairs.jobs(pairing.v, pairing.u, outputs, tables.noise, tables.recipe, threads)
     with ThreadPoolExecutor(threads) as pool:
         others = [pool.submit(job) for job in jobs[1:]]
         jobs[0]()
@@ -126,5 +110,5 @@ def hand_on(pairing: Pairing) -> Floats:
     return pairing.u
 
 
-def tally(pairs: Pairs | GroupCells, last: Pairing) -> tuple[Floats, int]:
+def tally(pairs: Share, last: Pairing) -> tuple[Floats, int]:
     return last.losses, pairs.size()

@@ -1,8 +1,12 @@
 """What the loop asks of an engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from w2v_cli.base.arrays import Floats
+from w2v_cli.training.noise import Noise
+from w2v_cli.training.options import Recipe
 
 
 class Tally(NamedTuple):
@@ -23,3 +27,18 @@ class Engine(ABC):
         The rounds are those of its objective's plan.
         At every yield the weights are exactly those after the rounds tallied so far.
         """
+
+
+Jobs: TypeAlias = Sequence[Callable[[], None]]
+"""Calls that may run on threads at once."""
+
+
+class Share(Protocol):
+    """On a cluster: the examples of a round whose input word is in one group of shards."""
+
+    def jobs(
+        self, v: Floats, u: Floats, outputs: slice, noise: Noise, recipe: Recipe, threads: int
+    ) -> tuple[Jobs, Floats]:
+        """Jobs that train v against u, the shards `outputs`, and where each block's loss goes."""
+
+    def size(self) -> int: ...

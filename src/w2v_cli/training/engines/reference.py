@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.noise import noise_distribution
 from w2v_cli.training.options import Recipe

@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.corpus.chunks import BREAK
+from w2v_cli.base.arrays import Array, Floats, Ints
+from w2v_cli.base.threads import single_threaded
+from w2v_cli.reading.corpus.chunks import BREAK
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.noise import alias_table, noise_distribution
 from w2v_cli.training.options import Recipe
@@ -61,13 +62,19 @@ def cut_spans(sample: Sample, size: int, window: int, order: Ints, batch: int) -
         yield Spans(around[some, middle], around[some], in_window.astype(np.float32))
 
 
-Step: TypeAlias = Callable[[Floats, Floats, Spans, Ints, int, float], Tally]
-"""Trains v and u on a batch, given each span's negatives, `neg` and the rate."""
+class Batch(NamedTuple):
+    spans: Spans
+    noise: Ints
+    """Each span's negatives."""
+    neg: int
+    rate: float
 
 
-Predict: TypeAlias = Callable[
-    [Floats, Floats, Ints, Floats, Ints, int, float], tuple[Floats, Tally]
-]
+Step: TypeAlias = Callable[[Floats, Floats, Batch], Tally]
+"""Trains v and u on a batch."""
+
+
+Predict: TypeAlias = Callable[[Floats, Floats, Ints, Floats, Batch], tuple[Floats, Tally]]
 """`predict`, or the same for another loss."""
 
 
@@ -79,9 +86,10 @@ def negative_weights(targets: Ints, wanted: Floats, noise: Ints, neg: int) -> Fl
 
 
 def predict(
-    hidden: Floats, u: Floats, targets: Ints, wanted: Floats, noise: Ints, neg: int, rate: float
+    hidden: Floats, u: Floats, targets: Ints, wanted: Floats, batch: Batch
 ) -> tuple[Floats, Tally]:
     """Move `u` so that `hidden` predicts its `wanted` targets. Returns the step for `hidden`."""
+    _, noise, neg, rate = batch
     rows = np.concatenate([targets, noise], axis=1)
     weight = np.concatenate([wanted, negative_weights(targets, wanted, noise, neg)], axis=2)
     # With z = −x for a target and x for a negative, the loss is log(1 + e^z) and its slope σ(z).
@@ -126,9 +134,7 @@ class NumpyEngine(Engine):
         self._batch = int(np.clip(words // self._size, 1, _BATCH_SPANS))
 
     def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
-        from threadpoolctl import threadpool_limits
-
-        with threadpool_limits(1, "blas"):  # the products are too small to share out
+        with single_threaded():  # the products are too small to share out
             for round in rounds:
                 yield [self._train_round(round)]
 
@@ -151,6 +157,6 @@ class NumpyEngine(Engine):
         ):
             first = index * self._batch
             negatives = noise[first : first + self._batch]
-            tally = self._step(self._v, self._u, spans, negatives, recipe.neg, rates[first])
+            tally = self._step(self._v, self._u, Batch(spans, negatives, recipe.neg, rates[first]))
             loss, examples = loss + tally.loss, examples + tally.examples
         return Tally(loss, examples)

@@ -1,16 +1,31 @@
 """All that the rest of training needs to know about an objective."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, fields
+from typing import Any
 
-from w2v_cli.arrays import Floats, Ints
-from w2v_cli.corpus.reading import Corpus
-from w2v_cli.errors import OptionError
-from w2v_cli.progress import OnProgress
-from w2v_cli.training.engines.base import Engine
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.training.engines.base import Engine, Share
 from w2v_cli.training.options import EngineName, Recipe
 from w2v_cli.training.rounds import AnyPlan, Plan
 from w2v_cli.training.weights import Weights, padded
+
+_USED_BY_ALL = (
+    "arch",
+    "loss",
+    "dim",
+    "window",
+    "epochs",
+    "lr",
+    "center",
+    "seed",
+    "engine",
+    "shards",
+    "round_size",
+)
 
 
 class Objective(ABC):
@@ -27,9 +42,19 @@ class Objective(ABC):
     """Whether a word that fills much of its shard can make training diverge."""
     cluster_refusal: str | None
     """A sentence that says why this cannot train on a cluster, or None if it can."""
-    unused_options: tuple[str, ...]
-    """The fields of a recipe that play no part."""
+    own_options: tuple[str, ...]
+    """The fields of a recipe that it uses beside those that every objective does."""
     fastest_engine: EngineName = "numba"
+
+    @property
+    def unused_options(self) -> set[str]:
+        return {field.name for field in fields(Recipe)} - {*_USED_BY_ALL, *self.own_options}
+
+    def options_in_use(self, recipe: Recipe) -> dict[str, Any]:
+        """The fields that shape the result. The usual loss goes without saying."""
+        unused = {*self.unused_options, "loss"}
+        used = {name: value for name, value in asdict(recipe).items() if name not in unused}
+        return used | ({} if recipe.loss == "negative" else {"loss_function": recipe.loss})
 
     def lr_factor(self, tokens: int) -> float:
         """The default learning rate is multiplied by this."""
@@ -37,9 +62,6 @@ class Objective(ABC):
 
     def gains_by_centring(self, tokens: int) -> bool:
         return True
-
-    def with_softmax(self) -> "Objective":
-        raise OptionError("--loss softmax is for --arch skipgram and --arch cbow.")
 
     def row_length(self, dim: int) -> int:
         """How many floats each word has in each of the two matrices."""
@@ -55,11 +77,13 @@ class Objective(ABC):
     def check_cost(self, counts: Ints, recipe: Recipe) -> None:  # noqa: B027 (most have no check)
         """Announce a run that will be unusually long, and refuse a hopeless one."""
 
-    def plan(
-        self, corpus: Corpus, recipe: Recipe, progress: OnProgress
-    ) -> AbstractContextManager[AnyPlan]:
+    def plan(self, corpus: Corpus, recipe: Recipe) -> AbstractContextManager[AnyPlan]:
         """The rounds that the engine will get."""
         return nullcontext(Plan(corpus.ids, recipe))
+
+    def split_round(self, round: Any, groups: list[slice]) -> Sequence[Share]:
+        """For a cluster, if the plan's rounds are not text: each group of input shards' part."""
+        raise NotImplementedError
 
     def word_vectors(self, v: Floats, u: Floats) -> Floats:
         """What queries use, given the trained input and output vectors."""

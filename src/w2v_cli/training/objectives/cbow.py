@@ -1,19 +1,18 @@
 """CBOW, the continuous bag of words: the mean of a window's words predicts its centre word."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.reference import Example, windows
-from w2v_cli.training.engines.vectorised import Predict, Spans, add_rows
+from w2v_cli.training.engines.threaded import MakeTrainer
+from w2v_cli.training.engines.vectorised import Batch, Predict, add_rows
 from w2v_cli.training.objectives.negative_sampling import NegativeSampling
+from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Sample
-
-if TYPE_CHECKING:
-    from w2v_cli.training.engines.compiled.engine import MakeStage
+from w2v_cli.training.weights import SLICE, SlicedWeights, Weights, padded
 
 
 class Cbow(NegativeSampling):
@@ -21,38 +20,41 @@ class Cbow(NegativeSampling):
     initial_spread = 10
     # CBOW takes one step for each word, where skip-gram takes one for each pair.
     epoch_factor = 2
-    most_shards = 16
+    most_shards = 1
     cluster_refusal = (
-        "CBOW cannot train on a cluster, since each example needs words of many shards."
+        "CBOW cannot train on a cluster, since its threads must meet many times in a millisecond."
     )
+
+    def row_length(self, dim: int) -> int:
+        """An even number of slices, where there are several, so that two threads share evenly."""
+        return SLICE if dim <= SLICE else 2 * SLICE * -(-dim // (2 * SLICE))
+
+    def initial_weights(self, words: int, recipe: Recipe) -> Weights:
+        if recipe.engine != "numba":
+            return Weights.initial(words, recipe, self.initial_spread, padded(recipe.dim))
+        return SlicedWeights.initial(
+            words, recipe, self.initial_spread, self.row_length(recipe.dim)
+        )
 
     def examples(self, sample: Sample) -> Iterator[Example]:
         for centre, context in windows(sample):
             yield Example(context, centre)
 
-    def numpy_step(
-        self,
-        predict: Predict,
-        v: Floats,
-        u: Floats,
-        spans: Spans,
-        noise: Ints,
-        neg: int,
-        rate: float,
-    ) -> Tally:
+    def numpy_step(self, predict: Predict, v: Floats, u: Floats, batch: Batch) -> Tally:
+        spans, _, neg, rate = batch
         in_window = spans.in_window
         sizes = in_window.sum(axis=2, keepdims=True)
         hidden = (in_window / np.maximum(sizes, 1)) @ v[spans.around]
         own_centre = np.eye(spans.centres.shape[1], dtype=np.float32) * (sizes > 0)
-        step, tally = predict(hidden, u, spans.centres, own_centre, noise, neg, rate)
+        step, tally = predict(hidden, u, spans.centres, own_centre, batch)
         # As in the C tool, each context word takes the whole step of every window that it is in.
         add_rows(v, spans.around, in_window.mT @ step, (1 + neg) * in_window.sum(axis=1), rate)
         return tally
 
-    def compiled_stage(self) -> "MakeStage":
-        from w2v_cli.training.engines.compiled.cbow import CbowStage
+    def compiled_trainer(self) -> MakeTrainer:
+        from w2v_cli.training.engines.compiled.cbow import CbowTrainer
 
-        return CbowStage
+        return CbowTrainer
 
 
 OBJECTIVE = Cbow()

@@ -1,17 +1,14 @@
 """Skip-gram: a word predicts each word in its window, one pair at a time."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from w2v_cli.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.reference import Example, windows
-from w2v_cli.training.engines.vectorised import Predict, Spans, add_rows
+from w2v_cli.training.engines.threaded import MakeTrainer
+from w2v_cli.training.engines.vectorised import Batch, Predict, add_rows
 from w2v_cli.training.objectives.negative_sampling import NegativeSampling
 from w2v_cli.training.sampling import Sample
-
-if TYPE_CHECKING:
-    from w2v_cli.training.engines.compiled.engine import MakeStage
 
 
 class Skipgram(NegativeSampling):
@@ -25,24 +22,16 @@ class Skipgram(NegativeSampling):
             for word in context:
                 yield Example([centre], word)
 
-    def numpy_step(
-        self,
-        predict: Predict,
-        v: Floats,
-        u: Floats,
-        spans: Spans,
-        noise: Ints,
-        neg: int,
-        rate: float,
-    ) -> Tally:
-        step, tally = predict(v[spans.centres], u, spans.around, spans.in_window, noise, neg, rate)
+    def numpy_step(self, predict: Predict, v: Floats, u: Floats, batch: Batch) -> Tally:
+        spans, _, neg, rate = batch
+        step, tally = predict(v[spans.centres], u, spans.around, spans.in_window, batch)
         add_rows(v, spans.centres, step, (1 + neg) * spans.in_window.sum(axis=2), rate)
         return tally
 
-    def compiled_stage(self) -> "MakeStage":
-        from w2v_cli.training.engines.compiled.skipgram import SkipgramStage
+    def compiled_trainer(self) -> MakeTrainer:
+        from w2v_cli.training.engines.compiled.skipgram import SkipgramTrainer
 
-        return SkipgramStage
+        return SkipgramTrainer
 
 
 OBJECTIVE = Skipgram()

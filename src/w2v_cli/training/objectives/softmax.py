@@ -1,26 +1,22 @@
 """The full softmax, which negative sampling stands in for: each example scores every word."""
 
-import logging
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
-from w2v_cli.errors import OptionError
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.model.subsampling import keep_probabilities
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.engines.reference import Example, ReferenceEngine
-from w2v_cli.training.engines.vectorised import NumpyEngine, damping
+from w2v_cli.training.engines.vectorised import Batch, NumpyEngine, damping
 from w2v_cli.training.objectives.base import Objective
+from w2v_cli.training.objectives.negative_sampling import NegativeSampling
 from w2v_cli.training.options import Recipe
-from w2v_cli.training.sampling import keep_probabilities
 from w2v_cli.training.weights import Weights
 
-if TYPE_CHECKING:
-    from w2v_cli.training.objectives.negative_sampling import NegativeSampling
-
-log = logging.getLogger(__name__)
 _OPERATIONS_A_SECOND = 4e10
 """What one core of a recent processor reaches here."""
 _LONG_SECONDS, _HOPELESS_SECONDS = 30, 12 * 3600
@@ -46,9 +42,10 @@ def descend(v: Floats, u: Floats, example: Example, _negatives: Ints, rate: floa
 
 
 def predict(
-    hidden: Floats, u: Floats, targets: Ints, wanted: Floats, _noise: Ints, _neg: int, rate: float
+    hidden: Floats, u: Floats, targets: Ints, wanted: Floats, batch: Batch
 ) -> tuple[Floats, Tally]:
     """Like `vectorised.predict`. All the targets of one hidden vector share its softmax."""
+    rate = batch.rate
     flat, examples = hidden.reshape(-1, u.shape[1]), wanted.sum(axis=2).ravel()
     spans, centres, places = np.nonzero(wanted)
     true = (spans * wanted.shape[1] + centres, targets[spans, places])
@@ -71,10 +68,10 @@ class Softmax(Objective):
 
     most_shards = 1
     cluster_refusal = "The softmax cannot train on a cluster, since each example needs every word."
-    unused_options = ("neg", "noise_power", "x_max")
+    own_options = ("min_lr", "sample", "sample_rule", "fixed_window")
     fastest_engine = "numpy"  # it is all matrix products
 
-    def __init__(self, sampled: "NegativeSampling") -> None:
+    def __init__(self, sampled: NegativeSampling) -> None:
         self._sampled = sampled
         self.initial_spread, self.epoch_factor = sampled.initial_spread, sampled.epoch_factor
 
@@ -91,8 +88,9 @@ class Softmax(Objective):
         cost = f"The softmax scores all {len(counts):,} words at every token: about {time} in all"
         if seconds > _HOPELESS_SECONDS:
             raise OptionError(
-                f"{cost}, and the limit is {_HOPELESS_SECONDS // 3600} hours. Leave out --loss "
-                "softmax, or use less text, fewer --epochs or a --max-vocab."
+                f"{cost}, and the limit is {_HOPELESS_SECONDS // 3600} hours. Leave out "
+                f"{flag.loss('softmax')}, or use less text, fewer {flag.epochs} or a "
+                f"{flag.max_vocab}."
             )
         if seconds > _LONG_SECONDS:
             log.warning(f"{cost}. Negative sampling scores {1 + recipe.neg} for each pair.")

@@ -1,29 +1,39 @@
-"""Threads share out a list of tasks, in order, without returning to Python between them.
+"""Threads share out work without returning to Python, by counters on a board that all can see.
 
-A task is a row (gate, gate, count): it may start once both of its gates have reached the count,
-and raises both when it ends. The board holds the gates, and last the number of the next task.
+Either they take tasks from a list, in order. A task is a row (gate, gate, count): it may start
+once both of its gates have reached the count, and raises both when it ends. The board holds the
+gates, and last the number of the next task.
+
+Or some slices take turns in step: none starts a turn before all have ended the one before. The
+board has a row for each, which counts its starts and its ends.
 """
 
 import functools
 import time
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numba import types
 
-from w2v_cli.arrays import Ints
-from w2v_cli.jit import helper
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.jit import helper
 from w2v_cli.training.engines.compiled.simd import instruction
 from w2v_cli.training.schedule import block_order, partners
 
-Jobs: TypeAlias = Sequence[Callable[[], None]]
 FINISHED, STALLED = -1, -2
-_SPINS = 200_000
+_SPINS = 20_000
+"""Tens of microseconds. A longer wait means that the other thread has lost its core."""
+_NAP = 0.0002
 
 
 def new_board(gates: int) -> Ints:
     return np.zeros(gates + 1, np.int64)
+
+
+def new_turns(slices: int) -> Ints:
+    """Each counter has two cache lines to itself, since processors fetch lines in pairs."""
+    return np.zeros((slices, 16), np.int64)
 
 
 @functools.cache
@@ -36,7 +46,7 @@ def block_tasks(shards: int, threads: int) -> Ints:
 def work_until_finished(kernel: Callable[..., int], *arguments: Any) -> None:
     """Run a kernel that takes tasks. If it stalls, give the core to the thread it waits for."""
     while kernel(*arguments) == STALLED:
-        time.sleep(0.0001)
+        time.sleep(_NAP)
 
 
 @instruction(types.int64, None, types.intp)
@@ -47,6 +57,12 @@ def _read(builder: Any, board: Any, index: Any) -> Any:
 @instruction(types.none, None, types.intp)
 def _raise(builder: Any, board: Any, index: Any) -> None:
     builder.atomic_rmw("add", builder.gep(board, [index]), index.type(1), "release")
+
+
+@instruction(types.int64, None, types.int64)
+def claim(builder: Any, counter: Any, amount: Any) -> Any:
+    """Add to a counter that threads share, and return what it was."""
+    return builder.atomic_rmw("add", counter, amount, "monotonic")
 
 
 @instruction(types.boolean, None, types.intp, types.int64)
@@ -74,3 +90,30 @@ def take_task(board: Ints, tasks: Ints) -> int:
 def end_task(board: Ints, tasks: Ints, task: int) -> None:
     _raise(board, tasks[task, 0])
     _raise(board, tasks[task, 1])
+
+
+@helper
+def take_turn(board: Ints, turns: int, first_slice: int) -> tuple[int, int]:
+    """A turn and a slice that are now this thread's, or else `FINISHED` or `STALLED` and 0.
+
+    It looks from its `first_slice` on, so slices stay with their threads unless one falls behind.
+    """
+    slices, stride = board.shape
+    for _ in range(_SPINS // slices):
+        turn = turns
+        for slice in range(slices):
+            turn = min(turn, _read(board, slice * stride) // 2)
+        if turn == turns:
+            return FINISHED, 0
+        for offset in range(first_slice, first_slice + slices):
+            slice = offset - slices * (offset >= slices)
+            if _read(board, slice * stride) == 2 * turn and _raise_from(
+                board, slice * stride, 2 * turn
+            ):
+                return turn, slice
+    return STALLED, 0
+
+
+@helper
+def end_turn(board: Ints, slice: int) -> None:
+    _raise(board, slice * board.shape[1])

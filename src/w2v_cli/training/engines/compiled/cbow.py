@@ -1,11 +1,12 @@
-"""CBOW on shards. A context spans them, so each small batch of examples takes four phases.
+"""CBOW by columns (after Ordentlich et al. 2016). A context spans all shards, so there are none.
 
-1. Each share of the batch's runs averages its contexts, while v stands still.
-2. Each output shard trains its own centre words against those means, and notes the errors.
-3. Each share of the runs sums, for every word, the errors of the windows that it is in.
-4. Each input shard adds those sums to its own words.
+Each thread owns some slices of the columns of both matrices. A score is a sum over all columns,
+so the slices' parts of a batch's scores are all that passes between cores. In its turn, a slice:
 
-No two tasks of a phase write one row.
+1. adds up the parts of the last batch's scores, and moves its own columns of that batch's rows;
+2. averages the next batch's contexts, and finds its own part of their scores.
+
+The slices follow from the dimension alone, and are summed in order, so threads change no result.
 """
 
 import functools
@@ -13,14 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.jit import helper, kernel
-from w2v_cli.training.engines.base import Tally
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.jit import helper, kernel
+from w2v_cli.training.engines.base import Jobs, Tally
 from w2v_cli.training.engines.compiled.board import (
-    Jobs,
-    end_task,
-    new_board,
-    take_task,
+    end_turn,
+    new_turns,
+    take_turn,
     work_until_finished,
 )
 from w2v_cli.training.engines.compiled.cbow_batches import (
@@ -28,162 +28,198 @@ from w2v_cli.training.engines.compiled.cbow_batches import (
     Batches,
     batch_size,
     cut_batches,
+    draw_all_negatives,
     most_repeats,
 )
-from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, sum_errors
-from w2v_cli.training.engines.compiled.draws import mixing_stride
-from w2v_cli.training.engines.compiled.lessons import Scratch, draw_lesson, new_scratch
-from w2v_cli.training.engines.compiled.simd import LANES, load, prefetch, splat, store
-from w2v_cli.training.engines.compiled.tiles import train_pairs
+from w2v_cli.training.engines.compiled.cbow_windows import average_contexts, spread_errors
+from w2v_cli.training.engines.compiled.scratch import (
+    TILE,
+    Scratch,
+    StepSettings,
+    in_whole_groups,
+    new_scratch,
+)
+from w2v_cli.training.engines.compiled.simd import LANES, load, splat, store
+from w2v_cli.training.engines.compiled.tiles import (
+    Coming,
+    Tile,
+    find_steps,
+    score_tile,
+    take_steps,
+    tile_loss,
+)
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sampler
-from w2v_cli.training.weights import Weights, aligned_zeros
+from w2v_cli.training.weights import SLICE, Weights, aligned_zeros
 
-_PHASES = 4
-_AHEAD = 8
-
-
-class Parts(NamedTuple):
-    """What each part of a piece's batches trains with, and where its loss goes."""
-
-    examples_in_round: int
-    """About so many."""
-    seeds: Array
-    rate: float
-    losses: Floats
+_LEAST_TO_SHARE = 48
+"""In batches of fewer examples, threads would spend their time on waiting for each other."""
 
 
-class Relay(NamedTuple):
-    """What one phase hands to the next."""
+class Piece(NamedTuple):
+    batches: Batches
+    settings: StepSettings
+    measured: Floats
+    """The loss of a sample of the examples, and their number."""
 
+
+class Shared(NamedTuple):
+    """By slice. Any thread may take a slice's next turn."""
+
+    v: Floats
+    u: Floats
     means: Floats
+    scores: Floats
+    """For even and for odd batches, since one slice may be a turn ahead of another."""
+
+
+class Own(NamedTuple):
+    """One thread's working space."""
+
+    first_slice: int
+    steps: Floats
     errors: Floats
-    """Like `means`, a row for each example of the batch."""
-    sums: Floats
-    """A row for each word that the batch covers."""
+    totals: Floats
+    changes: Floats
+    scratch: Scratch
 
 
-class CbowStage:
+class CbowTrainer:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
     def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
         self._sampler, self._noise, self._recipe = sampler, noise, recipe
-        self._pieces: dict[int, tuple[Batches, Parts]] = {}
+        self._pieces: dict[int, Piece] = {}
 
     def prepare(self, round: Round) -> Jobs:
-        self._pieces = {}
-        shards, window = self._recipe.shards, self._recipe.window
-        randoms, rates = round.random().spawn(round.piece_count), round.rates(round.piece_count)
+        self._pieces, neg, count = {}, self._recipe.neg, round.piece_count
+        randoms, rates = round.random().spawn(count), round.rates(count)
 
         def cut(index: int) -> None:
             sample, random = draw_sample(self._sampler, round.piece(index)), randoms[index]
-            repeats = most_repeats(window, rates[index])
-            batches = cut_batches(sample, batch_size(sample, repeats), repeats, shards, random)
-            seeds = random.integers(2**64, size=len(batches.target_bounds) - 1, dtype=np.uint64)
-            in_round = int(batches.target_bounds[-1]) * round.piece_count
-            parts = Parts(in_round, seeds, rates[index], np.zeros(len(seeds)))
-            self._pieces[index] = batches, parts
+            repeats = most_repeats(self._recipe.window, rates[index])
+            batches = cut_batches(sample, batch_size(sample, repeats), repeats, neg, random)
+            seed = random.integers(2**64, dtype=np.uint64)
+            settings = draw_all_negatives(batches, count, neg, rates[index], self._noise, seed)
+            self._pieces[index] = Piece(batches, settings, np.zeros(2))
 
-        return [functools.partial(cut, index) for index in range(round.piece_count)]
+        return [functools.partial(cut, index) for index in range(count)]
 
     def train(self, weights: Weights, threads: int) -> Jobs:
-        shards, _, width = weights.inputs.shape
-        v, u, neg = weights.inputs, weights.outputs, self._recipe.neg
+        slices, neg = len(weights.inputs), self._recipe.neg
         pieces = [self._pieces[index] for index in range(len(self._pieces))]
-        ends = np.cumsum([_PHASES * len(parts.seeds) for _, parts in pieces]).tolist()
-        # Every task waits for all the tasks before its phase.
-        board, tasks = new_board(2), np.zeros((ends[-1], 3), np.int64)
-        tasks[:, 1], tasks[:, 2] = 1, np.arange(len(tasks)) // shards * shards
-        runs = np.concatenate([batches.runs for batches, _ in pieces])
-        covered = runs[:, 3] - runs[:, 2]
-        sizes = (LARGEST_BATCH, LARGEST_BATCH, (runs[:, 4] + covered).max())
-        relay = Relay(*(aligned_zeros(size, width) for size in sizes))
+        turns = [new_turns(slices) for _ in pieces]
+        rows, scores = LARGEST_BATCH + TILE, LARGEST_BATCH * (1 + in_whole_groups(neg))
+        means = aligned_zeros(slices, rows, SLICE)
+        shared = Shared(weights.inputs, weights.outputs, means, aligned_zeros(2, slices, scores))
+        covered = max(int(np.ptp(piece.batches.runs[:, 2:], axis=1).max()) for piece in pieces)
+        batches = sum(len(piece.batches.bounds) - 1 for piece in pieces)
+        threads = min(threads, slices) if self._examples() >= _LEAST_TO_SHARE * batches else 1
 
-        def job() -> None:
-            totals, changes = aligned_zeros(2, covered.max() + 1, width)
-            own = (totals, changes, new_scratch(LARGEST_BATCH, neg, self._recipe.dim))
-            for piece, end in zip(pieces, ends, strict=True):
-                shared = (board, tasks[:end], v, u, relay, *piece, self._noise, neg)
-                work_until_finished(_train, *shared, *own)
+        def job(thread: int) -> None:
+            scratch = new_scratch(LARGEST_BATCH, neg, SLICE)
+            scratch.inputs[:] = SLICE * np.arange(len(scratch.inputs))
+            sizes = (scores, rows * SLICE, (covered + 1) * SLICE, (covered + 1) * SLICE)
+            steps, errors, totals, changes = map(aligned_zeros, sizes)
+            own = Own(thread * slices // threads, steps, errors, totals, changes, scratch)
+            for piece, board in zip(pieces, turns, strict=True):
+                work_until_finished(_train, board, piece, shared, own)
 
-        return [job] * min(threads, shards)
+        return [functools.partial(job, thread) for thread in range(threads)]
 
     def tally(self) -> Tally:
-        pieces = [self._pieces[index] for index in range(len(self._pieces))]
-        loss = sum(float(parts.losses.sum()) for _, parts in pieces)
-        return Tally(loss, sum(int(batches.target_bounds[-1]) for batches, _ in pieces))
+        loss, measured = sum(self._pieces[index].measured for index in range(len(self._pieces)))  # type: ignore[misc]
+        return Tally(float(loss) * self._examples() / max(1, float(measured)), self._examples())
+
+    def _examples(self) -> int:
+        return sum(int(piece.batches.bounds[-1]) for piece in self._pieces.values())
 
 
 @kernel
-def _train(
-    board: Ints,
-    tasks: Ints,
-    v: Floats,
-    u: Floats,
-    relay: Relay,
-    batches: Batches,
-    parts: Parts,
-    noise: Noise,
-    neg: int,
-    totals: Floats,
-    changes: Floats,
-    scratch: Scratch,
-) -> int:
-    """Train one piece, whose tasks are the last of `tasks`."""
-    shards = len(u)
-    task = take_task(board, tasks)
-    while task >= 0:
-        # Tasks are numbered by batch, then by phase, then by shard or share of the runs.
-        step, shard = divmod(task - len(tasks) + _PHASES * len(parts.seeds), shards)
-        batch, phase = divmod(step, _PHASES)
-        part = batch * shards + shard
-        first_run = part * batches.runs_per_batch // shards
-        end_run = min(len(batches.runs), (part + 1) * batches.runs_per_batch // shards)
-        if phase == 0:
-            for run in range(first_run, end_run):
-                average_contexts(v, batches, run, relay.means, totals)
-        elif phase == 1:
-            first, end = batches.target_bounds[part], batches.target_bounds[part + 1]
-            slot, count = first - batches.target_bounds[batch * shards], end - first
-            means, errors = relay.means[slot:], relay.errors[slot:]
-            _make_pairs(batches.targets[first:end], u[shard], errors, scratch)
-            seed, in_round = parts.seeds[part], parts.examples_in_round
-            lesson = draw_lesson(count, in_round, neg, parts.rate, noise, shard, seed, scratch)
-            parts.losses[part] = train_pairs(means, u[shard], errors, count, lesson, scratch)
-        elif phase == 2:
-            for run in range(first_run, end_run):
-                sum_errors(relay.errors, batches, run, relay.sums, changes)
-        else:
-            first, end = batches.update_bounds[part], batches.update_bounds[part + 1]
-            _add_sums(v[shard], relay.sums, batches.updates[first:end])
-        end_task(board, tasks, task)
-        task = take_task(board, tasks)
-    return task
+def _train(board: Ints, piece: Piece, shared: Shared, own: Own) -> int:
+    count, has_steps_of = len(piece.batches.bounds) - 1, -1
+    turn, slice = take_turn(board, count + 1, own.first_slice)
+    while turn >= 0:
+        if turn > 0:
+            # A thread's slices all take the same steps, and the first slice measures the loss.
+            if has_steps_of != turn - 1 or slice == 0:
+                _find_steps(piece, turn - 1, shared, own, slice == 0)
+                has_steps_of = turn - 1
+            _move(piece, turn - 1, slice, shared, own)
+        if turn < count:
+            _score(piece, turn, slice, shared, own)
+        end_turn(board, slice)
+        turn, slice = take_turn(board, count + 1, own.first_slice)
+    return turn
 
 
 @helper
-def _make_pairs(targets: Ints, u: Floats, errors: Floats, scratch: Scratch) -> None:
-    """Each example is a pair of its context's mean and its centre word, with no error yet."""
-    width, count = u.shape[1], len(targets)
-    stride, place = mixing_stride(count), 0
-    for example, target in enumerate(targets):
-        scratch.inputs[place], scratch.outputs[place] = example, target
-        place += stride if place + stride < count else stride - count
-        for column in range(0, width, LANES):
-            store(errors, example * width + column, splat(0))
-            prefetch(u, target * width + column)
+def _tile(piece: Piece, batch: int, first: int, own: Own) -> Tile:
+    """Each example is a pair: its context's mean, and its centre word."""
+    bounds, number = piece.batches.bounds, (piece.batches.bounds[batch] + first) // TILE + batch
+    return Tile(
+        own.scratch.inputs[first:],
+        piece.batches.targets[bounds[batch] + first :],
+        piece.batches.negatives[number * piece.settings.negatives :],
+        min(TILE, bounds[batch + 1] - bounds[batch] - first),
+    )
 
 
 @helper
-def _add_sums(v: Floats, sums: Floats, updates: Ints) -> None:
-    width = v.shape[1]
-    for index in range(len(updates)):
-        (place, row), coming = updates[index], updates[min(index + _AHEAD, len(updates) - 1)]
-        for column in range(0, width, LANES):
-            at = row * width + column
-            store(v, at, load(v, at) + load(sums, place * width + column))
-            prefetch(sums, coming[0] * width + column)
-            prefetch(v, coming[1] * width + column)
+def _size(piece: Piece, batch: int) -> int:
+    size: int = piece.batches.bounds[batch + 1] - piece.batches.bounds[batch]
+    return size
+
+
+@helper
+def _runs(batches: Batches, batch: int) -> range:
+    first = batch * batches.runs_per_batch
+    return range(first, min(len(batches.runs), first + batches.runs_per_batch))
+
+
+@helper
+def _score(piece: Piece, batch: int, slice: int, shared: Shared, own: Own) -> None:
+    v, u, means = shared.v[slice], shared.u[slice], shared.means[slice]
+    for run in _runs(piece.batches, batch):
+        average_contexts(v, piece.batches, run, means, own.totals)
+    for first in range(0, _size(piece, batch), TILE):
+        scores = shared.scores[batch % 2, slice][first * (1 + piece.settings.negatives) :]
+        score_tile(means, u, _tile(piece, batch, first, own), piece.settings, scores, own.scratch)
+
+
+@helper
+def _find_steps(piece: Piece, batch: int, shared: Shared, own: Own, with_loss: bool) -> None:
+    parts, settings, scores = shared.scores[batch % 2], piece.settings, own.scratch.scores
+    for first in range(0, _size(piece, batch), TILE):
+        tile, start = _tile(piece, batch, first, own), first * (1 + settings.negatives)
+        for at in range(0, len(scores), LANES):
+            total = load(parts, start + at)
+            for slice in range(1, len(parts)):
+                total = total + load(parts, slice * parts.shape[1] + start + at)
+            store(scores, at, total)
+        find_steps(tile, settings, scores, own.steps[start:])
+        number = (piece.batches.bounds[batch] + first) // TILE
+        if with_loss and number % settings.loss_every == settings.first_loss:
+            piece.measured[0] += tile_loss(tile, settings, scores, own.scratch)
+            piece.measured[1] += tile.size
+
+
+@helper
+def _move(piece: Piece, batch: int, slice: int, shared: Shared, own: Own) -> None:
+    v, u, means = shared.v[slice], shared.u[slice], shared.means[slice]
+    for first in range(0, _size(piece, batch), TILE):
+        tile, steps = (
+            _tile(piece, batch, first, own),
+            own.steps[first * (1 + piece.settings.negatives) :],
+        )
+        for at in range(first * SLICE, (first + TILE) * SLICE, LANES):
+            store(own.errors, at, splat(0))
+        # The next batch's centre words are also most of its context words.
+        soon = piece.batches.targets[piece.batches.bounds[batch + 1] + first :]
+        coming = Coming(v, soon, soon)
+        take_steps(means, u, own.errors, tile, coming, piece.settings, steps, own.scratch)
+    for run in _runs(piece.batches, batch):
+        spread_errors(v, piece.batches, run, own.errors, own.changes)

@@ -1,45 +1,53 @@
-"""CBOW's batches: shuffled runs of neighbouring words, sorted within each batch by shard.
+"""CBOW's batches: shuffled runs of neighbouring words, with their targets and negatives.
 
 The windows of a run overlap, so each input row is fetched once for all of them and written once.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Ints
-from w2v_cli.jit import kernel
+from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.jit import kernel
+from w2v_cli.training.engines.compiled.draws import mixing_stride
+from w2v_cli.training.engines.compiled.scratch import (
+    TILE,
+    StepSettings,
+    in_whole_groups,
+    prepare_steps,
+)
 from w2v_cli.training.engines.compiled.windows import Windows
+from w2v_cli.training.noise import Noise
 from w2v_cli.training.sampling import Sample
+from w2v_cli.training.weights import SLICE_STRIDE
 
-LARGEST_BATCH = 2048
-_LONGEST_RUN = 128
-_FEWEST_RUNS = 16
+LARGEST_BATCH = 256
+"""Its rows stay in the cache from its scores to its steps."""
+_FEWEST_RUNS = 8
 """Examples that share negatives should come from many places."""
-_MOST_REPEATS = 16
+_MOST_REPEATS = 8
 """How often a batch should hold its commonest word, at a window of 5 and a rate of 0.025."""
 _BURST = 3
 """Up to this many times as often is put down to chance."""
-_SLOTS = 1024
-"""Repeats are counted in a table of this size, and words that share a slot count together."""
+_COUNTERS = 1024
+"""Repeats are counted in a table of this size, and words that share a place count together."""
 
 
 class Batches(NamedTuple):
-    """Each `*_bounds` cuts a list into parts. Part b × shards + p is shard p's of batch b."""
+    """The examples of one piece of text."""
 
     windows: Windows
     runs: Ints
-    """A row for each: where its centres start and stop, where their windows start and stop, and
-    where those covered words start among all that the batch covers."""
+    """A row for each: where its centres start and stop, and where their windows start and stop."""
     runs_per_batch: int
-    targets: Ints
-    """The row of each example's centre word."""
-    target_bounds: Ints
+    bounds: Ints
+    """Batch b has the examples from `bounds[b]` to `bounds[b + 1]`."""
     slots: Ints
     """For the position of a centre word, its example's place in its batch."""
-    updates: Ints
-    """For each covered word: its place among those that its batch covers, and its row."""
-    update_bounds: Ints
+    targets: Array
+    """uint32: for each example, where its centre word's row starts."""
+    negatives: Array
+    """uint32: the same for the negatives. Batch b starts at tile `bounds[b] // TILE + b`."""
 
 
 def most_repeats(window: int, rate: float) -> float:
@@ -49,76 +57,63 @@ def most_repeats(window: int, rate: float) -> float:
 
 def batch_size(sample: Sample, repeats: float) -> int:
     """The sample's own counts decide, since a rare word may fill a passage."""
-    counts = np.bincount(sample.words[sample.words >= 0], minlength=1)
+    counts = np.bincount(sample.words + 1, minlength=2)[1:]  # less the breaks
     return int(np.clip(repeats * counts.sum() / max(1, counts.max()), 1, LARGEST_BATCH))
 
 
-def _shuffled_runs(
-    words: Ints, size: int, repeats: float, random: np.random.Generator
-) -> tuple[int, Ints]:
-    """The runs' length and order. A run keeps a burst of one word together, so it may be short."""
-    run = min(_LONGEST_RUN, max(1, size // _FEWEST_RUNS))
+def cut_batches(
+    sample: Sample, size: int, repeats: float, neg: int, random: np.random.Generator
+) -> Batches:
+    """Batches of at most `size` examples, in which no word comes far more than `repeats` times.
+
+    A run keeps a burst of one word together, so the runs are shortened until that holds.
+    """
+    length, windows = len(sample.words), Windows.of(sample, 1)
+    slots, targets = np.zeros(length, np.int32), np.zeros(length + LARGEST_BATCH + TILE, np.uint32)
+    run = max(1, size // _FEWEST_RUNS)
     while True:
-        order = random.permutation(-(-len(words) // run))
-        batch_of_word = (np.argsort(order) // (size // run)).repeat(run)[: len(words)]
-        slots = (batch_of_word * _SLOTS + (words & _SLOTS - 1))[words >= 0]
-        if run == 1 or np.bincount(slots, minlength=1).max() <= _BURST * repeats:
-            return run, order
+        starts = run * random.permutation(-(-length // run))
+        runs, count = starts.repeat(4).reshape(-1, 4), -(-len(starts) // (size // run))
+        negatives = np.zeros((length // TILE + count + 2) * in_whole_groups(neg), np.uint32)
+        bounds = np.zeros(count + 1, np.int64)
+        batches = Batches(windows, runs, size // run, bounds, slots, targets, negatives)
+        if _deal(batches, run, np.zeros(_COUNTERS, np.int32)) <= _BURST * repeats or run == 1:
+            return batches
         run = max(1, run // 4)
 
 
-def cut_batches(
-    sample: Sample, size: int, repeats: float, shards: int, random: np.random.Generator
-) -> Batches:
-    """Batches of at most `size` examples, in which no word comes far more than `repeats` times."""
-    length, windows = len(sample.words), Windows.of(sample, shards)
-    run, order = _shuffled_runs(sample.words, size, repeats, random)
-    starts, per_batch = np.arange(0, length, run), size // run
-    lows = np.minimum.reduceat(windows.firsts, starts)
-    highs = np.maximum.reduceat(windows.lasts, starts) + 1
-    starts, lows, highs = starts[order], lows[order], highs[order]
-    covered_before = np.cumsum(highs - lows) - (highs - lows)
-    in_batch = covered_before - covered_before[np.arange(len(starts)) // per_batch * per_batch]
-    runs = np.stack([starts, np.minimum(starts + run, length), lows, highs, in_batch], axis=1)
-    parts = -(-len(runs) // per_batch) * shards
-    batches = Batches(
-        windows=windows,
-        runs=runs,
-        runs_per_batch=per_batch,
-        targets=np.empty(length, np.int32),
-        target_bounds=np.zeros(parts + 1, np.int64),
-        slots=np.zeros(length, np.int32),
-        updates=np.empty((int((highs - lows).sum()), 2), np.int32),
-        update_bounds=np.zeros(parts + 1, np.int64),
-    )
-    _sort_by_shard(sample.words, shards, batches)
-    return batches
+@kernel
+def _deal(batches: Batches, run_length: int, seen: Ints) -> int:
+    """Fill in the runs and the examples. Returns the most times that a batch holds one word."""
+    _, words, firsts, lasts = batches.windows
+    most = 0
+    for batch in range(len(batches.bounds) - 1):
+        runs, count = batches.runs[batch * batches.runs_per_batch :][: batches.runs_per_batch], 0
+        for run in runs:
+            run[1] = run[3] = min(run[0] + run_length, len(words))
+            for at in range(np.uintp(run[0]), np.uintp(run[1])):
+                run[2], run[3] = min(run[2], firsts[at]), max(run[3], lasts[at] + 1)
+                count += firsts[at] < lasts[at]
+                seen[np.uint32(words[at]) % _COUNTERS] += firsts[at] < lasts[at]
+        batches.bounds[batch + 1] = batches.bounds[batch] + count
+        targets, stride, place = batches.targets[batches.bounds[batch] :], mixing_stride(count), 0
+        for run in runs:
+            for at in range(np.uintp(run[0]), np.uintp(run[1])):
+                counter = np.uint32(words[at]) % _COUNTERS
+                most, seen[counter] = max(most, seen[counter]), 0
+                if firsts[at] < lasts[at]:
+                    batches.slots[at], targets[np.uintp(place)] = place, words[at] * SLICE_STRIDE
+                    place += stride if place + stride < count else stride - count
+    return most
 
 
 @kernel
-def _sort_by_shard(words: Ints, shard_count: int, batches: Batches) -> None:
-    """Two counting sorts at once. The first pass counts, and the second fills in from the back."""
-    shards, rows, firsts, lasts = batches.windows
-    target_bounds, update_bounds = batches.target_bounds, batches.update_bounds
-    for run in range(len(batches.runs)):
-        start, stop, low, high, _ = batches.runs[run]
-        base = run // batches.runs_per_batch * shard_count
-        for at in range(start, stop):
-            target_bounds[base + shards[at]] += firsts[at] < lasts[at]
-        for at in range(low, high):
-            update_bounds[base + shards[at]] += words[at] >= 0
-    for part in range(1, len(target_bounds)):
-        target_bounds[part] += target_bounds[part - 1]
-        update_bounds[part] += update_bounds[part - 1]
-    for run in range(len(batches.runs) - 1, -1, -1):
-        start, stop, low, high, covered = batches.runs[run]
-        base = run // batches.runs_per_batch * shard_count
-        batch_start = target_bounds[base - 1] if base else 0
-        for at in range(start, stop):
-            if firsts[at] < lasts[at]:
-                place = target_bounds[base + shards[at]] = target_bounds[base + shards[at]] - 1
-                batches.targets[place], batches.slots[at] = rows[at], place - batch_start
-        for at in range(low, high):
-            if words[at] >= 0:
-                place = update_bounds[base + shards[at]] = update_bounds[base + shards[at]] - 1
-                batches.updates[place, 0], batches.updates[place, 1] = covered + at - low, rows[at]
+def draw_all_negatives(
+    batches: Batches, pieces: int, neg: int, rate: float, noise: Noise, seed: Any
+) -> StepSettings:
+    """The round has so many `pieces`, which sets how often the loss is measured."""
+    examples = batches.bounds[-1]
+    room = examples + TILE * len(batches.bounds)
+    return prepare_steps(
+        room, TILE, examples * pieces, neg, rate, noise, 0, SLICE_STRIDE, seed, batches.negatives
+    )

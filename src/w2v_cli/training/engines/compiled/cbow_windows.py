@@ -1,12 +1,15 @@
-"""The two sums over a run's windows. With running totals, a wide window costs little more."""
+"""The two sums over a run's windows, in one slice of the columns.
 
-from w2v_cli.arrays import Floats
-from w2v_cli.jit import helper
+With running totals, a wide window costs little more than a narrow one.
+"""
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.jit import helper
 from w2v_cli.training.engines.compiled.cbow_batches import Batches
-from w2v_cli.training.engines.compiled.simd import LANES, fma, load, prefetch, splat, store
-
-_AHEAD = 8
-"""Rows are fetched so many words before they are needed."""
+from w2v_cli.training.engines.compiled.simd import load_row, splat_row, store_row
+from w2v_cli.training.weights import SLICE, SLICE_STRIDE
 
 
 @helper
@@ -15,67 +18,50 @@ def average_contexts(v: Floats, batches: Batches, run: int, means: Floats, total
 
     Row i of `totals` becomes the sum of the first i covered words. Its row 0 stays zero.
     """
-    shards, rows, firsts, lasts = batches.windows
-    start, stop, low, high, _ = batches.runs[run]
-    _, shard_rows, width = v.shape
-    next_low = batches.runs[min(run + 1, len(batches.runs) - 1), 2]
+    _, words, firsts, lasts = batches.windows
+    start, stop, low, high = batches.runs[run]
+    total = splat_row(0)
     for at in range(low, high):
-        ahead = (
-            at + _AHEAD if at + _AHEAD < high else min(at + _AHEAD - high + next_low, len(rows) - 1)
-        )
-        word, total = (shards[at] * shard_rows + rows[at]) * width, (at - low) * width
-        coming = (shards[ahead] * shard_rows + rows[ahead]) * width
-        for column in range(0, width, LANES):
-            store(
-                totals,
-                total + width + column,
-                load(totals, total + column) + load(v, word + column),
-            )
-            prefetch(v, coming + column)
+        total = total + load_row(v, _row(words, at))
+        store_row(totals, at + 1 - low, total)
     for at in range(start, stop):
-        size = lasts[at] - firsts[at]
-        if size:
-            first, end = (firsts[at] - low) * width, (lasts[at] + 1 - low) * width
-            own, mean, share = (at - low) * width, batches.slots[at] * width, splat(1 / size)
-            coming = batches.slots[min(at + _AHEAD, stop - 1)] * width
-            for column in range(0, width, LANES):
-                prefetch(means, coming + column)
-                before = load(totals, own + column) - load(totals, first + column)
-                after = load(totals, end + column) - load(totals, own + width + column)
-                store(means, mean + column, (before + after) * share)
+        first, last = firsts[np.uintp(at)], lasts[np.uintp(at)]
+        if first < last:
+            window = load_row(totals, last + 1 - low) - load_row(totals, first - low)
+            share = splat_row(np.float32(1) / np.float32(last - first))
+            mean = (window - load_row(v, _row(words, at))) * share
+            store_row(means, batches.slots[np.uintp(at)], mean)
 
 
 @helper
-def sum_errors(errors: Floats, batches: Batches, run: int, sums: Floats, changes: Floats) -> None:
-    """Put into each covered word's row of `sums` the errors of all the windows that it is in.
+def spread_errors(v: Floats, batches: Batches, run: int, errors: Floats, changes: Floats) -> None:
+    """Add to each covered word the errors of all the windows that it is in.
 
     As in the C tool, it takes each error whole. Row i of `changes`, which starts and ends as zero,
     is what enters or leaves the running sum at covered word i.
     """
-    _, _, firsts, lasts = batches.windows
-    start, stop, low, high, covered = batches.runs[run]
-    width, next_start = errors.shape[1], batches.runs[min(run + 1, len(batches.runs) - 1), 0]
+    _, words, firsts, lasts = batches.windows
+    start, stop, low, high = batches.runs[run]
     for at in range(start, stop):
-        if firsts[at] < lasts[at]:
-            first, end = (firsts[at] - low) * width, (lasts[at] + 1 - low) * width
-            own, slot = (covered + at - low) * width, batches.slots[at] * width
-            ahead = at + _AHEAD if at + _AHEAD < stop else at + _AHEAD - stop + next_start
-            coming = batches.slots[min(ahead, len(firsts) - 1)] * width
-            for column in range(0, width, LANES):
-                error = load(errors, slot + column)
-                store(changes, first + column, load(changes, first + column) + error)
-                store(changes, end + column, load(changes, end + column) - error)
-                prefetch(errors, coming + column)
-                prefetch(sums, own + column)
+        first, last = firsts[np.uintp(at)], lasts[np.uintp(at)]
+        if first < last:
+            error = load_row(errors, batches.slots[np.uintp(at)])
+            store_row(changes, first - low, load_row(changes, first - low) + error)
+            store_row(changes, last + 1 - low, load_row(changes, last + 1 - low) - error)
+    total = splat_row(0)
     for at in range(low, high):
-        here, own = (at - low) * width, (covered + at - low) * width
+        word, total = _row(words, at), total + load_row(changes, at - low)
+        store_row(changes, at - low, splat_row(0))
+        moved = load_row(v, word) + total
         # A word is within its own window, but is no context of itself.
-        is_centre = start <= at < stop and firsts[at] < lasts[at]
-        slot, times = batches.slots[at] * width * is_centre, splat(-1 * is_centre)
-        for column in range(0, width, LANES):
-            total = load(changes, here + column)
-            store(sums, own + column, fma(times, load(errors, slot + column), total))
-            store(changes, here + width + column, load(changes, here + width + column) + total)
-            store(changes, here + column, splat(0))
-    for column in range(0, width, LANES):
-        store(changes, (high - low) * width + column, splat(0))
+        if start <= at < stop and firsts[np.uintp(at)] < lasts[np.uintp(at)]:
+            moved = moved - load_row(errors, batches.slots[np.uintp(at)])
+        store_row(v, word, moved)
+    store_row(changes, high - low, splat_row(0))
+
+
+@helper
+def _row(words: Ints, at: int) -> int:
+    """The number of a word's row of v, counting the rows of u that lie between."""
+    row: int = words[np.uintp(at)] * (SLICE_STRIDE // SLICE)
+    return row

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from w2v_cli.arrays import Floats, Ints
-from w2v_cli.jit import helper
+from w2v_cli.base.arrays import Array, Floats, Ints
+from w2v_cli.base.jit import helper
 
 
 @helper
@@ -36,11 +36,11 @@ def mixing_stride(count: int) -> int:
 
 
 @helper
-def draw_negatives(negatives: Ints, keep: Floats, alias: Ints, state: Any) -> None:
-    """Fill `negatives` with rows drawn from one shard's alias table."""
+def draw_negatives(negatives: Array, keep: Floats, alias: Ints, width: int, state: Any) -> None:
+    """Fill `negatives` with the starts of rows that are drawn from one shard's alias table."""
     for index in range(len(negatives)):
         state = advance(state)
         row = np.uintp(below(state, len(keep)))
         state = advance(state)
         own, other = np.int32(row), alias[row]
-        negatives[index] = own if below(state, 1 << 24) < keep[row] * (1 << 24) else other
+        negatives[index] = width * (own if below(state, 1 << 24) < keep[row] * (1 << 24) else other)

@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-from w2v_cli.arrays import Floats
-from w2v_cli.jit import helper
+from w2v_cli.base.arrays import Array, Floats
+from w2v_cli.base.jit import helper
 from w2v_cli.training.engines.compiled.simd import LANES, Vector, fma, load, splat
 
 Five: TypeAlias = tuple[Vector, Vector, Vector, Vector, Vector]
@@ -27,13 +27,14 @@ def load_five(array: Floats, offset: int) -> Five:
 
 
 @helper
-def splat_five(numbers: Floats, first: int, stride: int) -> Five:
+def gather_five(array: Floats, starts: Array, column: int) -> Five:
+    """One vector from each of five rows."""
     return (
-        splat(numbers[first]),
-        splat(numbers[first + stride]),
-        splat(numbers[first + 2 * stride]),
-        splat(numbers[first + 3 * stride]),
-        splat(numbers[first + 4 * stride]),
+        load(array, starts[0] + column),
+        load(array, starts[1] + column),
+        load(array, starts[2] + column),
+        load(array, starts[3] + column),
+        load(array, starts[4] + column),
     )
 
 
@@ -47,9 +48,3 @@ def fma_each(a: Vector, b: Five, c: Five) -> Five:
         fma(a, b[3], c[3]),
         fma(a, b[4], c[4]),
     )
-
-
-@helper
-def fma_all(a: Five, b: Five, c: Vector) -> Vector:
-    """Σ a[k] × b[k] + c."""
-    return fma(a[4], b[4], fma(a[3], b[3], fma(a[2], b[2], fma(a[1], b[1], fma(a[0], b[0], c)))))

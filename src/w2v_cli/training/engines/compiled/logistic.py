@@ -1,6 +1,6 @@
 """The sigmoid and the loss of a whole vector of scores, with no table and no call to `exp`."""
 
-from w2v_cli.jit import helper
+from w2v_cli.base.jit import helper
 from w2v_cli.training.engines.compiled.simd import Vector, fma, maximum, minimum, splat
 
 _SATURATED = 9.943

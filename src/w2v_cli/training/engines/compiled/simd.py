@@ -14,6 +14,8 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from w2v_cli.training.weights import SLICE
+
 _, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 LANES = 16 if "+avx512f" in _FEATURES else 8
 """One register with AVX-512 or AVX2, and two on ARM."""
@@ -27,12 +29,13 @@ Vector = Any
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(name=f"float32x{LANES}")
+    def __init__(self, lanes: int) -> None:
+        super().__init__(name=f"float32x{lanes}")
+        self.floats = ir.VectorType(ir.FloatType(), lanes)
 
 
-_vector = _VectorType()
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+_vector, _row = _VectorType(LANES), _VectorType(SLICE)
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.floats))
 
 
 def instruction(returns: Any, *casts: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -74,10 +77,10 @@ def _shuffle(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any
     return builder.shuffle_vector(first, second, picks)
 
 
-def _repeat(builder: Any, number: Any) -> Any:
-    empty = ir.Constant(ir.VectorType(number.type, LANES), ir.Undefined)
+def _repeat(builder: Any, number: Any, lanes: int = LANES) -> Any:
+    empty = ir.Constant(ir.VectorType(number.type, lanes), ir.Undefined)
     first = builder.insert_element(empty, number, _INT32(0))
-    return _shuffle(builder, first, first, [0] * LANES)
+    return _shuffle(builder, first, first, [0] * lanes)
 
 
 def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
@@ -95,6 +98,26 @@ def store(builder: Any, array: Any, offset: Any, vector: Any) -> None:
     builder.store(vector, _address(builder, array, offset), align=4)
 
 
+@instruction(_row, None, types.intp)
+def load_row(builder: Any, array: Any, index: Any) -> Any:
+    """A whole row of a slice of columns, by its number. It takes several registers."""
+    return builder.load(
+        builder.gep(_address(builder, array, index.type(0), _row.floats), [index]), align=4
+    )
+
+
+@instruction(types.none, None, types.intp, _row)
+def store_row(builder: Any, array: Any, index: Any, row: Any) -> None:
+    builder.store(
+        row, builder.gep(_address(builder, array, index.type(0), _row.floats), [index]), align=4
+    )
+
+
+@instruction(_row, types.float32)
+def splat_row(builder: Any, number: Any) -> Any:
+    return _repeat(builder, number, SLICE)
+
+
 @instruction(types.none, None, types.intp)
 def prefetch(builder: Any, array: Any, offset: Any) -> None:
     address = builder.bitcast(builder.gep(array, [offset]), cgutils.voidptr_t)
@@ -106,6 +129,11 @@ def prefetch(builder: Any, array: Any, offset: Any) -> None:
 def splat(builder: Any, number: Any) -> Any:
     """The number in every lane."""
     return _repeat(builder, number)
+
+
+@instruction(_vector, None, types.intp)
+def load_splat(builder: Any, array: Any, offset: Any) -> Any:
+    return _repeat(builder, builder.load(builder.gep(array, [offset])))
 
 
 @instruction(_vector, _vector, _vector, _vector)
@@ -144,7 +172,7 @@ def total(builder: Any, vector: Any) -> Any:
 
 @instruction(_vector, None, types.intp, types.int32)
 def unequal(builder: Any, array: Any, offset: Any, number: Any) -> Any:
-    """1 in each lane where an int32 array differs from the number, and 0 elsewhere."""
+    """1 in each lane where an array of 32-bit numbers differs from the number, and 0 elsewhere."""
     ints = ir.VectorType(_INT32, LANES)
     values = builder.bitcast(builder.load(_address(builder, array, offset), align=4), ints)
     return builder.uitofp(builder.icmp_signed("!=", values, _repeat(builder, number)), _FLOATS)
@@ -180,7 +208,9 @@ def sum_each(builder: Any, array: Any, offset: Any) -> Any:
 
 
 def _define_operator(operation: Any, name: str) -> None:
-    type_callable(operation)(lambda _: lambda a, b: _vector if a == b == _vector else None)
+    type_callable(operation)(
+        lambda _: lambda a, b: a if a == b and isinstance(a, _VectorType) else None
+    )
     lower_builtin(operation, _VectorType, _VectorType)(
         lambda context, builder, signature, arguments: getattr(builder, name)(*arguments)
     )

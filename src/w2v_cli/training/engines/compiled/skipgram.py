@@ -5,19 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Floats, Ints
-from w2v_cli.jit import helper, kernel
-from w2v_cli.training.engines.base import Tally
+from w2v_cli.base.arrays import Array, Floats, Ints
+from w2v_cli.base.jit import helper, kernel
+from w2v_cli.training.engines.base import Jobs, Tally
 from w2v_cli.training.engines.compiled.board import (
-    Jobs,
     block_tasks,
+    claim,
     end_task,
     new_board,
     take_task,
     work_until_finished,
 )
 from w2v_cli.training.engines.compiled.draws import below, mixing_stride
-from w2v_cli.training.engines.compiled.lessons import Scratch, draw_lesson, new_scratch
+from w2v_cli.training.engines.compiled.scratch import TILE, Scratch, new_scratch, prepare_steps
 from w2v_cli.training.engines.compiled.simd import prefetch
 from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.compiled.windows import Windows, draw_sample
@@ -36,6 +36,8 @@ class Buckets(NamedTuple):
     """The input row in the upper half of the bits and the output row in the lower."""
     starts: Ints
     counts: Ints
+    used: Ints
+    """How much of `pairs` is taken. Pieces claim room as they come, so the rest is untouched."""
 
 
 class Blocks(NamedTuple):
@@ -50,7 +52,7 @@ class Blocks(NamedTuple):
         return cls(seeds, np.ascontiguousarray(round.rates(shards)[step_of_blocks(shards)]))
 
 
-class SkipgramStage:
+class SkipgramTrainer:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
     def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
@@ -61,7 +63,7 @@ class SkipgramStage:
         plan, shards = round.plan, self._recipe.shards
         if len(self._buckets.starts) < round.piece_count:  # fresh pages are slow, so reuse them
             self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, self._noise)
-        self._buckets.counts[round.piece_count :] = 0
+        self._buckets.counts[:] = self._buckets.used[:] = 0
         self._blocks = Blocks.of(round, shards)
 
         def fill(index: int) -> None:
@@ -82,15 +84,14 @@ def new_buckets(pieces: int, room: int, noise: Noise) -> Buckets:
     """With `room` for so many pairs from each piece. Pairs take 32 bits if their rows allow."""
     shards, rows = noise.keep.shape
     pairs = np.empty(pieces * room, np.uint32 if rows <= 1 << 16 else np.uint64)
-    return Buckets(pairs, *np.zeros((2, pieces, shards, shards), np.int64))
+    starts, counts = np.zeros((2, pieces, shards, shards), np.int64)
+    return Buckets(pairs, starts, counts, np.zeros(1, np.int64))
 
 
 def fill_buckets(buckets: Buckets, piece: int, sample: Sample) -> None:
     """Sort one piece's pairs into their blocks."""
-    start = piece * (len(buckets.pairs) // len(buckets.starts))
     windows = Windows.of(sample, buckets.starts.shape[1])
-    buckets.counts[piece] = 0
-    _bucket(windows, buckets.pairs, start, buckets.starts[piece], buckets.counts[piece])
+    _bucket(windows, buckets.pairs, buckets.used, buckets.starts[piece], buckets.counts[piece])
 
 
 def block_jobs(
@@ -113,21 +114,25 @@ def block_jobs(
 
     def job() -> None:
         arguments = (v, u, buckets, blocks, noise, recipe.shards, recipe.neg, losses)
-        scratch = new_scratch(largest, recipe.neg, recipe.dim)
+        scratch = new_scratch(largest, recipe.neg, recipe.dim, int(noise.sharers.min()))
         work_until_finished(_train, board, tasks, *arguments, scratch)
 
     return [job] * min(threads, shards), losses
 
 
 @kernel
-def _bucket(windows: Windows, pairs: Array, start: int, starts: Ints, counts: Ints) -> None:
+def _bucket(windows: Windows, pairs: Array, used: Ints, starts: Ints, counts: Ints) -> None:
     """A counting sort. Unsigned indices spare Numba its tests of the sign."""
     shards, rows, firsts, lasts = windows
     for centre in range(len(rows)):
         tally = counts[np.uint32(shards[centre])]
         for place in range(firsts[centre], lasts[centre]):
             tally[np.uint32(shards[np.uintp(place + (place >= centre))])] += 1
-    end = start
+    size = 0
+    for p in range(len(counts)):
+        for q in range(len(counts)):
+            size += counts[p, q]
+    start = end = claim(used, size)
     for p in range(len(counts)):
         for q in range(len(counts)):
             end += counts[p, q]
@@ -159,20 +164,22 @@ def _train(
     losses: Floats,
     scratch: Scratch,
 ) -> int:
-    task = take_task(board, tasks)
+    task, width = take_task(board, tasks), v.shape[2]
     while task >= 0:
         p, q = tasks[task, 0], tasks[task, 1] - len(v)
         seed, rate = blocks.seeds[p, q], blocks.rates[p, q]
-        count = _gather_mixed(buckets, p, q, seed, scratch)
-        lesson = draw_lesson(count, count * all_shards**2, neg, rate, noise, q, seed, scratch)
-        losses[p, q] = train_pairs(v[p], u[q], v[p], count, lesson, scratch)
+        count = _gather_mixed(buckets, p, q, width, seed, scratch)
+        in_round, drawn = count * all_shards**2, scratch.negatives
+        tile = min(TILE, noise.sharers[q])
+        settings = prepare_steps(count, tile, in_round, neg, rate, noise, q, width, seed, drawn)
+        losses[p, q] = train_pairs(v[p], u[q], count, settings, scratch)
         end_task(board, tasks, task)
         task = take_task(board, tasks)
     return task
 
 
 @helper
-def _gather_mixed(buckets: Buckets, p: int, q: int, seed: Any, scratch: Scratch) -> int:
+def _gather_mixed(buckets: Buckets, p: int, q: int, width: int, seed: Any, scratch: Scratch) -> int:
     """Put a block's pairs into `scratch`, well mixed, and return their number."""
     count, half = 0, 4 * buckets.pairs.itemsize
     for piece in range(len(buckets.starts)):
@@ -183,7 +190,7 @@ def _gather_mixed(buckets: Buckets, p: int, q: int, seed: Any, scratch: Scratch)
     stride, place = mixing_stride(count), int(below(seed, count))
     for piece in range(len(buckets.starts)):
         for pair in buckets.pairs[buckets.starts[piece, p, q] :][: buckets.counts[piece, p, q]]:
-            scratch.inputs[np.uintp(place)] = np.int64(pair) >> half
-            scratch.outputs[np.uintp(place)] = np.int64(pair) & (1 << half) - 1
+            scratch.inputs[np.uintp(place)] = (np.int64(pair) >> half) * width
+            scratch.outputs[np.uintp(place)] = (np.int64(pair) & (1 << half) - 1) * width
             place += stride if place + stride < count else stride - count
     return count

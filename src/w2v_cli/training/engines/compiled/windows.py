@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.arrays import Array, Ints
-from w2v_cli.jit import kernel
+from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.jit import kernel
 from w2v_cli.training.sampling import Piece, Sample, Sampler, random_bits
 
 

@@ -1,1 +1,0 @@
-"""What can be learnt from finished vectors: projections, scores, drift and bias."""

@@ -1,1 +1,0 @@
-"""The functions behind `w2v_cli.__all__`, a module for each area."""

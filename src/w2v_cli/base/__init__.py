@@ -1,0 +1,1 @@
+"""What every other part may use: errors, options, threads and Numba."""

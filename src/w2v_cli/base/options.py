@@ -1,0 +1,205 @@
+"""An option's type, default, bounds and help, written once.
+
+Annotate a dataclass field or a command's parameter with `Option`, and the same declaration
+serves the flag, the YAML key and the Python argument:
+
+    dim: Annotated[int, Option("Length of each vector.", low=1)] = 100
+
+In a union, the first type is the flag's. The others are objects that a program may pass instead.
+"""
+
+import inspect
+import math
+import numbers
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, Union, dataclass_transform, get_args, get_origin
+
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag
+
+REQUIRED = inspect.Parameter.empty
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """What a type and a default leave unsaid."""
+
+    help: str
+    low: float | None = None
+    high: float | None = None
+    above: float | None = None
+    """A lower bound that is itself not allowed."""
+    none: str | None = None
+    """The word that stands for None, such as "auto" or "all"."""
+    flag: str | None = None
+    """The long flag and config key, where the Python name cannot be it."""
+    short: str | None = None
+    metavar: str | None = None
+    env: str | None = None
+    positional: bool = False
+    writes: bool = False
+    """The path is written to, and is therefore not one of the inputs."""
+    maybe_path: bool = False
+    """The string is a path if such a file exists, and otherwise a name."""
+    expert: bool = False
+    """Few people need it, so the help lists it last."""
+
+
+class Names(tuple[str, ...]):
+    """Files or names, from flags, a config or a lone string. A program's list may mean more."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One declared option: its name, type and default together with its `Option`."""
+
+    name: str
+    kind: Any
+    """bool, int, float, str, Path or a Literal of strings."""
+    many: type | None
+    """list or tuple, for an option that repeats."""
+    optional: bool
+    default: Any
+    option: Option
+    objects: tuple[type, ...] = ()
+    """What only a program can pass, such as a model in the place of its path."""
+
+    @property
+    def key(self) -> str:
+        return self.option.flag or self.name.replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        if self.option.positional:
+            return (self.option.metavar or self.name).upper().rstrip(".")
+        return flag[self.key.replace("-", "_")]
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return get_args(self.kind) if get_origin(self.kind) is Literal else ()
+
+    @property
+    def is_read(self) -> bool:
+        """Whether the value may name a file that the job reads."""
+        return self.option.maybe_path or (self.kind is Path and not self.option.writes)
+
+    def convert(self, value: Any) -> Any:
+        """The checked value, from a Python value or from text as a flag or a config has it."""
+        if self.optional and (
+            value is None or (isinstance(value, str) and value == self.option.none)
+        ):
+            return None
+        if self.many:
+            items = map(self._convert_one, value if _is_collection(value) else [value])
+            return Names(items) if self.option.maybe_path else self.many(items)
+        return self._convert_one(value)
+
+    def convert_argument(self, value: Any) -> Any:
+        """Like `convert`, but a collection that a program made does not become `Names`."""
+        if isinstance(value, self.objects):
+            return value
+        converted = self.convert(value)
+        is_programs = _is_collection(value) and not isinstance(value, Names)
+        return tuple(converted) if is_programs and isinstance(converted, Names) else converted
+
+    def _convert_one(self, value: Any) -> Any:
+        if self.kind in (int, float):
+            return self._number(value)
+        if self.kind is bool:
+            truth = _TRUTH.get(value.lower()) if isinstance(value, str) else value
+            if not isinstance(truth, bool):
+                raise self._wrong("true or false", value)
+            return truth
+        if not isinstance(value, str | os.PathLike):
+            raise self._wrong("a path" if self.kind is Path else "a single piece of text", value)
+        if self.choices and value not in self.choices:
+            raise self._wrong("one of " + ", ".join(self.choices), value)
+        if self.kind is Path and (value == "" or "\0" in str(value)):
+            raise self._wrong("a path", value)
+        if self.kind is Path:
+            return path_of(value)
+        text = os.fspath(value)
+        return str(path_of(text)) if self.option.maybe_path and text.startswith("~") else text
+
+    def _number(self, value: Any) -> float:
+        wanted = "a whole number" if self.kind is int else "a number"
+        if self.option.none:
+            wanted += f" or {self.option.none!r}"
+        if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+            raise self._wrong(wanted, value)
+        try:
+            number = float(value)
+        except (ValueError, OverflowError):
+            raise self._wrong(wanted, value) from None
+        if not math.isfinite(number) or (self.kind is int and not number.is_integer()):
+            raise self._wrong(wanted, value)
+        low, high, above = self.option.low, self.option.high, self.option.above
+        if low is not None and number < low:
+            raise self._wrong(f"at least {low:,}", value)
+        if above is not None and number <= above:
+            raise self._wrong(f"above {above:,}", value)
+        if high is not None and number > high:
+            raise self._wrong(f"at most {high:,}", value)
+        return int(number) if self.kind is int else number
+
+    def _wrong(self, wanted: str, value: Any) -> OptionError:
+        nested = isinstance(value, list | tuple | dict)
+        shown = f"a {type(value).__name__}" if nested else repr(value)[:60]
+        return OptionError(f"{self.label} must be {wanted}, not {shown}.")
+
+
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def path_of(given: str | os.PathLike[str]) -> Path:
+    """No shell has expanded the `~` of a path that comes from Python or from a config."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+_settings: dict[Callable[..., Any], tuple[Setting, ...]] = {}
+
+
+def settings_of(declaration: Callable[..., Any]) -> tuple[Setting, ...]:
+    """The `Option`s among a function's parameters or a dataclass's fields."""
+    if declaration not in _settings:  # options are checked for every query, so this is remembered
+        parameters = inspect.signature(declaration).parameters.values()
+        declared = (each for each in parameters if get_origin(each.annotation) is Annotated)
+        _settings[declaration] = tuple(map(_setting, declared))
+    return _settings[declaration]
+
+
+def _setting(parameter: inspect.Parameter) -> Setting:
+    kind, option = get_args(parameter.annotation)
+    members = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    optional = NoneType in members
+    kind, *objects = (each for each in members if each is not NoneType)
+    many = get_origin(kind) if get_origin(kind) in (list, tuple) else None
+    if many:
+        kind = get_args(kind)[0]
+    return Setting(parameter.name, kind, many, optional, parameter.default, option, tuple(objects))
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each subclass is a frozen dataclass. An instance has been converted and checked."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, frozen=True, kw_only=True)
+
+    def __post_init__(self) -> None:
+        for setting in settings_of(type(self)):
+            value = setting.convert_argument(getattr(self, setting.name))
+            object.__setattr__(self, setting.name, value)
+
+    @classmethod
+    def pick(cls, values: Mapping[str, Any], **more: Any) -> Self:
+        """An instance from those of the values that are its own."""
+        values = {**values, **more}
+        return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})

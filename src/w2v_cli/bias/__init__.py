@@ -1,0 +1,1 @@
+"""`bias`: measuring stereotypes in a model, and hiding a direction."""

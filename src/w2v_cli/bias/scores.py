@@ -1,0 +1,166 @@
+"""How near words are to each of two groups, model by model (Garg et al. 2018)."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.bias.score_changes import score_changes
+from w2v_cli.jobs.results import Rows, Shown, extended
+from w2v_cli.model.ranking import batches
+from w2v_cli.model.word_lists import NamedModel, known_to_all
+from w2v_cli.statistics.intervals import (
+    RESAMPLES,
+    bootstrap,
+    bootstrap_interval,
+    middle_95,
+    spearman,
+)
+from w2v_cli.statistics.noise import WordNoise, run_margin, scores_by_run
+from w2v_cli.statistics.word_groups import Estimate, Group, relative_norm_difference
+
+
+class WordScore(NamedTuple):
+    """The interval covers the choice of the groups' words, and the word's own noise."""
+
+    word: str
+    score: float
+    model: str
+    low: float
+    high: float
+    figure: float | None
+
+
+TestedScore = extended(WordScore, "TestedScore", "change p_value")
+"""Among models of several runs: the change from the first model, and its two-sided p-value."""
+
+
+class ModelScore(NamedTuple):
+    """A summary of the scores of the words that every model knows.
+
+    The mean's interval resamples those words and the groups' words, and covers any runs. That of
+    Pearson's correlation resamples only the scored words.
+    """
+
+    model: str
+    mean: float
+    low: float
+    high: float
+    words: int
+    pearson: float | None = None
+    pearson_low: float | None = None
+    pearson_high: float | None = None
+    spearman: float | None = None
+    compared: int | None = None
+
+
+class _Tables(NamedTuple):
+    words: list[WordScore]
+    """Each is a `TestedScore` if there are several models, all of several runs."""
+    models: list[ModelScore]
+
+
+class BiasScores(Shown, _Tables):
+    def _html(self) -> str:
+        return Rows(self.models)._html() + Rows(self.words)._html()
+
+
+def score_bias(
+    models: Sequence[NamedModel],
+    groups: Mapping[str, Sequence[str]],
+    words: Sequence[str],
+    figures: Mapping[str, float] | None,
+    seed: int,
+) -> BiasScores:
+    """Scores are negative nearer the first group, and positive nearer the second."""
+    models = [named.with_guesses(words, *groups.values()) for named in models]
+    groups = known_to_all(models, groups) if len(models) > 1 else groups
+    found = [named.find_all("words", words) for named in models]
+    common = [word for word in found[0] if all(word in rows for rows in found)]
+    if not common:
+        raise DataError("No word of 'words' is in every model, so they cannot be compared.")
+    if figures is not None:
+        _check_figures(common, figures)
+    scores = BiasScores([], [])
+    pairs = [_groups(named, groups, seed) for named in models]
+    for named, rows, pair in zip(models, found, pairs, strict=True):
+        known, means = _estimates(named, pair, rows, set(common))
+        scores.words.extend(
+            WordScore(word, value, named.name, low, high, (figures or {}).get(word))
+            for word, (value, low, high) in known.items()
+        )
+        values = {word: known[word].value for word in common}
+        by_run = scores_by_run(relative_norm_difference, [rows[word] for word in common], *pair)
+        # A run that lacks a word takes its score in the mean, so that all average the same words.
+        run_means = np.where(np.isnan(by_run), list(values.values()), by_run).mean(axis=1)
+        margin = run_margin(named.model, run_means)
+        scores.models.append(_summary(named.name, values, means, margin, figures))
+    if changes := score_changes(models, relative_norm_difference, pairs, found):
+        both = zip(scores.words, changes, strict=True)
+        tested = [TestedScore._make(row + change) for row, change in both]
+        return scores._replace(words=tested)
+    return scores
+
+
+def _groups(
+    named: NamedModel, groups: Mapping[str, Sequence[str]], seed: int
+) -> tuple[Group, Group]:
+    random = np.random.default_rng(seed)
+    a, b = (Group.of(named.model, rows, random) for rows in named.find_groups(groups))
+    return a, b
+
+
+def _estimates(
+    named: NamedModel, groups: tuple[Group, Group], words: Mapping[str, int], common: set[str]
+) -> tuple[dict[str, Estimate], Floats]:
+    """Each word's score, and the mean of the `common` ones under each resample of the groups."""
+    a, b = groups
+    noise = WordNoise.of(named, relative_norm_difference, a, b, list(words.values()))
+    estimates: dict[str, Estimate] = {}
+    means = np.zeros(RESAMPLES)
+    for batch in batches(list(words), RESAMPLES + len(a.rows) + len(b.rows)):
+        scores = relative_norm_difference([words[word] for word in batch], a, b)
+        for word, columns in zip(batch, scores, strict=True):
+            estimates[word] = noise.widen(Estimate.of(columns), words[word], bound=2)
+        means += scores[[word in common for word in batch], 1:].sum(axis=0) / len(common)
+    return estimates, means
+
+
+def _check_figures(words: Sequence[str], figures: Mapping[str, float]) -> None:
+    if missing := [word for word in words if word not in figures]:
+        log.warning(f"The table has no figure for {len(missing)} words: {', '.join(missing)}.")
+    values = [figures[word] for word in words if word in figures]
+    if len(values) < 3:
+        raise DataError(
+            f"A correlation needs 3 words with a score and a figure, not {len(values)}."
+        )
+    if len(set(values)) == 1:
+        raise DataError(f"Every word's figure is {values[0]:g}. Choose another {flag.column}.")
+
+
+def _summary(
+    name: str,
+    scores: Mapping[str, float],
+    by_groups: Floats,
+    margin: float | None,
+    figures: Mapping[str, float] | None,
+) -> ModelScore:
+    values = np.array(list(scores.values()))
+    # Other words in the groups would move all the scores together, so that error does not shrink
+    # in the mean. It is added to the error from the choice of the scored words.
+    resampled = by_groups + bootstrap(np.mean, values - values.mean())
+    estimate = Estimate(float(values.mean()), *middle_95(resampled)).widened(margin, bound=2)
+    mean = (name, *estimate, len(values))
+    if figures is None:
+        return ModelScore(*mean)
+    x, y = np.array([(score, figures[w]) for w, score in scores.items() if w in figures]).T
+    interval = bootstrap_interval(_pearson, x, y)
+    return ModelScore(*mean, _pearson(x, y), *interval, spearman(x, y), len(x))
+
+
+def _pearson(x: Floats, y: Floats) -> float:
+    return float(np.corrcoef(x, y)[0, 1]) if np.ptp(x) and np.ptp(y) else math.nan

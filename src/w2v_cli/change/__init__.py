@@ -1,0 +1,1 @@
+"""`drift`: how words differ between the models of periods or groups."""

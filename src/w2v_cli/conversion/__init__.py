@@ -1,0 +1,1 @@
+"""`convert`: from one format of vectors to another."""

@@ -1,0 +1,174 @@
+"""`convert`: vectors from one format to another."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import compress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import Option
+from w2v_cli.base.threads import usable_cores
+from w2v_cli.conversion.indexing import build_index
+from w2v_cli.conversion.model2vec import FILES, save_model2vec
+from w2v_cli.jobs.inputs import ModelLike, model_of
+from w2v_cli.jobs.job import check_outputs, job
+from w2v_cli.jobs.options import ModelEncoding, PathLike, Saving
+from w2v_cli.model.embedded import fingerprint
+from w2v_cli.model.formats.models import COLUMNS, NPZ, PROJECTOR, files_of, format_of, save_model
+from w2v_cli.model.index import faiss_library
+from w2v_cli.model.matrices import unit_rows
+from w2v_cli.model.model import Model
+from w2v_cli.model.quantised import Dtype, Quantised, with_dtype
+from w2v_cli.model.storage import Dense
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.item_names import read_names
+from w2v_cli.training.naming import NameOptions, with_names
+from w2v_cli.training.subwords import SubwordOptions, with_subwords
+from w2v_cli.vectors import WordVectors
+
+
+class ConvertOptions(ModelEncoding):
+    limit: Annotated[int | None, Option("Keep only the first N words.", low=1, none="all")] = None
+    header: Annotated[bool, Option("Start a text file with its size. GloVe's do not.")] = True
+    underscores: Annotated[bool, Option("Write _ for each space or tab in a word.")] = False
+    dtype: Annotated[
+        Dtype | None, Option("How an .npz holds each number. By default, as the model does.")
+    ] = None
+    vectors_only: Annotated[
+        bool,
+        Option("Leave out the output vectors, which --contexts and --next need, and single runs."),
+    ] = False
+    normalize: Annotated[
+        bool, Option("Scale the vectors to length 1, so that an inner product is a cosine.")
+    ] = False
+    index: Annotated[
+        bool, Option("Add an index, with which `similar` is approximate and fast.")
+    ] = False
+    layout: Annotated[
+        Literal["model2vec"] | None, Option("Write a folder that this library opens.")
+    ] = None
+
+
+@job(ConvertOptions, SubwordOptions, NameOptions)
+def convert(model: ModelLike, output: PathLike, **options: Any) -> WordVectors:
+    """Write a model in the format that the output's extension names. Returns what was written."""
+    settings, path = ConvertOptions.pick(options), Saving.pick({}, output=output).output
+    spelling, table = SubwordOptions.pick(options), NameOptions.pick(options).names
+    if path is None:
+        raise OptionError("Name the file to write.")
+    format = _checked_format(path, settings, spelling, [model, table])
+    names = read_names(table, settings.encoding) if table else None
+    converted = _converted(
+        model_of(model, settings.encoding, settings.limit), settings, spelling, names
+    )
+    if settings.layout:
+        save_model2vec(converted, path)
+    else:
+        save_model(converted, path, header=settings.header)
+    files = path if settings.layout else " and ".join(map(str, files_of(path)))
+    size = f"{len(converted.words):,} {converted.noun}s × {converted.dim:,}"
+    log.info(f"Wrote {size} to {files} ({format}).")
+    return WordVectors(converted)
+
+
+def _checked_format(
+    path: Path, settings: ConvertOptions, spelling: SubwordOptions, inputs: list[object]
+) -> str:
+    format = settings.layout or format_of(path, settings.header)
+    if format == NPZ and path.suffix.lower() != NPZ:
+        raise OptionError(
+            f"{path} names no format. End it in .npz, .bin, .vec, .txt, .tsv, .npy or .parquet."
+        )
+    if format != NPZ:
+        is_rounded = settings.dtype not in (None, "float32")
+        options = flag.subwords, flag.dtype(settings.dtype), flag.index
+        if asked := list(compress(options, (spelling.subwords, is_rounded, settings.index))):
+            raise OptionError(f"Only an .npz file can hold {asked[0]}, and {path} is not one.")
+        idle("dtype", "vectors_only", when="outside an .npz")
+    if format not in (NPZ, COLUMNS, PROJECTOR):
+        idle("names", when="outside an .npz, Parquet or .tsv")
+    if settings.index:
+        faiss_library()
+    if not settings.layout:
+        check_outputs(inputs, model=path)
+    elif path.is_dir():
+        for name in FILES:
+            check_outputs(inputs, table=path / name)
+    elif path.exists():
+        raise OptionError(f"{flag.layout} writes a folder, and {path} is a file.")
+    return format if settings.header else "GloVe"
+
+
+def _converted(
+    model: Model, settings: ConvertOptions, spelling: SubwordOptions, names: dict[str, str] | None
+) -> Model:
+    if spelling.subwords and model.noun == "document":
+        raise OptionError(
+            f"{flag.subwords} guesses words from their spelling, and these are documents."
+        )
+    if settings.underscores:
+        model = _with_underscores(model)
+    if settings.normalize:
+        model = _normalised(model)
+    if spelling.subwords and model.subwords and spelling.ngrams is None:
+        log.info("The model has subwords already, and keeps them.")
+    elif spelling.subwords:
+        model = with_subwords(model, spelling.lengths, usable_cores())
+    if names:
+        model = with_names(model, names)
+    if settings.vectors_only:
+        vocabulary = Vocabulary(model.words, model.vocabulary.counts)  # no rare words
+        model = replace(model, vocabulary=vocabulary, contexts=None, runs=None)
+    if settings.dtype:
+        model = _with_dtype(model, settings.dtype)
+    if settings.index:
+        model = replace(model, given_index=build_index(model))
+    elif model.given_index and not model.index:
+        log.warning(f"The vectors have changed, so the index is dropped. {flag.index} makes one.")
+    return model
+
+
+def _normalised(model: Model) -> Model:
+    """What needs the vectors' lengths is kept apart from them, or else dropped."""
+    vectors, contexts = model.storage.whole(flag.normalize), model.contexts
+    if contexts and contexts.inputs is None:
+        contexts = contexts._replace(inputs=vectors)
+    if model.documents:
+        log.warning(f"After {flag.normalize}, the model can no longer search its documents.")
+    units = Dense(unit_rows(vectors))
+    return replace(model, storage=units, contexts=contexts, documents=None, teacher=None)
+
+
+def _with_dtype(model: Model, dtype: Dtype) -> Model:
+    storage, subwords = with_dtype(model.storage, dtype), model.subwords
+    if isinstance(storage, Quantised) and storage is not model.storage:
+        earlier = model.storage.rounded_from if isinstance(model.storage, Quantised) else None
+        storage = replace(storage, rounded_from=earlier or fingerprint(model))
+    if dtype != "float32" and subwords and subwords.vectors.dtype != np.float16:
+        ngrams = subwords.vectors
+        if max(ngrams.max(initial=0), -ngrams.min(initial=0)) < np.finfo(np.float16).max:
+            subwords = replace(subwords, vectors=ngrams.astype(np.float16))
+    if dtype != "float32" and model.contexts:
+        log.info(f"The output vectors stay float32. {flag.vectors_only} leaves them out.")
+    if dtype == "int8" and model.runs:
+        log.info(f"The single runs stay float16. {flag.vectors_only} leaves them out.")
+    return replace(model, storage=storage, subwords=subwords)
+
+
+def _with_underscores(model: Model) -> Model:
+    words = [re.sub(r"[\s\0]", "_", word, flags=re.ASCII) for word in model.words]
+    word, times = Counter(words).most_common(1)[0]
+    if times > 1:
+        raise DataError(
+            f"With {flag.underscores}, two words would be {word!r}. Save as .npz instead."
+        )
+    if names := model.names:
+        spelt = dict(zip(model.words, words, strict=True))
+        names = replace(names, of={spelt.get(id, id): name for id, name in names.of.items()})
+    return replace(model, vocabulary=replace(model.vocabulary, words=words), names=names)

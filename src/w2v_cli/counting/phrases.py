@@ -1,0 +1,165 @@
+"""`phrases`: collocations, for the `phrases` option of the functions that read a corpus."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import Option, Options
+from w2v_cli.base.progress import Progress, report_progress
+from w2v_cli.jobs.inputs import CorpusLike, inputs_of
+from w2v_cli.jobs.job import check_outputs, job
+from w2v_cli.jobs.options import PathLike, Saving, Top
+from w2v_cli.jobs.results import Rows
+from w2v_cli.model.formats.extensions import warn_of_other_extension
+from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus, suited_to
+from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.text.choosing import rules_for
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.phrase_file import MAX_PHRASE_WORDS, Phrase, format_phrases, read_phrases
+
+_BLOCK = 1 << 20
+_PAIRS_PER_PASS = 1 << 23
+_MAX_PASSES = 16
+
+
+class PhraseOptions(Options):
+    threshold: Annotated[
+        float,
+        Option("The lowest normalised PMI: 0 is chance, and 1 is never apart.", low=-1, high=1),
+    ] = 0.5
+    top: Top = None
+
+
+@job(PhraseOptions, TextOptions, Saving)
+def phrases(
+    corpus: CorpusLike,
+    *,
+    output: PathLike | None = None,
+    **options: Any,
+) -> Rows[Phrase]:
+    """The corpus's collocations as `(phrase, score, count)`, best first: all, or the `top` ones.
+
+    `output` names a file to write them all to, which `train(corpus, phrases=output)` then joins.
+    """
+    text, own = TextOptions.pick(options), PhraseOptions.pick(options)
+    inputs, path = inputs_of(corpus), Saving.pick(options, output=output).output
+    check_outputs([inputs, text], table=path)
+    return Rows(_find(inputs, text, own, path)[: own.top])
+
+
+def _find(
+    inputs: Inputs,
+    text: TextOptions,
+    options: PhraseOptions,
+    output: Path | None,
+) -> list[Phrase]:
+    """The phrases of an earlier pass stay in the list, so that one file holds them all."""
+    idle("lemmas", "stem", when="here, since phrases are joined as they are written")
+    rules = rules_for(replace(suited_to(inputs, text), phrases=None, lemmas=None, stem=None))
+    earlier = read_phrases(text.phrases, rules) if text.phrases else []
+    with read_corpus(
+        inputs,
+        text,
+        rules=replace(rules, phrases=(*rules.phrases, *(row.phrase for row in earlier))),
+        default_min_count=default_min_count,
+        mark_gaps=True,
+    ) as corpus:
+        found = sorted([*earlier, *find_collocations(corpus, options.threshold)], key=_best_first)
+    # `a_b c` and `a b_c` are one phrase; its best row is kept.
+    rows = list({row.phrase: row for row in reversed(found)}.values())
+    rows.sort(key=_best_first)
+    if output:
+        with write_atomically(output) as file:
+            file.write(format_phrases(rows))
+        own = (".tsv", ".tab", ".txt")
+        warn_of_other_extension(output, own, "tab-separated text", "End it in .tsv.")
+    _summarise(len(rows) - len(earlier), len(earlier), corpus.min_count, options, output)
+    return rows
+
+
+def _best_first(row: Phrase) -> tuple[float, int, str]:
+    return math.inf if math.isnan(row.score) else -row.score, -(row.count or 0), row.phrase
+
+
+def _summarise(
+    new: int, earlier: int, min_count: int, options: PhraseOptions, output: Path | None
+) -> None:
+    limits = f"{flag.threshold(options.threshold)} and {flag.min_count(min_count)}"
+    if new:
+        log.info(f"Found {new:,} phrases at {limits}.")
+    else:
+        log.warning(f"No pair of words reaches {limits}. Lower either to find some.")
+    if output:
+        log.info(f"Wrote {output}" + (f", with the {earlier:,} given." if earlier else "."))
+
+
+def default_min_count(tokens: int) -> int:
+    """3 for a short text, 5 at a million, 11 at 17 million and 30 at a billion.
+
+    PMI flatters rare pairs, and a larger corpus repeats more of them by accident.
+    """
+    return max(3, round(float(tokens**0.25) / 6))
+
+
+def normalised_pmi(together: Ints, first: Ints, second: Ints, tokens: int) -> Floats:
+    """ln(p(a, b) / (p(a) p(b))) / −ln p(a, b), where each p is a count over `tokens`."""
+    surprise = np.log(tokens / together)
+    scores: Floats = (np.log(tokens / first) + np.log(tokens / second)) / surprise - 1
+    return scores
+
+
+def find_collocations(corpus: Corpus, threshold: float) -> Iterator[Phrase]:
+    """The pairs that reach the threshold and the corpus's minimum count, in no useful order.
+
+    Read the corpus with `mark_gaps`, or words on either side of a dropped one would be a pair.
+    """
+    words, counts = corpus.vocabulary.words, corpus.vocabulary.counts
+    report_progress(Progress("Counting pairs", 0, corpus.tokens_kept))
+    for low, high in pairwise(_pass_bounds(counts)):
+        pairs, together = _frequent(_sorted_pairs(corpus, low, high), corpus.min_count)
+        first, second = pairs >> 32, pairs & 0xFFFFFFFF
+        scores = normalised_pmi(together, counts[first], counts[second], corpus.tokens_read)
+        scores = scores.round(6)  # as the file has them, so that what looks like a tie is one
+        good = scores >= threshold
+        columns = (column[good].tolist() for column in (first, second, scores, together))
+        for a, b, score, count in zip(*columns, strict=True):
+            if (phrase := f"{words[a]}_{words[b]}").count("_") < MAX_PHRASE_WORDS:
+                yield Phrase(phrase, score, count)
+        report_progress(Progress("Counting pairs", int(counts[:high].sum()), corpus.tokens_kept))
+
+
+def _pass_bounds(counts: Ints) -> list[int]:
+    """Ranges of first words. Taking one range a pass keeps the counts exact in little memory."""
+    before = np.cumsum(counts) - counts
+    size = max(_PAIRS_PER_PASS, int(counts.sum()) // _MAX_PASSES)
+    return [*np.unique(before // size, return_index=True)[1].tolist(), len(counts)]
+
+
+def _sorted_pairs(corpus: Corpus, low: int, high: int) -> Ints:
+    """`first << 32 | second` for each pair of neighbours whose first word is in the range."""
+    pairs, filled = np.empty(corpus.vocabulary.counts[low:high].sum(), np.int64), 0
+    for start in range(0, corpus.ids.size, _BLOCK):
+        ids = corpus.ids.read(start, start + _BLOCK + 1)
+        first, second = ids[:-1], ids[1:]
+        at = np.flatnonzero((first >= low) & (first < high) & (second >= 0))
+        pairs[filled : filled + len(at)] = first.take(at).astype(np.int64) << 32 | second.take(at)
+        filled += len(at)
+    pairs[:filled].sort()
+    return pairs[:filled]
+
+
+def _frequent(ordered: Ints, min_count: int) -> tuple[Ints, Ints]:
+    """The values that occur `min_count` times or more, and their counts."""
+    ahead = ordered[min_count - 1 :]
+    wanted = ordered[: len(ahead)] == ahead
+    wanted[1:] &= ordered[1 : len(ahead)] != ordered[: max(0, len(ahead) - 1)]
+    starts = np.flatnonzero(wanted)
+    return ordered[starts], np.searchsorted(ordered, ordered[starts], side="right") - starts

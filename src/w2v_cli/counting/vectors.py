@@ -1,0 +1,91 @@
+"""`tfidf` and `ppmi`: vectors made by counting."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import as_flags, flag, log
+from w2v_cli.base.options import settings_of
+from w2v_cli.counting.counts import Counts, count_in_documents, count_in_windows
+from w2v_cli.counting.listings import PpmiView, TfidfView
+from w2v_cli.counting.options import PpmiOptions, TfidfOptions
+from w2v_cli.counting.ppmi import ppmi_model
+from w2v_cli.counting.stages import WeightedCounts
+from w2v_cli.counting.svd import reduce_if_asked
+from w2v_cli.counting.table import read_counts
+from w2v_cli.counting.tfidf import tfidf_model
+from w2v_cli.jobs.inputs import CorpusLike, inputs_of
+from w2v_cli.jobs.job import check_outputs, job
+from w2v_cli.jobs.options import Saving
+from w2v_cli.model.formats.models import save_model
+from w2v_cli.reading.corpus.reading import Inputs, read_corpus
+from w2v_cli.reading.text.choosing import rules_for
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.vectors import WordVectors
+
+
+@job(TfidfOptions, TfidfView, TextOptions, Saving)
+def tfidf(
+    corpus: CorpusLike | None = None,
+    **options: Any,
+) -> WordVectors:
+    """Words as vectors over documents: an index for `search`, and each document's keywords.
+
+    With a keyword that shapes the listing, such as `top`, the model's `listing()` has its rows.
+    """
+    return _count(corpus, options, TfidfOptions.pick(options), TfidfView.pick(options))
+
+
+@job(PpmiOptions, PpmiView, TextOptions, Saving)
+def ppmi(
+    corpus: CorpusLike | None = None,
+    **options: Any,
+) -> WordVectors:
+    """Words as vectors over their neighbours, and their collocations.
+
+    With a keyword that shapes the listing, such as `words`, the model's `listing()` has its rows.
+    """
+    return _count(corpus, options, PpmiOptions.pick(options), PpmiView.pick(options))
+
+
+def _count(
+    corpus: CorpusLike | None,
+    options: Mapping[str, Any],
+    own: TfidfOptions | PpmiOptions,
+    view: TfidfView | PpmiView,
+) -> WordVectors:
+    text, output = TextOptions.pick(options), Saving.pick(options).output
+    inputs = () if corpus is None else inputs_of(corpus)
+    check_outputs([inputs, text, own], model=output, plot=view.plot, dense=own.svd is not None)
+    counts = _counts(inputs, text, own)
+    sparse = tfidf_model(counts, own) if isinstance(own, TfidfOptions) else ppmi_model(counts, own)
+    weighed = WeightedCounts(sparse, counts, own)
+    listing = partial(view.listing, weighed)
+    listing()  # so that an unknown word is refused before the SVD, and nothing is saved
+    view.draw(weighed)
+    model = reduce_if_asked(sparse, own)
+    log.info(f"Weighed with {as_flags(model.facts.options)}")
+    if output:
+        save_model(model, output)
+        cells = "" if own.svd else f", with {model.storage.matrix.nnz:,} cells above 0"
+        log.info(f"Wrote {output}: {len(model.words):,} words × {model.dim:,}{cells}.")
+    # A listing holds on to the counts, which can be many times the size of the model.
+    is_asked = any(setting.name in options for setting in settings_of(type(view)))
+    return WordVectors(model, listing if is_asked else None)
+
+
+def _counts(inputs: Inputs, text: TextOptions, options: TfidfOptions | PpmiOptions) -> Counts:
+    if bool(inputs) == bool(options.counts):
+        raise OptionError(f"Give either a corpus or a table of {flag.counts}.")
+    if options.counts:
+        return read_counts(options.counts, text, rules_for(text))
+    if isinstance(options, PpmiOptions):
+        with read_corpus(inputs, text, default_min_count=_min_count) as corpus:
+            return count_in_windows(corpus, text, options.window)
+    with read_corpus(inputs, text, by_document=True) as corpus:
+        return count_in_documents(corpus, text)
+
+
+def _min_count(tokens: int) -> int:
+    return 1 if tokens < 10_000 else 2 if tokens < 100_000 else 5

@@ -1,1 +1,0 @@
-"""Benchmarks, word lists and outside figures."""

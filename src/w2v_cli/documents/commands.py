@@ -1,0 +1,133 @@
+"""The commands `embed`, `search` and `score`."""
+
+import re
+import sys
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from w2v_cli.base.messages import printable
+from w2v_cli.base.options import Option
+from w2v_cli.cli import console
+from w2v_cli.cli.arguments import DEFAULT_MODEL, FORMATS, CorpusPaths, ModelPath, OutputFormat
+from w2v_cli.cli.batch import reporting_failures
+from w2v_cli.cli.output import Format, emit
+from w2v_cli.documents.embed import embed
+from w2v_cli.documents.judging import RankingScore
+from w2v_cli.documents.score import score, score_rows
+from w2v_cli.documents.search import Hit, QuotedHit, hits, search
+from w2v_cli.jobs.registry import command
+
+
+@command("embed", calls=embed, common="model output column id-column documents whiten")
+def run_embed(
+    corpus: CorpusPaths,
+    model: ModelPath = DEFAULT_MODEL,
+    output: Annotated[
+        Path, Option("The file to write. An .npy gets the bare matrix.", short="-o", writes=True)
+    ] = Path("documents.npz"),
+    **options: Any,
+) -> None:
+    """Give each document a vector, to classify or compare.
+
+    The text is read as the model's corpus was. The result is a model whose words are the
+    documents' names, and serves `similar`, `pca`, `convert` and `search --in`.
+
+    The sif weight is 0.001 / (0.001 + p), where p is the word's share of the model's corpus (Arora
+    et al. 2017), and the words are first whitened (Yokoi et al. 2024). Where a model has no counts,
+    p is estimated from the word's rank. A repeated name `a` is saved as `a#2`.
+
+    Examples:
+      w2v embed articles/
+      w2v embed reviews.csv --id-column title --whiten
+      w2v embed reviews.csv -m model.npz -o features.npy
+    """
+    with console.show_progress():
+        embed(model, corpus, output=output, **options)
+
+
+@command("search", calls=search, common="model top like in snippets queries qrels format")
+def run_search(
+    query: Annotated[
+        str | None, Option("The words to look for, in quotes.", positional=True, metavar="QUERY")
+    ] = None,
+    model: Annotated[
+        Path, Option("A model from `tfidf`; or word vectors, with --in.", short="-m")
+    ] = Path("tfidf.npz"),
+    within: Annotated[
+        tuple[Path, ...],
+        Option(
+            "What `embed` saved; or text, ranked by its words' centroids.",
+            flag="in",
+            metavar="CORPUS",
+        ),
+    ] = (),
+    format: Annotated[
+        Literal[Format, "trec"] | None,
+        Option(f"{FORMATS}, latex or trec.", none="auto", metavar="NAME"),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Find documents by a query, or by likeness to another.
+
+    The query is read as the model's corpus was. The options for reading text apply to --in
+    and --snippets.
+
+    The score is a cosine; for a query on a BM25 index without --svd, it is the sum of its words'
+    weights. Documents that score 0 are listed only with `-n all`. --queries may also be a table
+    with the columns id and query.
+
+    Examples:
+      w2v search "a fool in the forest"
+      w2v search '"to be or not" question' --snippets plays/
+      w2v search --like hamlet.txt                         # similar documents
+      w2v search "royal wedding" -m model.npz --in news/   # by meaning
+      w2v search --queries queries.tsv --qrels qrels.txt
+    """
+    with reporting_failures() as on_error:
+        is_batch = options["queries"] or len(options["like"] or ()) > 1
+        with console.show_progress():
+            rows = hits(model, query, within or None, on_error if is_batch else None, **options)
+        if options["qrels"]:
+            emit(RankingScore._fields, rows, None if format == "trec" else format)
+        elif format == "trec":
+            _print_trec(rows if query is None else (hit._replace(query="1") for hit in rows))
+        else:
+            emit((QuotedHit if options["snippets"] else Hit)._fields, rows, format)
+
+
+def _print_trec(rows: Iterable[Hit | QuotedHit]) -> None:
+    for query, ranking in groupby(rows, lambda hit: _field(hit.query)):
+        for rank, hit in enumerate(ranking, 1):
+            sys.stdout.write(f"{query} Q0 {_field(hit.document)} {rank} {hit.score:z.8f} w2v\n")
+
+
+def _field(name: str) -> str:
+    """Scorers split at white space, so that is written as in a URL."""
+    return printable(re.sub(r"\s", lambda space: quote(space[0]), name)) or "-"
+
+
+@command("score", calls=score, common="model toward away keep metadata by bin drivers plot format")
+def run_score(
+    corpus: CorpusPaths,
+    model: ModelPath = DEFAULT_MODEL,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
+    """Score documents on an axis made from a few words.
+
+    A word's score is 100 times its squared cosine with the axis, with the cosine's sign. A
+    document's is the mean of its words', in which frequent words weigh less. It does not depend on
+    the other documents. `tokens` counts the words that the model knows. A group's interval is
+    Student's, with its documents as independent observations.
+
+    Examples:
+      w2v score speeches/ --toward war,force,weapons --away peace,treaty
+      w2v score reviews.csv --toward sentiment --keep stars --format csv
+      w2v score posts.csv --toward goal,team --by year --plot sport.png
+    """
+    with console.show_progress():
+        columns, rows = score_rows(model, corpus, **options)
+    emit(columns, rows, format)

@@ -1,0 +1,85 @@
+"""A corpus as a model reads it, with the columns that describe its documents."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.idle import idle, used
+from w2v_cli.base.messages import flag, log
+from w2v_cli.documents.embedding import KnownWords
+from w2v_cli.documents.texts import Texts, rules_of
+from w2v_cli.model.model import Model
+from w2v_cli.passages.line_ends import with_whole_paragraphs
+from w2v_cli.reading.corpus.groups import Groups, groups_of
+from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.text.options import TextOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    inputs: Inputs
+    text: TextOptions
+    columns: Mapping[str, str]
+    """Each with the flag that asks for it. With the two above, they read the same again."""
+    corpus: Corpus
+    model: Model
+    words: KnownWords
+    groups: Groups | None
+
+    def word(self, place: int) -> str:
+        """The known word at this place."""
+        return self.model.words[int(self.words.rows[place])]
+
+    def warn_of_parts(self, remedy: str) -> None:
+        """Before documents are counted as independent."""
+        if self.text.documents in ("lines", "paragraphs"):
+            log.warning(
+                f"The {self.text.documents} of one text are alike but count as independent, so "
+                f"the result looks surer than it is. {remedy}"
+            )
+
+    def cells(self, column: str) -> list[str]:
+        return _cells(self.corpus, self.columns, column)
+
+
+@contextmanager
+def read_described(
+    model: Model,
+    inputs: Inputs,
+    text: TextOptions,
+    by: str | None,
+    others: Mapping[str, str],
+    windows: bool = True,
+) -> Iterator[Described]:
+    """`--bin` serves `by` if there is one, and otherwise `--group-by`."""
+    if model.is_sparse:
+        model.storage.whole("Giving each use a vector")  # which refuses, and says what to do
+    idle("min_count", "max_vocab", when="here, where the model decides which words count")
+    columns, bin = {**others, **({by: flag.by} if by else {})}, text.bin
+    if by:
+        used("bin")
+    elif not text.group_by:
+        idle("bin", when=f"without {flag.by} or {flag.group_by}")
+    text = replace(text, min_count=1, max_vocab=None, bin=None if by else bin)
+    if not isinstance(inputs, TokenLists):
+        text = with_whole_paragraphs(inputs, text)
+    rules = rules_of(model, text)
+    with read_corpus(
+        inputs, text, rules=rules, by_document=True, windows=windows, columns=columns
+    ) as corpus:
+        # Guessing every rare word from its spelling would take far longer than reading.
+        words = KnownWords.of(replace(model, subwords=None), Texts.of(corpus))
+        if not len(words.rows):
+            raise DataError("The model knows no word of these documents. Is it the right model?")
+        groups = groups_of(_cells(corpus, columns, by), by, bin) if by else None
+        if groups:
+            groups.warn_of_no_value(flag.by)
+            groups.warn_of_odd_value()
+        yield Described(inputs, text, columns, corpus, model, words, groups)
+
+
+def _cells(corpus: Corpus, columns: Mapping[str, str], column: str) -> list[str]:
+    place = list(columns).index(column)
+    return [cells[place] for cells in corpus.document_cells]

@@ -1,0 +1,1 @@
+"""`eval`: reading benchmarks, and scoring models on them."""

@@ -1,0 +1,1 @@
+"""The kinds of benchmark file, and their readers."""

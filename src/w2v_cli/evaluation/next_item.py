@@ -1,0 +1,102 @@
+"""`eval --next-item`: is a group's last item among the ten that the one before it suggests?"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import as_flags, flag, log
+from w2v_cli.evaluation.scores import Score
+from w2v_cli.model.histories import fade_of, predicts, recommendations
+from w2v_cli.model.model import Model
+from w2v_cli.model.neighbours import Query, by_cosine, by_prediction, rank
+from w2v_cli.model.ranking import best
+from w2v_cli.model.word_lists import NamedModel
+from w2v_cli.reading.corpus.items import last_two
+from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.statistics.intervals import proportion_interval
+
+_TOP = 10
+
+
+def score_next_item(
+    models: Sequence[NamedModel], name: str, events: Corpus, text: TextOptions
+) -> list[Score]:
+    """A group counts only if every model has both its items."""
+    ends, items = last_two(events.ids.blocks()), events.vocabulary.words
+    pairs = ends[ends[:, 0] >= 0]
+    if not len(pairs):
+        raise DataError(f"No group in {name} has two items. Name the groups with {flag.group_by}.")
+    is_known = np.array(
+        [all(each.model.find(item) is not None for each in models) for item in items]
+    )
+    covered = pairs[is_known[pairs].all(axis=1)]
+    if len(covered) < len(pairs) / 2:
+        log.warning(f"{name}: only {len(covered):,} of {len(pairs):,} groups are covered.")
+    earlier_counts = events.vocabulary.counts - np.bincount(ends[:, 1], minlength=len(items))
+    popular = np.isin(covered[:, 1], best(earlier_counts.astype(float), _TOP))
+
+    def score(section: str, model: str, hits: Array) -> Score:
+        share = float(hits.mean()) if len(hits) else np.nan
+        interval = proportion_interval(int(hits.sum()), len(hits))
+        return Score(name, section, f"hit@{_TOP}", share, len(hits), len(pairs), *interval, model)
+
+    for each in models:
+        _warn_of_leaks(each, text, events.tokens_read - len(ends))
+    return [
+        *(score("all", each.name, _hits(each.model, items, covered)) for each in models),
+        *(score("popular", each.name, popular) for each in models),
+        *(
+            score("history", each.name, _history_hits(each.model, events, is_known))
+            for each in models
+        ),
+    ]
+
+
+def _hits(model: Model, items: list[str], pairs: Ints) -> Array:
+    if not predicts(model):
+        log.info("A model that gives no probabilities is ranked by cosine, as in plain `similar`.")
+    asked = np.unique(pairs[:, 0]).tolist()
+    queries = [Query((model.row(items[item]),)) for item in asked]
+    rankings = rank(model, queries, _TOP, by_prediction if predicts(model) else by_cosine)
+    offered = {item: dict(ranking) for item, ranking in zip(asked, rankings, strict=True)}
+    wanted = ((before, model.word(model.row(items[last]))) for before, last in pairs.tolist())
+    return np.array([last in offered[before] for before, last in wanted], bool)
+
+
+def _history_hits(model: Model, events: Corpus, is_known: Array) -> Array:
+    """Of `recommend`, from all of a covered group's earlier items."""
+    found = map(model.find, events.vocabulary.words)
+    rows, hits = np.array([-1 if row is None else row for row in found]), []
+    for groups in _groups(events):
+        covered = [rows[ids] for ids in groups if len(ids) > 1 and is_known[ids[-2:]].all()]
+        histories = [each[:-1][each[:-1] >= 0] for each in covered]
+        offered = recommendations(model, histories, _TOP, fade_of(model))
+        hits += [each[-1] in dict(some) for each, some in zip(covered, offered, strict=True)]
+    return np.array(hits, bool)
+
+
+def _groups(events: Corpus) -> Iterator[list[Ints]]:
+    """Those that end in each block."""
+    held: Ints = np.empty(0, np.int32)
+    for block in events.ids.blocks():
+        ids = np.concatenate([held, block])
+        *groups, held = np.split(ids, np.flatnonzero(ids < 0) + 1)
+        yield [group[:-1] for group in groups]
+
+
+def _warn_of_leaks(named: NamedModel, text: TextOptions, events_left: int) -> None:
+    facts = named.model.facts
+    then = {name: facts.options.get(name) for name in ("group_by", "order_by")}
+    now = {"group_by": text.group_by, "order_by": text.order_by}
+    if not facts.options.get("hold_out_last"):
+        cause = f"was not trained with {flag.hold_out_last}"
+    elif str(then).lower() != str(now).lower():
+        cause = f"held out the last items by other rules ({as_flags(then) or 'no groups'})"
+    elif facts.tokens != events_left:
+        cause = "was trained on other events than these"
+    else:
+        return
+    log.warning(f"{named.name} {cause}. If it has seen the answers, its score is too high.")

@@ -1,0 +1,1 @@
+"""`explain`: the steps of training, laid out for a student."""

@@ -1,0 +1,111 @@
+"""The page's data, as data.js reads it. Arrays of numbers are little-endian bytes in base64."""
+
+import base64
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from w2v_cli.base.arrays import Array, Floats
+from w2v_cli.explorer.atlas import NEIGHBOURS, Atlas, Neighbourhood
+from w2v_cli.explorer.examples import Example
+from w2v_cli.explorer.page import as_json
+from w2v_cli.figures.palette import COLORS
+from w2v_cli.model.model import Model
+from w2v_cli.reading.corpus.vocabulary import checksums
+
+_UNIT = 2**15 - 1
+"""Stands for 1 in a vector of 16-bit numbers."""
+_NAMING_WORDS, _TYPICAL_SHARE = 3, 0.3
+_USUAL_BYTES = 9_000_000
+"""Words are carried only up to this size, so that the page can still go by e-mail."""
+_MOST_ABSENT = 100_000
+
+
+def passage_contents(passages: Sequence[Sequence[Example]] | None) -> dict[str, Any]:
+    """Many have one source, so each holds only its number."""
+    sources: dict[str, int] = {}
+    numbered = [
+        [(sources.setdefault(each.source, len(sources)), *each[1:]) for each in examples]
+        for examples in passages or []
+    ]
+    return {"passages": numbered or None, "sources": list(sources)}
+
+
+def words_that_fit(models: Sequence[Model], texts: object) -> int:
+    """How many a page of the usual size can hold, beside these passages and names."""
+    numbers = 2 * models[-1].dim + 10 + NEIGHBOURS * sum(7 if m.runs else 6 for m in models)
+    absent = 4 * min(_MOST_ABSENT, sum(len(model.words) for model in models))
+    spent = len(as_json(texts).encode(errors="replace")) + absent * 4 // 3
+    return (_USUAL_BYTES - spent) // (numbers * 4 // 3 + 16)  # base64, and the word itself
+
+
+def absent_words(models: Sequence[Model], held: Sequence[str]) -> dict[str, Any]:
+    """The models' other words. Checksums are smaller, and do not show those that were left off."""
+    on_page = set(held)
+    others = (word for model in models for word in model.words if word not in on_page)
+    sums = list(checksums(islice(others, _MOST_ABSENT + 1)))
+    # The page cannot tell that "economy" is the model's "economi".
+    reduces = any(model.rules.stem or model.rules.lemmas for model in models)
+    knows_all = len(sums) <= _MOST_ABSENT and not reduces
+    return {"absent": _packed(np.unique(sums), "<u4"), "knowsAll": knows_all}
+
+
+def atlas_contents(atlas: Atlas) -> dict[str, Any]:
+    low, high = atlas.points.min(axis=0), atlas.points.max(axis=0)
+    points = (atlas.points - (low + high) / 2) / ((high - low).max() or 1)
+    members = atlas.clustering.members()
+    # A cluster is named by the most frequent of its typical words.
+    names = [
+        np.sort(atlas.mapped[each[: max(_NAMING_WORDS, int(_TYPICAL_SHARE * len(each)))]])
+        for each in members
+    ]
+    colors = _colors(np.array([np.median(points[each], axis=0) for each in members]))
+    tightness = [atlas.clustering.scores[each].mean() * (len(each) > 2) for each in members]
+    by_place, clusters = np.zeros((atlas.drawn, 2)), np.full(atlas.drawn, -1)
+    by_place[atlas.mapped], clusters[atlas.mapped] = points, atlas.clustering.labels
+    return {
+        "words": atlas.words,
+        "first": int(names[_worth_opening_on(atlas, names, tightness)][0]),
+        "points": _packed(by_place, "<f4"),
+        "vectors": _packed(np.round(atlas.vectors * _UNIT), "<i2"),
+        "clusterOf": _packed(clusters, "<i2"),
+        "clusters": [
+            {"color": color, "names": each[:_NAMING_WORDS].tolist()}
+            for color, each in zip(colors, names, strict=True)
+        ],
+        "models": list(map(_model, atlas.neighbourhoods)),
+    }
+
+
+def _worth_opening_on(atlas: Atlas, names: list[Array], tightness: list[float]) -> int:
+    """The tightest cluster. But numbers make tight ones, and say little."""
+    wordy = [all(atlas.words[at].isalpha() for at in each[:_NAMING_WORDS]) for each in names]
+    return max(range(len(names)), key=lambda cluster: (wordy[cluster], tightness[cluster]))
+
+
+def _model(model: Neighbourhood) -> dict[str, Any]:
+    return {
+        "name": model.name,
+        "counts": model.counts.tolist() if model.counts.any() else None,
+        "neighbours": _packed(model.neighbours + 1, "<u2"),
+        "scores": _packed(model.scores, "<f4"),
+        "runs": model.runs,
+        "agreement": _packed(100 * model.votes / model.runs + 0.5, "u1") if model.runs else "",
+    }
+
+
+def _colors(centres: Floats) -> list[int]:
+    """There are more clusters than colours, so each takes the one that is farthest away so far."""
+    colors: list[int] = []
+    for centre in centres:
+        nearest = np.full(len(COLORS), np.inf)
+        distances = np.hypot(*(centres[: len(colors)] - centre).T)
+        np.minimum.at(nearest, np.array(colors, int), distances)
+        colors.append(int(nearest.argmax()))
+    return colors
+
+
+def _packed(array: Array, kind: str) -> str:
+    return base64.b64encode(array.astype(kind).tobytes()).decode()

@@ -1,0 +1,137 @@
+"""`explore`: one page that works offline."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+from typing import Annotated, Any
+
+import numpy as np
+
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.idle import idle, names_in
+from w2v_cli.base.memory import size_of
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import Option, Options
+from w2v_cli.base.threads import single_threaded
+from w2v_cli.change.periods import with_own_counts
+from w2v_cli.explorer.atlas import make_atlas
+from w2v_cli.explorer.changes import changes_among
+from w2v_cli.explorer.choosing import choose_words, included_words
+from w2v_cli.explorer.contents import absent_words, atlas_contents, passage_contents, words_that_fit
+from w2v_cli.explorer.page import page_bytes
+from w2v_cli.explorer.page_path import PagePath
+from w2v_cli.explorer.texts import names_of, passages_of
+from w2v_cli.jobs.chosen_words import stopped_rows
+from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, opened, with_names
+from w2v_cli.jobs.job import check_outputs, job
+from w2v_cli.jobs.options import PathLike, Saving
+from w2v_cli.model.word_lists import NamedModel
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.text.options import TextOptions
+
+MAX_MODELS = 20
+_LARGE_PAGE = 10_000_000
+
+
+class ExploreOptions(Options):
+    frequent: Annotated[
+        int | None,
+        Option(
+            "Hold this many of the most frequent words. Auto draws up to 10,000, and carries "
+            "more to look up.",
+            low=3,
+            none="auto",
+        ),
+    ] = None
+    include: Annotated[
+        tuple[str, ...],
+        Option(
+            "Also hold these words, or this file's, however rare. May repeat.",
+            metavar="A,B",
+            maybe_path=True,
+        ),
+    ] = ()
+    names: Annotated[
+        Path | None,
+        Option("Show the items' names, from a table of ids and names.", metavar="TABLE"),
+    ] = None
+    title: Annotated[str | None, Option("The page's heading.")] = None
+
+
+@job(ExploreOptions, TextOptions)
+def explore(
+    models: ModelsLike,
+    output: PathLike,
+    *,
+    corpus: CorpusLike | None = None,
+    **options: Any,
+) -> Path:
+    """Write a page on which to wander through a model, or compare several. Returns its path.
+
+    With a `corpus`, the page also holds a few passages of it for each word.
+    """
+    settings, text = ExploreOptions.pick(options), TextOptions.pick(options)
+    path = Saving.pick({}, output=output).output
+    if path is None or path.suffix.lower() not in (".html", ".htm"):
+        raise OptionError(f"The page {path} must end in .html.")
+    given, inputs = with_names(models), () if corpus is None else inputs_of(corpus)
+    if isinstance(inputs, TokenLists):
+        raise OptionError(
+            f"Token lists have no passages to quote. Give {flag.corpus} the corpus's files."
+        )
+    if len(given) > MAX_MODELS:
+        raise OptionError(
+            f"A page holds up to {MAX_MODELS} models, so give {flag.model} fewer times."
+        )
+    idle("min_count", "max_vocab", when=f"on a page, whose words {flag.frequent} chooses")
+    if not inputs:
+        idle(*names_in(TextOptions, but=["encoding", "stopwords"]), when=f"without {flag.corpus}")
+    check_outputs([[model for _, model in given], inputs, text, settings], table=path)
+    named = _with_short_names(opened(given, text.encoding))
+    contents = _contents(named, inputs, settings, text)
+    page = page_bytes(contents)
+    with write_atomically(path) as file:
+        file.write(page)
+    held = f"{len(contents['words']):,} {contents['noun']}s"
+    log.info(f"Wrote {path}: {held}, {size_of(len(page))}. Open it in a browser.")
+    if len(page) > _LARGE_PAGE and not settings.frequent:
+        log.warning(f"{path} is large for an e-mail. {flag.frequent} makes it hold fewer.")
+    if inputs:
+        log.warning(f"{path} holds parts of the corpus. Whoever gets the page can read them.")
+    return PagePath(path)
+
+
+def _contents(
+    named: list[NamedModel], corpus: Sequence[Path], settings: ExploreOptions, text: TextOptions
+) -> dict[str, Any]:
+    models = [each.model for each in named]
+    stopped = [stopped_rows(model, text.stopwords, text.encoding) for model in models]
+    included = included_words(models, settings.include, text.encoding)
+    drawn, spare = choose_words(models, settings.frequent, stopped, included)
+    passages = passages_of(named, drawn, corpus, text) if corpus else None
+    names = names_of(models, drawn + spare, settings.names, text.encoding, passages)
+    quoted = passage_contents(passages)
+    words = drawn + spare[: max(0, words_that_fit(models, [quoted, names]) - len(drawn))]
+    periods, noun = list(map(with_own_counts, named)) if named[1:] else named, models[-1].noun
+    with single_threaded():
+        atlas = make_atlas(periods, words, len(drawn))
+        changes = changes_among(periods, words) if named[1:] else None
+    return {
+        "title": settings.title or f"A map of {noun}s",
+        "noun": noun,
+        "total": int(np.count_nonzero(models[-1].storage.inverse_norms)),
+        **atlas_contents(atlas),
+        **absent_words(models, words),
+        "names": names and names[: len(words)],
+        "changes": changes,
+        **quoted,
+    }
+
+
+def _with_short_names(models: list[NamedModel]) -> list[NamedModel]:
+    """The page is sent on, so it shows no more of a model's path than tells it from the others."""
+    paths = [PurePath(each.name) for each in models]
+    for names in ([path.stem for path in paths], [path.parent.name for path in paths]):
+        if all(names) and len(set(names)) == len(names):
+            return [NamedModel(name, each.model) for name, each in zip(names, models, strict=True)]
+    return [NamedModel(f"{n}: {paths[n - 1].stem}", each.model) for n, each in enumerate(models, 1)]

@@ -1,0 +1,82 @@
+"""What the page shows beside its words: passages from the corpus, and names."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag, log, some_of
+from w2v_cli.base.progress import Progress, report_progress
+from w2v_cli.documents.texts import rules_of
+from w2v_cli.explorer.citing import NO_PERIOD, PeriodFinder, without_folders_above
+from w2v_cli.explorer.examples import Example, examples_of_words, openings, shortened
+from w2v_cli.model.model import Model
+from w2v_cli.model.word_lists import NamedModel
+from w2v_cli.reading.corpus.metadata import describing_columns
+from w2v_cli.reading.corpus.reading import stretches_in
+from w2v_cli.reading.item_names import read_names
+from w2v_cli.reading.text.options import TextOptions
+
+_OPENING_AS_NAME = 60
+
+
+def passages_of(
+    named: Sequence[NamedModel], words: list[str], corpus: Sequence[Path], text: TextOptions
+) -> list[list[Example]]:
+    report_progress(Progress("Choosing passages"))
+    model, periods = named[-1].model, [each.name for each in named]
+    rules = rules_of(model, text)
+    columns = describing_columns(text.metadata, text.encoding) if text.metadata else []
+    stretches = stretches_in(corpus, text, rules, columns=dict.fromkeys(columns, flag.metadata))
+    if model.noun == "document":
+        examples = openings(words, stretches)
+    else:
+        period_of, each = PeriodFinder(periods, corpus, bool(text.group_by)), max(1, 4 - len(named))
+        examples = examples_of_words(words, stretches, rules, period_of, each)
+    if not any(examples):
+        raise DataError(
+            f"{flag.corpus} has none of the page's {model.noun}s. Give the model's own corpus, "
+            "with the same options for reading it."
+        )
+    if model.noun == "item" and not any(each.left or each.right for each in chain(*examples)):
+        raise DataError(
+            f"Each item of {flag.corpus} stands alone, so there are no passages. Add "
+            f"{flag.group_by}, with the column of sessions or users."
+        )
+    if len(named) > 1 and model.noun != "document":
+        _report_periods(periods, {each.period: each.source for each in chain(*examples)})
+    short = without_folders_above(corpus)
+    return [[one._replace(source=short(one.source)) for one in each] for each in examples]
+
+
+def _report_periods(periods: list[str], sources: dict[int, str]) -> None:
+    for number in sorted(sources.keys() - {NO_PERIOD}):
+        log.info(f"Passages of {periods[number]} come from texts such as {sources[number][:80]}.")
+    if lacking := [name for number, name in enumerate(periods) if number not in sources]:
+        log.warning(
+            f"No text is known to be of {some_of(lacking)}. Give {flag.corpus} once for each "
+            f"model, or use its name for a folder, a file or a value in {flag.metadata}."
+        )
+
+
+def names_of(
+    models: Sequence[Model],
+    words: list[str],
+    table: Path | None,
+    encoding: str,
+    passages: list[list[Example]] | None,
+) -> list[str] | None:
+    """For each word its name, or an empty one. A document's is how it starts."""
+    names = {id: name for model in models if model.names for id, name in model.names.of.items()}
+    if table:
+        listed = read_names(table, encoding)
+        rows = ((model, model.find(id), name) for model in models for id, name in listed.items())
+        if not (found := {model.words[row]: name for model, row, name in rows if row is not None}):
+            raise DataError(f"{table} names none of the model's, such as {some_of(words[:3])}.")
+        names |= found
+    if models[-1].noun == "document" and passages:
+        starts = (shortened(each[0].right, _OPENING_AS_NAME) if each else "" for each in passages)
+        names = dict(zip(words, starts, strict=True)) | names
+    elif models[-1].noun == "document" and not names:
+        log.info(f"To show how each document starts, name their corpus with {flag.corpus}.")
+    return [names.get(word, "") for word in words] if names else None

@@ -1,0 +1,74 @@
+// What Python put in the page. explore.py writes it. A word is known by its id: its place in `words`.
+
+/**
+ * @typedef {[source: number, left: string, match: string, right: string, period: number]} Passage
+ * @typedef {object} Contents
+ * @property {string} title
+ * @property {string} noun What the words are: word, document or item.
+ * @property {number} total How many the last model has.
+ * @property {string[]} words The most frequent first.
+ * @property {string[] | null} names Items' descriptions, or how documents start.
+ * @property {string} absent The CRC-32 of each word that the models have and the page lacks.
+ * @property {boolean} knowsAll Whether the models lack whatever is neither on the page nor in `absent`.
+ * @property {number} first The word that the page opens on.
+ * @property {string} points
+ * @property {string} vectors
+ * @property {string} clusterOf
+ * @property {{color: number, names: number[]}[]} clusters
+ * @property {{name: string, counts: number[] | null, neighbours: string, scores: string, runs: number, agreement: string}[]} models
+ * @property {{rows: [id: number, change: number, p: number | null][], compared: number, median: number, significant: number | null} | null} changes
+ * @property {Passage[][] | null} passages
+ * @property {string[]} sources Where the passages are from.
+ */
+
+/** @type {Contents} */
+export const contents = JSON.parse(document.getElementById("data")?.textContent ?? "");
+export const { words, noun } = contents;
+
+/** @param {string} base64 */
+function unpacked(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes.buffer;
+}
+
+export const mapPoints = new Float32Array(unpacked(contents.points));
+/** By id, or −1 where the last model lacks the word. Words past its end are only for looking up. */
+export const clusterOf = new Int16Array(unpacked(contents.clusterOf));
+/** The ids of the words on the map. Only these are ever answers. */
+export const mapped = [...clusterOf.keys()].filter((id) => clusterOf[id] >= 0);
+/** The last model's, by id. */
+export const vectors = new Int16Array(unpacked(contents.vectors));
+export const dim = vectors.length / words.length;
+/** Stands for 1 in `vectors`. */
+export const UNIT = 2 ** 15 - 1;
+export const absent = new Uint32Array(unpacked(contents.absent));
+
+export const models = contents.models.map(({ name, counts, runs, ...packed }) => {
+  const idsFromOne = new Uint16Array(unpacked(packed.neighbours));
+  const scores = new Float32Array(unpacked(packed.scores));
+  const percent = new Uint8Array(unpacked(packed.agreement));
+  const each = idsFromOne.length / words.length;
+  /** @param {number} id */
+  const neighbours = (id) =>
+    Array.from({ length: each }, (_, rank) => id * each + rank)
+      .filter((at) => idsFromOne[at])
+      .map((at) => ({ id: idsFromOne[at] - 1, score: scores[at], agreement: percent[at] / 100 }));
+  return { name, counts, runs, neighbours };
+});
+export const newest = models[models.length - 1];
+
+/** @param {number} id */
+export function hasVector(id) {
+  return id >= 0 && vectors.subarray(id * dim, (id + 1) * dim).some(Boolean);
+}
+
+/** An item's name, or a numbered document's opening, or else the word. @param {number} id */
+export function labelOf(id) {
+  const isTelling = noun === "document" && !/(^|:)\d+$/.test(words[id]);
+  return (!isTelling && contents.names?.[id]) || words[id];
+}
+
+/** @param {number} count */
+export const counted = (count) => count.toLocaleString("en");

@@ -1,1 +1,0 @@
-"""Taking the text out of a file: markup, subtitles, PDF and Word."""

@@ -1,0 +1,1 @@
+"""What the public functions share: their options, configs, inputs and checked outputs."""

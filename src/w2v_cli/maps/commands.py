@@ -1,0 +1,77 @@
+"""The commands `pca` and `clusters`."""
+
+import sys
+from typing import Annotated, Any
+
+from w2v_cli.base.options import Option
+from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPath, OutputFormat
+from w2v_cli.cli.batch import all_words
+from w2v_cli.cli.output import emit
+from w2v_cli.jobs.options import Top
+from w2v_cli.jobs.registry import command
+from w2v_cli.maps.clusters import Member, clusters
+from w2v_cli.maps.pca import pca
+
+
+@command("pca", calls=pca, common="model plot pairs neighbors frequent method stopwords title")
+def run_pca(
+    word: Annotated[
+        tuple[str, ...],
+        Option("The words to project; - reads one a line.", positional=True, metavar="WORD..."),
+    ] = (),
+    model: ModelPath = DEFAULT_MODEL,
+    draw: Annotated[
+        bool | None, Option("Draw them in text. Auto: on a terminal.", none="auto")
+    ] = None,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
+    """Plot a map of words or documents, by PCA or t-SNE.
+
+    The coordinates are scikit-learn's, up to each axis's sign. The same words always give the same
+    map. Above 1,000 words, t-SNE takes fewer steps at a lower perplexity. A plot holds up to 1,000
+    words, and t-SNE takes up to 50,000.
+
+    Examples:
+      w2v pca
+      w2v pca cat paris --neighbors 8 --plot words.png
+      w2v pca --pairs king queen man woman
+      w2v pca --method tsne --frequent 200 --stopwords english --plot map.png
+      w2v pca -m documents.npz --metadata m.csv --color-by party --plot map.png
+    """
+    result = pca(model, all_words(word), **options)
+    emit(*result._listing(), format)
+    for_people = format in (None, "table")
+    if draw or (draw is None and sys.stdout.isatty() and for_people):
+        from rich.console import Console
+
+        from w2v_cli.maps import terminal_plot
+
+        terminal_plot.draw(result.projection, Console(stderr=not for_people))
+
+
+@command("clusters", calls=clusters, common="model k frequent stopwords top plot format")
+def run_clusters(
+    word: Annotated[
+        tuple[str, ...],
+        Option("The words to group; - reads one a line.", positional=True, metavar="WORD..."),
+    ] = (),
+    model: ModelPath = DEFAULT_MODEL,
+    top: Top = 10,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
+    """Group words or documents into topics, by k-means.
+
+    Each cluster's most typical words come first. Their score is the cosine with its mean.
+
+    The vectors are scaled to length 1, and the best of up to ten starts is kept. Cluster 1 is the
+    largest. Past 5,000 words, the plot shows a sample of each cluster.
+
+    Examples:
+      w2v clusters --stopwords english --plot clusters.png
+      w2v clusters cat dog paris rome -k 2
+      w2v clusters -m documents.npz -k 5 --top all
+    """
+    rows = clusters(model, all_words(word), top=top, **options)
+    emit((rows[0] if rows else Member)._fields, rows, format)

@@ -1,0 +1,138 @@
+"""What other tools' vector files share: checking the rows that were read, and those to write."""
+
+import re
+from collections.abc import Iterator
+from itertools import filterfalse
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.model.model import Model
+from w2v_cli.model.parts import Facts
+from w2v_cli.model.storage import Dense
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.files.sources import Source
+
+MAX_DIM = 100_000
+MAX_BLANK = 3_000_000
+"""Characters that blank lines may add up to, besides one blank line for each row."""
+KEEP_BAD_BYTES = "surrogateescape"
+"""Readers keep undecodable bytes this way, so that `imported_model` can mend or refuse them."""
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
+_CUT_WORD = re.compile("[^\udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{,2}")
+"""Sound text, then the first one to three bytes of a UTF-8 character whose rest is missing."""
+_BLOCK = 1 << 18
+
+
+def imported_model(words: list[str], vectors: Floats, source: Source, encoding: str) -> Model:
+    """The rows as a model. Bad text and NaN are refused, and a repeated word is dropped."""
+    if not words:
+        raise DataError(f"{source.path} holds no vectors.")
+    if _BAD_BYTE.search("".join(words)):
+        words = _mend_cut_words(words, source, encoding)
+    check_finite(words, vectors, source.path)
+    if len(set(words)) < len(words):
+        words, vectors = _drop_repeats(words, vectors, source.path)
+    vocabulary = Vocabulary(words, np.zeros(len(words), np.int64))
+    return Model(
+        vocabulary=vocabulary, storage=Dense(vectors), facts=Facts(kind="imported"), foreign=True
+    )
+
+
+def not_vectors(path: str) -> DataError:
+    return DataError(
+        f"{path} is not a model or a vector file, whose lines are a word and 1 to "
+        f"{MAX_DIM:,} numbers. To make a model from text, use `w2v train`."
+    )
+
+
+def without_words(path: str) -> DataError:
+    return DataError(
+        f"{path} has numbers but no words. Save it with a column of words or, if it is the "
+        "Embedding Projector's NAME.tsv, put its words beside it as NAME_metadata.tsv."
+    )
+
+
+def check_finite(words: list[str], vectors: Floats, where: str) -> None:
+    with np.errstate(invalid="ignore"):
+        finite = np.isfinite(vectors.sum(axis=1, dtype=np.float64))
+    if not finite.all():
+        row = int(finite.argmin())
+        raise DataError(
+            f"The vector of {words[row][:40]!r}, word {row + 1:,} of {where}, holds NaN or an "
+            "infinite value. Remove that row, or make the vectors again."
+        )
+
+
+def check_blank(characters: int, rows: int, path: str) -> None:
+    """Raise if the blank `characters` read so far are too many. They may never end."""
+    if characters > MAX_BLANK + len("\r\n") * rows:
+        raise DataError(
+            f"{path} is over the limit of {MAX_BLANK:,} characters of blank lines and spaces "
+            "between rows. Remove them, or check that it is the right file."
+        )
+
+
+def check_words(words: list[str], forbidden: str, format_name: str) -> None:
+    """Raise if a word matches the pattern `forbidden`, and so would corrupt the file."""
+    if unfit := list(filter(re.compile(forbidden).search, words)):
+        raise DataError(
+            f"{format_name} cannot hold the word {unfit[0][:40]!r}{_and_others(unfit)}: a space or "
+            "control character there would corrupt it. Nothing was written. Save as .npz, or use "
+            "`w2v convert --underscores`."
+        )
+
+
+def bom_for(words: list[str]) -> bytes:
+    """Readers drop a file's BOM, so a first word that starts with one needs another before it."""
+    return "\ufeff".encode() if words[0].startswith("\ufeff") else b""
+
+
+def blocks_of(model: Model) -> Iterator[tuple[list[str], Floats]]:
+    """The words and their vectors, a few at a time."""
+    vectors, step = model.storage.whole("A vector file"), max(1, _BLOCK // model.dim)
+    for start in range(0, len(model.words), step):
+        yield model.words[start : start + step], vectors[start : start + step]
+
+
+def spell(vector: Floats, separator: str) -> str:
+    """Each number in the fewest digits that give the same float32 back."""
+    with np.printoptions(legacy=False):  # a caller's legacy mode would drop digits
+        return separator.join(map(str, vector))
+
+
+def _mend_cut_words(words: list[str], source: Source, encoding: str) -> list[str]:
+    """The C tool cuts a long word at a byte limit, which may fall inside a character."""
+    broken = list(filter(_BAD_BYTE.search, words))
+    if wrong := next(filterfalse(_CUT_WORD.fullmatch, broken), None):
+        raise DataError(
+            f"{source.path} has a word that is not {encoding} text: {_replace(wrong)[:40]!r}. "
+            f"Name its encoding, such as {flag.encoding('cp1252')}. If none fits, the file is "
+            "damaged."
+        )
+    log.warning(
+        f"{source.path}: the word {_replace(broken[0])!r}{_and_others(broken)} was cut in the "
+        "middle of a UTF-8 character, and now ends in U+FFFD. If the file is not UTF-8, name its "
+        f"encoding, such as {flag.encoding('cp1252')}."
+    )
+    return list(map(_replace, words))
+
+
+def _replace(word: str) -> str:
+    return word.encode(errors=KEEP_BAD_BYTES).decode(errors="replace")
+
+
+def _drop_repeats(words: list[str], vectors: Floats, path: str) -> tuple[list[str], Floats]:
+    first: dict[str, int] = {}
+    repeats = [word for row, word in enumerate(words) if first.setdefault(word, row) != row]
+    log.warning(
+        f"{path} repeats the word {repeats[0][:40]!r}{_and_others(list(set(repeats)))}. "
+        "The first vector is kept, and each duplicate dropped."
+    )
+    return list(first), vectors[list(first.values())]
+
+
+def _and_others(words: list[str]) -> str:
+    return f" (and {len(words) - 1:,} more)" if len(words) > 1 else ""

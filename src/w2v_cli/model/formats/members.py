@@ -1,0 +1,112 @@
+"""A model as the named arrays of its file. docs/exporting.md describes them."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from w2v_cli.base.arrays import Array
+from w2v_cli.model.embedded import EmbeddedDocuments
+from w2v_cli.model.formats.archive import checksum_of
+from w2v_cli.model.model import Model
+from w2v_cli.model.parts import (
+    Embedding,
+)
+from w2v_cli.model.quantised import Quantised
+from w2v_cli.model.storage import Sparse, Storage
+from w2v_cli.model.subwords import FittedSubwords
+from w2v_cli.reading.text.tokens import TextRules
+
+FORMAT_VERSION = 3
+_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors", "word_weights", "run_vectors"}
+"""A file with neither these members nor new rules is version 1, which every release opens whole."""
+_SINCE_VERSION_3 = {"item_names"}
+CSR_PARTS = ("data", "indices", "indptr", "shape")
+
+
+def members_of(model: Model) -> dict[str, Array]:
+    arrays = storage_members(model.storage) | dict(sorted(_optional_members(model).items()))
+    is_new = _is_new(model.rules) or model.facts.options.get("scheme") == "log-odds"
+    version = 2 if _SINCE_VERSION_2 & arrays.keys() or is_new else 1
+    # An earlier release would weigh a taught model's words a second time, and skip lemmas.
+    is_newest = model.teacher or model.rules.lemmas
+    meta = {
+        "format_version": 3 if is_newest or _SINCE_VERSION_3 & arrays.keys() else version,
+        "kind": model.facts.kind,
+        "options": dict(model.facts.options),
+        "text": _stored_rules(model.rules),
+        **model.facts.recorded(),
+        **(model.teacher.recorded() if model.teacher else {}),
+    }
+    if isinstance(model.storage, Quantised) and model.storage.rounded_from:
+        meta["rounded_from"] = model.storage.rounded_from
+    if index := model.index:
+        checksums = {name: checksum_of(a) for name, a in storage_members(model.storage).items()}
+        effort = {"probes": index.probes, "candidates": index.candidates, "recall": index.recall}
+        arrays |= {"index": index.packed, "index_meta": pack_json({**effort, "of": checksums})}
+    return {
+        "meta": pack_json(meta),
+        "words": np.frombuffer("\n".join(model.words).encode(), np.uint8),
+        "counts": model.vocabulary.counts,
+        "rare_words": model.vocabulary.rare,
+        **arrays,
+    }
+
+
+def pack_json(value: Any) -> Array:
+    return np.frombuffer(json.dumps(value, sort_keys=True, allow_nan=False).encode(), np.uint8)
+
+
+def unpack_json(member: Array) -> Any:
+    return json.loads(member.tobytes())
+
+
+def storage_members(storage: Storage) -> dict[str, Array]:
+    if isinstance(storage, Sparse):
+        return {f"vectors_{part}": np.asarray(getattr(storage.matrix, part)) for part in CSR_PARTS}
+    if isinstance(storage, Quantised):
+        return {"vector_codes": storage.matrix, "vector_scales": storage.scales}
+    return {"vectors": storage.matrix}
+
+
+def _optional_members(model: Model) -> dict[str, Array]:
+    members: dict[str, Array | None] = {"singular_values": model.singular_values}
+    members["own_counts"] = model.own_counts
+    if model.contexts:
+        members |= {"context_vectors": model.contexts.vectors, "mean": model.contexts.mean}
+        members["input_vectors"] = model.contexts.inputs
+    if model.runs:
+        members["run_vectors"] = model.runs.vectors
+    if subwords := model.subwords:
+        members["ngram_lengths"] = np.array(subwords.lengths, np.int64)
+        members["ngram_vectors"] = subwords.vectors
+        members["ngram_hashes"] = subwords.hashes if isinstance(subwords, FittedSubwords) else None
+    if names := model.names:
+        members["item_names"] = pack_json([names.of, list(names.guessed)])
+        guessed = np.array(list(names.guessed.values()), np.float32)
+        members["guessed_vectors"] = guessed.reshape(-1, model.dim)
+    if documents := model.documents:
+        members["document_names"] = pack_json(documents.names)
+        members["document_frequencies"] = documents.frequencies
+        members["document_vectors"] = documents.vectors
+    if isinstance(model, EmbeddedDocuments):
+        members |= embedding_members(model.embedding)
+    return {name: array for name, array in members.items() if array is not None}
+
+
+def embedding_members(embedding: Embedding) -> dict[str, Array]:
+    whitenings = {"word_whitening": embedding.of_words, "text_whitening": embedding.of_texts}
+    stacked = {name: np.vstack(each) for name, each in whitenings.items() if each}
+    return {"word_weights": embedding.weights, **stacked}
+
+
+def _is_new(rules: TextRules) -> bool:
+    """Whether a release of format 1 would read plainly typed queries by the wrong rules."""
+    return rules.tokenizer not in ("words", "whitespace") or rules.dotless_i or rules.strip_accents
+
+
+def _stored_rules(rules: TextRules) -> dict[str, Any]:
+    """Rules that format 1 lacks are left out unless they are set."""
+    later = ("language", "strip_accents", "lemmas")
+    return {name: value for name, value in asdict(rules).items() if value or name not in later}

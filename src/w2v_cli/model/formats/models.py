@@ -1,0 +1,189 @@
+"""Opening and saving a model in whichever format its file has."""
+
+import bz2
+import gzip
+import lzma
+import os
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.messages import example, flag, log
+from w2v_cli.model.formats.archive import write_arrays
+from w2v_cli.model.formats.extensions import warn_of_other_extension
+from w2v_cli.model.formats.foreign import check_finite
+from w2v_cli.model.formats.matrix_files import (
+    load_npy,
+    load_parquet,
+    parquet_library,
+    save_npy,
+    save_parquet,
+    words_path,
+)
+from w2v_cli.model.formats.members import members_of
+from w2v_cli.model.formats.npz import load_npz
+from w2v_cli.model.formats.projector import load_projector, metadata_path, save_projector
+from w2v_cli.model.formats.word2vec import load_word2vec, write_word2vec
+from w2v_cli.model.model import Model
+from w2v_cli.model.parts import Facts
+from w2v_cli.model.quantised import Quantised
+from w2v_cli.model.storage import Dense
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.files.atomic import check_output, write_atomically
+from w2v_cli.reading.files.finding import find_sources
+from w2v_cli.reading.files.kinds import check_download
+from w2v_cli.reading.files.sources import STDIN, Source
+from w2v_cli.reading.tables.typed_files import PARQUET
+
+NPZ, BINARY, TEXT, PROJECTOR = ".npz", "word2vec binary", "word2vec text", "Embedding Projector TSV"
+NPY, COLUMNS = "NumPy", "Parquet"
+_FORMATS = {".bin": BINARY, ".vec": TEXT, ".txt": TEXT, ".tsv": PROJECTOR, ".npy": NPY}
+_FORMATS |= dict.fromkeys(PARQUET, COLUMNS)
+_COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),  # the same bytes every time
+    ".bz2": lambda file: bz2.open(file, "wb"),  # noqa: SIM115
+    ".xz": lambda file: lzma.open(file, "wb"),  # noqa: SIM115
+}
+
+
+def no_such_model(path: Path, maker: str) -> DataError:
+    here = min(Path().glob("*.npz"), default=None)
+    ending = example(f"-m {shlex.quote(here.name)}") if here else "."
+    return DataError(
+        f"There is no model {path}. Make one with `w2v {maker}`, or name one with "
+        f"{flag.model}{ending}"
+    )
+
+
+def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None) -> Model:
+    """Open a model or another tool's vectors: all of it, or only its first `limit` words."""
+    if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise)
+        raise no_such_model(path, maker="train")
+    if path.is_dir():
+        raise DataError(f"{path} is a folder. Name a model or a vector file.")
+    check_download(path)
+    if _is_npz(path):
+        return first_words(load_npz(path), limit)
+    if path.suffix.lower() == ".tsv" and metadata_path(path).is_file():
+        return load_projector(path, encoding, limit)
+    if path.suffix.lower() == ".npy":
+        return load_npy(path, encoding, limit)
+    source, *others = find_sources([path])
+    if others:
+        names = ", ".join(member.name for member in [source, *others[:9]])
+        raise DataError(f"{path} holds several files ({names}). Unpack the one that you want.")
+    if source.suffix in PARQUET:
+        return load_parquet(source, path, encoding, limit)
+    plain = path.is_file() and source.suffix == path.suffix.lower()
+    return load_word2vec(source, encoding, limit, path.stat().st_size if plain else None)
+
+
+def format_of(path: Path, header: bool = True) -> str:
+    """The format that an output's name asks for. Any extension that we do not know means .npz.
+
+    It raises for a name that cannot be honoured, so call it before any work.
+    """
+    format = _FORMATS.get(Source.of(path).suffix, NPZ)
+    suffix = path.suffix.lower()
+    if suffix == ".zip" or (suffix in _COMPRESSORS and format not in (BINARY, TEXT)):
+        raise OptionError(
+            f"Cannot write {path}: only .bin, .vec and .txt are compressed, as .gz, .bz2 or .xz."
+        )
+    if not header and format != TEXT:
+        raise OptionError(f"{flag.header(False)} is for .txt and .vec files, not for {path}.")
+    return format
+
+
+def check_model_output(path: Path, inputs: Sequence[Path], *, dense: bool = True) -> None:
+    """Refuse, before any work, an output that could not be written or could not hold the model."""
+    format = format_of(path)
+    if not dense and format != NPZ:
+        raise OptionError(
+            f"{path} would be {format}, which cannot hold sparse vectors. Name an .npz file, or "
+            f"add {flag.svd}."
+        )
+    if format == COLUMNS:
+        parquet_library()
+    for file in files_of(path):
+        check_output(file, inputs)
+
+
+def files_of(path: Path) -> list[Path]:
+    """Some formats keep the words in a second file."""
+    beside = {PROJECTOR: metadata_path, NPY: words_path}.get(format_of(path))
+    return [path, beside(path)] if beside else [path]
+
+
+def save_model(model: Model, path: Path, *, header: bool = True) -> None:
+    """Write the format that the extension names, or else .npz. GloVe is text with no `header`."""
+    format = format_of(path, header)
+    model.verify()  # otherwise a damaged model would come out as a file that looks sound
+    if format == NPZ:
+        write_arrays(path, members_of(model))
+        remedy = "For other tools, end it in .txt, .vec, .bin, .tsv, .npy or .parquet."
+        warn_of_other_extension(path, [NPZ], "an .npz model", remedy)
+        return
+    check_finite(model.words, model.storage.whole(f"Saving as {format}"), "the model")
+    if model.subwords:
+        log.warning(f"{path} gets only the known words. An .npz would keep the n-grams too.")
+    if model.teacher:
+        log.warning(
+            f"{path} cannot record the teacher. To embed with it, add {flag.weighting('mean')}."
+        )
+    if model.rules.merges_forms:
+        log.warning(f"{path} cannot record that its words are lemmas or stems. An .npz would.")
+    if model.runs:
+        log.warning(f"{path} gets only the mean of the runs. An .npz would keep each run too.")
+    if save := {PROJECTOR: save_projector, NPY: save_npy, COLUMNS: save_parquet}.get(format):
+        save(model, path)
+    else:
+        compress: Callable[..., Any] = _COMPRESSORS.get(path.suffix.lower(), nullcontext)
+        with write_atomically(path) as file, compress(file) as stream:
+            write_word2vec(model, stream, format == BINARY, header)
+    remedy = "Only .gz, .bz2 and .xz are compressed."
+    warn_of_other_extension(path, _FORMATS | _COMPRESSORS, f"plain {format}", remedy)
+
+
+def _is_npz(path: Path) -> bool:
+    if path.suffix.lower() in (".npz", ".zip") or not path.is_file():
+        return path.suffix.lower() == ".npz"
+    with Source(str(path.with_suffix("")), "", lambda: path.open("rb")).open_bytes() as stream:
+        return stream.read(4) == b"PK\x03\x04"
+
+
+def first_words(model: Model, limit: int | None) -> Model:
+    """The model cut to its first `limit` words.
+
+    Facts that describe the whole run, such as its loss and digest, are dropped. The shorter
+    model therefore cannot be resumed.
+    """
+    if limit is None or limit >= len(model.words):
+        return model
+    if model.documents:
+        raise DataError(
+            f"{flag.limit} would spoil this model's search. Use {flag.max_vocab} instead."
+        )
+    contexts, storage = model.contexts, model.storage
+    if isinstance(storage, Quantised):
+        storage = Quantised(storage.matrix[:limit], storage.scales[:limit])
+    else:
+        storage = Dense(storage.whole(flag.limit)[:limit])
+    return replace(
+        model,
+        vocabulary=Vocabulary(model.words[:limit], model.vocabulary.counts[:limit]),
+        storage=storage,
+        facts=Facts(
+            kind=model.facts.kind,
+            options=model.facts.options,
+            made_from=model.facts.made_from,
+            word_model=model.facts.word_model,
+        ),
+        contexts=contexts and contexts.first(limit),
+        runs=model.runs and model.runs.of_words(slice(limit)),
+        own_counts=None if model.own_counts is None else model.own_counts[:limit],
+        singular_values=None,
+    )

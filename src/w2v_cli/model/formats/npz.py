@@ -1,0 +1,221 @@
+"""Opening our own model file, and checking that its members fit together."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+from zipfile import BadZipFile
+
+import numpy as np
+
+from w2v_cli.base.arrays import Array
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import log, reason
+from w2v_cli.model.embedded import EmbeddedDocuments
+from w2v_cli.model.formats.archive import checksum_of, damaged_model, map_arrays
+from w2v_cli.model.formats.members import CSR_PARTS, FORMAT_VERSION, storage_members, unpack_json
+from w2v_cli.model.index import Index
+from w2v_cli.model.model import Model
+from w2v_cli.model.ngrams import LONGEST_IN_A_FILE, Lengths
+from w2v_cli.model.parts import (
+    Contexts,
+    Documents,
+    Embedding,
+    Facts,
+    Names,
+    OutputTraining,
+    Runs,
+    Taught,
+    Whitening,
+)
+from w2v_cli.model.quantised import Quantised
+from w2v_cli.model.storage import Dense, Sparse, Storage
+from w2v_cli.model.subwords import FittedSubwords, HashedSubwords, Subwords
+from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.text.tokens import TextRules
+
+Record = TypeVar("Record", Facts, TextRules)
+Shape: TypeAlias = tuple[int, int]
+
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
+
+
+def load_npz(path: Path) -> Model:
+    """Open a model. Its matrices are mapped, and read only as far as they are used."""
+    try:
+        members = map_arrays(path)
+        return replace(model_from(members, path, members.stated), verify=members.checksums.verify)
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {reason(error)}.") from error
+    except _DAMAGE as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else reason(error)
+        raise damaged_model(path, cause) from error
+
+
+def model_from(
+    members: dict[str, Array], path: Path | str, checksums: Mapping[str, int] | None = None
+) -> Model:
+    """`checksums` are the members' own, where a file states them."""
+    members = dict(members)
+    meta = unpack_json(members.pop("meta"))
+    if (version := meta.pop("format_version")) > FORMAT_VERSION:
+        raise DataError(
+            f"{path} has format version {version}, which is newer than this release's "
+            f"({FORMAT_VERSION}). Upgrade w2v to open it."
+        )
+    words = members.pop("words").tobytes().decode().split("\n")
+    rare = members.pop("rare_words", np.empty(0, np.uint32))
+    vocabulary = Vocabulary(words, members.pop("counts"), rare)
+    storage = _storage_from(members, meta.get("rounded_from"))
+    vectors, shape = storage.matrix, storage.matrix.shape
+    types = (np.int8, np.float16) if isinstance(storage, Quantised) else (np.float32,)
+    if vectors.dtype not in types or vocabulary.counts.dtype != np.int64:
+        raise ValueError("its arrays have the wrong types")
+    if vectors.ndim != 2 or 0 in vectors.shape:
+        raise ValueError("its vectors are not a matrix")
+    if (len(words),) != vocabulary.counts.shape or len(words) != vectors.shape[0]:
+        raise ValueError("its words, counts and vectors differ in number")
+    facts = _from_json(Facts, {**meta, "options": dict(meta.get("options", {}))})
+    documents = _documents_from(members, facts, shape)
+    embedding = embedding_from(members, shape[1])
+    make = partial(EmbeddedDocuments, embedding=embedding) if embedding else Model
+    return make(
+        vocabulary=vocabulary,
+        storage=storage,
+        facts=facts,
+        rules=_rules_from(meta.get("text", {})),
+        foreign="imported" in (facts.kind, facts.made_from),
+        contexts=_contexts_from(members, facts, shape),
+        documents=documents,
+        singular_values=_fitting(members, "singular_values", shape[1]),
+        subwords=_subwords_from(members, shape[1]),
+        runs=_runs_from(members, facts, shape),
+        teacher=Taught(meta["teacher"], meta["teacher_revision"]) if "teacher" in meta else None,
+        names=_names_from(members, shape[1]),
+        given_index=_index_from(members, storage, path, checksums),
+        own_counts=_fitting(members, "own_counts", shape[0]),
+    )
+
+
+def _names_from(members: dict[str, Array], dim: int) -> Names | None:
+    if "item_names" not in members:
+        return None
+    of, ids = unpack_json(members["item_names"])
+    _fitting(members, "guessed_vectors", len(ids), dim)
+    return Names(dict(of), dict(zip(ids, members["guessed_vectors"], strict=True)))
+
+
+def _index_from(
+    members: dict[str, Array], storage: Storage, path: Path | str, stated: Mapping[str, int] | None
+) -> Index | None:
+    """Another program may have changed the vectors, and copied the other members as they were."""
+    if "index" not in members:
+        return None
+    meta, own = unpack_json(members["index_meta"]), storage_members(storage)
+    if meta["of"] != {name: stated[name] if stated else checksum_of(own[name]) for name in own}:
+        log.warning(f"{path} has an index of other vectors, so the search is exact.")
+        return None
+    return Index(storage, members["index"], meta["probes"], meta["candidates"], meta["recall"])
+
+
+def _contexts_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Contexts | None:
+    vectors = _fitting(members, "context_vectors", *shape)
+    if vectors is None:
+        return None
+    mean = _fitting(members, "mean", shape[1])
+    mean = np.zeros(shape[1], np.float32) if mean is None else mean
+    contexts = Contexts(vectors, mean, _fitting(members, "input_vectors", *vectors.shape))
+    if any(array is not None and array.dtype != np.float32 for array in contexts[:3]):
+        raise ValueError("its context_vectors or mean have the wrong type")
+    return contexts._replace(trained=OutputTraining.of(facts.options))
+
+
+def _runs_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Runs | None:
+    if (vectors := members.get("run_vectors")) is None:
+        return None
+    fits = vectors.shape[1:] == shape and vectors.dtype == np.float16
+    if not fits or len(vectors) < 2:
+        raise ValueError("its run_vectors do not fit its vectors")
+    return Runs(vectors, bool(facts.options.get("bootstrap")))
+
+
+def _subwords_from(members: dict[str, Array], dim: int) -> Subwords | None:
+    if "ngram_vectors" not in members:
+        return None
+    vectors, lengths = members["ngram_vectors"], Lengths(*members["ngram_lengths"].tolist())
+    if vectors.shape[1:] != (dim,) or vectors.dtype.kind != "f" or max(lengths) > LONGEST_IN_A_FILE:
+        raise ValueError("its n-grams do not fit its vectors")
+    if (hashes := _fitting(members, "ngram_hashes", len(vectors))) is None:
+        return HashedSubwords(lengths, vectors)
+    return FittedSubwords(lengths, vectors, hashes)
+
+
+def _documents_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Documents | None:
+    if "document_names" not in members:
+        return None
+    names = unpack_json(members["document_names"])
+    frequencies = _fitting(members, "document_frequencies", shape[0])
+    vectors = _fitting(members, "document_vectors", len(names), shape[1])
+    if vectors is None:
+        whole = "vectors_data" in members and len(names) == shape[1]
+    else:
+        whole = "singular_values" in members and "svd_power" in facts.options
+    if frequencies is None or not whole or "scheme" not in facts.options:
+        raise ValueError("its documents do not fit its vectors")
+    scheme, svd_power = facts.options["scheme"], facts.options.get("svd_power", 1)
+    return Documents(names, frequencies, vectors, scheme, svd_power)
+
+
+def embedding_from(members: dict[str, Array], dim: int) -> Embedding | None:
+    if "word_weights" not in members:
+        return None
+    if members["word_weights"].ndim != 1:
+        raise ValueError("its word_weights are not a list")
+
+    def whitening(name: str) -> Whitening | None:
+        rows = _fitting(members, name, 1 + dim, dim)
+        return None if rows is None else Whitening(rows[0], rows[1:])
+
+    return Embedding(
+        members["word_weights"], whitening("word_whitening"), whitening("text_whitening")
+    )
+
+
+def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:
+    """The member, which must have this shape; or None if the file lacks it."""
+    if name in members and members[name].shape != shape:
+        raise ValueError(f"its {name} do not fit its vectors")
+    return members.get(name)
+
+
+def _storage_from(members: dict[str, Array], rounded_from: str | None) -> Storage:
+    if "vector_codes" in members:
+        codes, scales = members["vector_codes"], members["vector_scales"]
+        if scales.shape != codes.shape[:1] or scales.dtype != np.float32:
+            raise ValueError("its vector_scales do not fit its vectors")
+        return Quantised(codes, scales, rounded_from)
+    if "vectors_data" not in members:
+        return Dense(members["vectors"])
+    from scipy.sparse import csr_array
+
+    *parts, shape = (members[f"vectors_{part}"] for part in CSR_PARTS)
+    vectors = csr_array(tuple(parts), shape=tuple(shape))
+    vectors.check_format()  # SciPy would follow a damaged index out of bounds
+    if (np.diff(vectors.indptr) < 0).any():  # check_format skips this if the last offset is 0
+        raise ValueError("its rows are out of order")
+    if not vectors.has_canonical_format:  # SciPy would sort it in place, and a map is read-only
+        return Sparse(vectors.copy())
+    return Sparse(vectors)
+
+
+def _rules_from(stored: dict[str, Any]) -> TextRules:
+    stored = {"tokenizer_version": 1, **stored}
+    return _from_json(
+        TextRules, {n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()}
+    )
+
+
+def _from_json(record: type[Record], stored: dict[str, Any]) -> Record:
+    """Keys that this release does not know are passed over."""
+    return record(**{f.name: stored[f.name] for f in fields(record) if f.name in stored})

@@ -1,0 +1,191 @@
+"""word2vec, GloVe and fastText vector files. Their content tells which is which, not their name."""
+
+import io
+import re
+from itertools import islice
+from typing import IO, Any, NamedTuple
+
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.model.formats.fasttext import MAGIC, load_fasttext
+from w2v_cli.model.formats.foreign import (
+    KEEP_BAD_BYTES,
+    MAX_DIM,
+    bom_for,
+    check_blank,
+    check_words,
+    imported_model,
+    not_vectors,
+    without_words,
+)
+from w2v_cli.model.formats.vector_table import is_table, read_table_rows, text_table
+from w2v_cli.model.formats.word2vec_binary import read_binary_rows, write_binary_rows
+from w2v_cli.model.formats.word2vec_text import (
+    BLANK,
+    NUMBER,
+    fields_of,
+    read_text_rows,
+    usual_dim,
+    write_text_rows,
+)
+from w2v_cli.model.model import Model
+from w2v_cli.reading.files.kinds import check_start
+from w2v_cli.reading.files.sources import Source, codec_for
+
+_HEAD, _SAMPLE_LINES = 40 * MAX_DIM, 20
+_HEADER = re.compile(r"[ \t\r\n]*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r*\n|\r|\Z)", re.A)
+_ENDS_IN_NUMBER = re.compile(rf"[ \t][-+\d,]*{NUMBER.pattern}$", NUMBER.flags)
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which is never loaded. "
+    "If it is gensim's, export it with save_word2vec_format",
+    b"PK\x03\x04": "an .npz or a zip archive inside another file or a pipe. Unpack it first",
+}
+
+
+class _Header(NamedTuple):
+    words: int
+    dim: int
+    text: str
+
+
+def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | None) -> Model:
+    """`size` is the file's length in bytes, where that is known before reading it."""
+    codec, path = codec_for(encoding), source.path
+    try:
+        with source.open_bytes() as raw:
+            head = raw.read(_HEAD)
+            if head.startswith(MAGIC):
+                return load_fasttext(source, head, raw, size is not None, encoding, limit)
+            text = _decode_head(head, source, encoding)
+            header = _header_of(text, path)
+            newline = "\n" if "\n" in text else None  # CR ends lines only if there is no LF
+            sample = _first_rows(text[len(header.text) if header else 0 :], newline or "\r", path)
+            binary = bool(header and sample) and not _is_text(sample, source)
+            if header:
+                _check_promise(header, path, limit, size, bytes_per_number=4 if binary else 2)
+            stream = io.BufferedReader(_Rejoined(head, raw))
+            lines = io.TextIOWrapper(stream, codec, KEEP_BAD_BYTES, newline)
+            if header and binary:
+                stream.read(len(header.text))
+                words, vectors = read_binary_rows(stream, path, header.dim, encoding, limit)
+            elif not header and sample and is_table(sample):
+                words, vectors = read_table_rows(text_table(lines, path, sample), limit)
+            else:
+                dim = header.dim if header else _dim_without_header(sample, path)
+                skipped = header.text.count(newline or "\r") if header else 0
+                lines.read(len(header.text) if header else 0)
+                words, vectors = read_text_rows(lines, path, dim, skipped + 1, limit)
+    except UnicodeError as error:
+        raise source.not_text(encoding) from error
+    if header:
+        _check_count(header.words, len(words), path, limit)
+    return imported_model(words, vectors, source, encoding)
+
+
+def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) -> None:
+    check_words(model.words, r"[ \t\n\v\f\r\0]", "A word2vec or GloVe file")
+    stream.write(b"%d %d\n" % (len(model.words), model.dim) if header else bom_for(model.words))
+    (write_binary_rows if binary else write_text_rows)(model, stream)
+
+
+def _decode_head(head: bytes, source: Source, encoding: str) -> str:
+    check_start(source.path, head)
+    for magic, what in _OTHER_FORMATS.items():
+        if head.startswith(magic):
+            raise DataError(f"{source.path} is {what}.")
+    text = head.decode(codec_for(encoding), "replace")
+    if "\0" in text[:8] and not _HEADER.match(text):
+        raise DataError(
+            f"{source.path} is not a model or a vector file. If it is a fastText model from "
+            "before 2017, use its .vec. If it is text, name its encoding, such as "
+            f"{flag.encoding('utf-16')}."
+        )
+    return text
+
+
+def _header_of(text: str, path: str) -> _Header | None:
+    match = _HEADER.match(text)
+    if not match or match.group(1, 2) == ("0", "1"):  # pandas' headings of two columns
+        return None
+    header = _Header(int(match[1]), int(match[2]), match[0])
+    if not 1 <= header.dim <= MAX_DIM:
+        raise DataError(
+            f"The header of {path} says {header.dim:,} numbers a word, but the limit is 1 to "
+            f"{MAX_DIM:,}. Correct its first line."
+        )
+    return header
+
+
+def _first_rows(body: str, newline: str, path: str) -> list[str]:
+    """The first lines that are not blank, from which the format and the dimension are judged."""
+    check_blank(len(body) - len(body.lstrip(BLANK + "\n")), 0, path)
+    lines = (match[0] for match in re.finditer(f"[^{newline}]+", body))
+    return list(islice((line for line in lines if line.strip(BLANK)), _SAMPLE_LINES))
+
+
+def _is_text(sample: list[str], source: Source) -> bool:
+    """Whether enough lines end in a written number, which binary rows seldom happen to do.
+
+    A file named .bin needs more such lines before it counts as text.
+    """
+    rows = sum(bool(_ENDS_IN_NUMBER.search(line.rstrip(BLANK)[-60:])) for line in sample)
+    return rows > (len(sample) / 2 if source.suffix == ".bin" else len(sample) / 4)
+
+
+def _dim_without_header(sample: list[str], path: str) -> int:
+    if not sample:
+        raise DataError(f"{path} is empty. Copy or make it again.")
+    if not 1 <= (dim := usual_dim(sample)) <= MAX_DIM:
+        raise not_vectors(path)
+    firsts = [fields_of(line)[0] for line in sample]
+    if len(firsts) > 1 and all(NUMBER.fullmatch(first) and "." in first for first in firsts):
+        raise without_words(path)
+    return dim
+
+
+def _check_promise(
+    header: _Header, path: str, limit: int | None, size: int | None, bytes_per_number: int
+) -> None:
+    """Before reading any rows, refuse a header that promises more than file or memory can hold."""
+    numbers = min(header.words, limit or header.words) * header.dim
+    promise = f"The header of {path} promises {header.words:,} words of {header.dim:,} numbers"
+    # A small file is read anyway, for a message that gives the line.
+    if size is not None and numbers * bytes_per_number > max(size, _HEAD):
+        raise DataError(
+            f"{promise}, more than its {size:,} bytes can hold. It is cut short, or the header "
+            "is wrong. Copy it again, or correct its first line."
+        )
+    if numbers > 1 << 26:
+        import psutil
+
+        if 4 * numbers > psutil.virtual_memory().total:
+            raise DataError(
+                f"{promise}: {4e-9 * numbers:,.1f} GB, more than this machine's memory. "
+                "`w2v convert --limit N` keeps the first words."
+            )
+
+
+def _check_count(promised: int, found: int, path: str, limit: int | None) -> None:
+    mismatch = f"The header of {path} promises {promised:,} words, but the file has {found:,}"
+    if found < min(promised, limit or promised):
+        raise DataError(
+            f"{mismatch}. It is cut short, or the header is wrong. Copy it again, or correct "
+            "its first line."
+        )
+    if found > promised:
+        log.warning(f"{mismatch}. All of them were read.")
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its first bytes put back, since a pipe cannot seek."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

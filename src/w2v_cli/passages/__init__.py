@@ -1,0 +1,1 @@
+"""`concordance`: words in the passages where they were written."""

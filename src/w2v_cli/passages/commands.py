@@ -1,0 +1,41 @@
+"""The command `concordance`."""
+
+from typing import Annotated, Any
+
+from w2v_cli.base.options import Option
+from w2v_cli.cli import console
+from w2v_cli.cli.arguments import CorpusPaths, OutputFormat
+from w2v_cli.cli.output import emit
+from w2v_cli.jobs.registry import command
+from w2v_cli.passages.concordance import concordance, concordance_rows
+
+
+@command(
+    "concordance",
+    calls=concordance,
+    common="also top near width count context metadata group-by plot format",
+)
+def run_concordance(
+    query: Annotated[
+        str, Option("A word, a phrase, or a pattern with *.", positional=True, metavar="QUERY")
+    ],
+    corpus: CorpusPaths,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
+    """Quote a word in context (KWIC), or count its uses.
+
+    Words are found by the rules that training uses, and printed as they were written.
+
+    A phrase passes over --stopwords, and a word is not found inside one of the --phrases. In a PDF,
+    a Word file or a web page, `line` counts the lines of the extracted text.
+
+    Examples:
+      w2v concordance liberty speeches/
+      w2v concordance 'clair*' novels/ --context paragraphs -n all
+      w2v concordance war speeches/ --near poverty
+      w2v concordance war speeches/ --also peace --count --plot use.png
+    """
+    with console.show_progress():
+        columns, rows = concordance_rows(query, corpus, **options)
+    emit(columns, rows, format)

@@ -1,0 +1,168 @@
+"""`concordance`: a word in its passages. The command prints `concordance_rows`, which is lazy."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal, overload
+
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag, log, some_of
+from w2v_cli.base.options import Option, Options
+from w2v_cli.figures.drawing import Picture
+from w2v_cli.jobs.inputs import CorpusLike, inputs_of
+from w2v_cli.jobs.job import check_outputs, job
+from w2v_cli.jobs.options import Plotting, Top
+from w2v_cli.jobs.results import Listing, Rows
+from w2v_cli.passages.line_ends import warn_of_line_ends, with_whole_paragraphs
+from w2v_cli.passages.operators import warn_of_operators, warn_of_stars
+from w2v_cli.passages.patterns import Pattern
+from w2v_cli.passages.plot import plot_usage
+from w2v_cli.passages.uses import WITH_QUERY, GroupPassage, Passage, Usage, passages, usage
+from w2v_cli.reading.corpus.reading import Inputs, read_corpus, stretches_in, suited_to
+from w2v_cli.reading.corpus.stretches import Stretch
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.text.choosing import rules_for
+from w2v_cli.reading.text.options import TextOptions
+
+
+class ConcordanceOptions(Options):
+    also: Annotated[tuple[str, ...], Option("Look for this too. May repeat.", metavar="QUERY")] = ()
+    near: Annotated[
+        str | None, Option("Only where this word stands within --window.", metavar="WORD")
+    ] = None
+    window: Annotated[int, Option("For --near: words on each side.", low=1, high=1000)] = 5
+    width: Annotated[int, Option("Characters to show on each side.", low=0, high=10_000)] = 40
+    count: Annotated[bool, Option("Print how often, for every document or group.")] = False
+    top: Top = 10
+
+
+@overload
+def concordance(
+    query: str, corpus: CorpusLike, *, count: Literal[True], **options: Any
+) -> Rows[Usage]: ...
+@overload
+def concordance(
+    query: str, corpus: CorpusLike, *, count: Literal[False] = False, **options: Any
+) -> Rows[Passage]: ...
+@overload
+def concordance(query: str, corpus: CorpusLike, **options: Any) -> Rows[Any]: ...
+@job(ConcordanceOptions, TextOptions, Plotting)
+def concordance(
+    query: str,
+    corpus: CorpusLike,
+    **options: Any,
+) -> Rows[Any]:
+    """`(document, line, left, match, right)` rows for a word, a phrase or a pattern (`clair*`).
+
+    With `count`, `(document, count, tokens, per_million)` rows. With `also`, each row ends in
+    its `query`.
+    """
+    return Rows(concordance_rows(query, corpus, **options).rows)
+
+
+def concordance_rows(query: str, corpus: CorpusLike, **options: Any) -> Listing:
+    settings, picture = ConcordanceOptions.pick(options), Plotting.pick(options).picture
+    if not isinstance(query, str):
+        raise OptionError(f"The query must be a string, not {query!r:.40}.")
+    if picture and not settings.count:
+        raise OptionError(f"{flag.plot} draws the counts, so add {flag.count}.")
+    idle("min_count", "max_vocab", when="in a concordance, which keeps every word")
+    if settings.count:
+        idle("width", "top", when=f"with {flag.count}")
+    if not settings.near:
+        idle("window", when=f"without {flag.near}")
+    inputs = inputs_of(corpus)
+    text = replace(suited_to(inputs, TextOptions.pick(options)), min_count=1, max_vocab=None)
+    check_outputs([inputs, text], plot=picture and picture.target)
+    if not isinstance(inputs, TokenLists):
+        text = with_whole_paragraphs(inputs, text)
+    rules, queries = rules_for(text), dict.fromkeys([query, *settings.also])
+    patterns = {each: Pattern(each, rules, settings.near, settings.window) for each in queries}
+    instead = f"A query is one word or phrase, and only * is special. {flag.also} adds another."
+    warn_of_operators(filter(None, (*queries, settings.near)), rules, instead)
+    warn_of_stars(filter(None, (*queries, settings.near)), rules)
+    if settings.count:
+        return _counts(inputs, text, patterns, settings, picture)
+    if isinstance(inputs, TokenLists):
+        raise OptionError(
+            f"Token lists have no passages to quote. Give files, or use {flag.count}."
+        )
+
+    def may_have_any(line: str) -> bool:
+        return any(pattern.may_be_in(line) for pattern in patterns.values())
+
+    wanted = may_have_any if settings.also else patterns[query].may_be_in
+    stretches, kind = stretches_in(inputs, text, rules, wanted), _kind_of(text, settings)
+
+    def printed() -> Iterator[Any]:
+        for passage, source, each in _first(stretches, patterns, settings):
+            yield kind._make(
+                (*passage, *[source] * bool(text.group_by), *[each] * bool(settings.also))
+            )
+        for pattern in patterns.values():
+            warn_of_line_ends(inputs, text, pattern)
+
+    return Listing(kind._fields, printed())
+
+
+def _kind_of(text: TextOptions, settings: ConcordanceOptions) -> Any:
+    kind = Usage if settings.count else GroupPassage if text.group_by else Passage
+    return WITH_QUERY[kind] if settings.also else kind
+
+
+def _sought(query: str, settings: ConcordanceOptions) -> str:
+    return repr(query[:80]) + (f" near {settings.near[:80]!r}" if settings.near else "")
+
+
+def _counts(
+    inputs: Inputs,
+    text: TextOptions,
+    patterns: Mapping[str, Pattern],
+    settings: ConcordanceOptions,
+    picture: Picture | None,
+) -> Listing:
+    rules = next(iter(patterns.values())).rules
+    with read_corpus(inputs, text, by_document=True, rules=rules) as read:
+        counts = {query: usage(read, pattern) for query, pattern in patterns.items()}
+    for query, rows in counts.items():
+        total, documents = sum(row.count for row in rows), sum(row.count > 0 for row in rows)
+        log.info(
+            f"Found {_sought(query, settings)} {total:,} times, in {documents:,} of {len(rows):,} "
+            "documents."
+        )
+        if not isinstance(inputs, TokenLists):
+            warn_of_line_ends(inputs, text, patterns[query])
+    if picture:
+        plot_usage(
+            {_sought(q, settings): rows for q, rows in counts.items()}, text.group_by, picture
+        )
+    if not settings.also:
+        return Listing(Usage._fields, *counts.values())
+    kind = _kind_of(text, settings)
+    return Listing(kind._fields, [kind(*row, q) for q, rows in counts.items() for row in rows])
+
+
+def _first(
+    stretches: Iterable[Stretch], patterns: Mapping[str, Pattern], settings: ConcordanceOptions
+) -> Iterator[tuple[Passage, str, str]]:
+    """Passages, each with its source and its query. Reading stops once every query has more."""
+    found, unfinished = dict.fromkeys(patterns, 0), dict(patterns)
+    for stretch in stretches:
+        for query, pattern in list(unfinished.items()):
+            for passage in passages(stretch, pattern, settings.width):
+                if found[query] == settings.top:
+                    del unfinished[query]
+                    break
+                found[query] += 1
+                yield passage, stretch.source, query
+        if not unfinished:
+            break
+    for query in unfinished:
+        times = "time" if found[query] == 1 else "times"
+        log.info(f"Found {_sought(query, settings)} {found[query]:,} {times}.")
+    if more := [repr(query[:80]) for query in patterns if query not in unfinished]:
+        which = f" of {some_of(more)}" if settings.also else ""
+        log.info(
+            f"These are the first {settings.top:,}{which}. {flag.top('all')} prints the rest, and "
+            f"{flag.count} counts."
+        )

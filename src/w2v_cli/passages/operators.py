@@ -1,0 +1,33 @@
+"""Queries that are not read as they look, such as those with other search tools' operators."""
+
+import re
+from collections.abc import Iterable
+
+from w2v_cli.base.messages import log
+from w2v_cli.reading.text.tokens import TextRules
+
+_OPERATOR = re.compile(
+    r"""\|+ | &&                               # freedom|liberty
+    | (?<!\S) [-+] (?=["(]?[^\W\d])           # war -peace, but neither -5 nor well-known
+    | (?<![^\s(]) (?:AND|OR|NOT) (?=\s+\S)""",
+    re.VERBOSE,
+)
+
+
+def warn_of_operators(queries: Iterable[str], rules: TextRules, instead: str) -> None:
+    """Once, however many queries have them. An item's id may hold any sign."""
+    found = {sign: query for query in queries for sign in _OPERATOR.findall(query)}
+    if found and not rules.of_items:
+        *_, query = found.values()
+        signs = " and ".join(map(repr, found))
+        verb = "is not an operator" if len(found) == 1 else "are not operators"
+        log.warning(f"{signs} {verb}, so {query[:80]!r} is read as plain text. {instead}")
+
+
+def warn_of_stars(queries: Iterable[str], rules: TextRules) -> None:
+    if rules.merges_forms and (starred := [query for query in queries if "*" in query]):
+        forms = "stems" if rules.stem else "lemmas"
+        log.warning(
+            f"{starred[0][:80]!r} is matched against {forms}, so it may miss words that are "
+            "written that way. A whole word finds all its forms."
+        )

@@ -1,0 +1,77 @@
+"""A word in its passages, and how often each document has it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from w2v_cli.jobs.results import extended
+from w2v_cli.passages.patterns import BREAK_MARK, Pattern, Span
+from w2v_cli.passages.quoting import on_one_line, widened
+from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.reading.corpus.stretches import Stretch
+
+_BLOCK = 1 << 20
+
+
+class Passage(NamedTuple):
+    document: str
+    line: int
+    left: str
+    match: str
+    right: str
+
+
+GroupPassage = extended(Passage, "GroupPassage", "source")
+"""Where the documents are groups, `source` is the file or row to cite."""
+
+
+class Usage(NamedTuple):
+    document: str
+    count: int  # type: ignore[assignment]  # the column's name hides tuple.count
+    tokens: int
+    per_million: float
+
+
+QueryPassage = extended(Passage, "QueryPassage", "query")
+QueryGroupPassage = extended(GroupPassage, "QueryGroupPassage", "query")
+QueryUsage = extended(Usage, "QueryUsage", "query")
+WITH_QUERY: dict[type, Any] = {
+    Passage: QueryPassage,
+    GroupPassage: QueryGroupPassage,
+    Usage: QueryUsage,
+}
+
+
+def matches(stretch: Stretch, pattern: Pattern) -> Iterator[Span]:
+    return (match for match in pattern.matches(stretch.text) if match.start in stretch.own)
+
+
+def passages(stretch: Stretch, pattern: Pattern, width: int) -> Iterator[Passage]:
+    """Each match with `width` characters on each side, or as many as show its `near` word."""
+    text = stretch.text
+    for start, end, least, most in matches(stretch, pattern):
+        low, high = widened(text, start, end, width)
+        low, high = min(low, least), max(high, most)
+        left, match, right = map(on_one_line, (text[low:start], text[start:end], text[end:high]))
+        line = stretch.line + text.count("\n", 0, start)
+        yield Passage(stretch.document, line, left.lstrip(), match, right.rstrip())
+
+
+def usage(corpus: Corpus, pattern: Pattern) -> list[Usage]:
+    """For each document of a corpus that was read `by_document`."""
+    marks = np.array([*pattern.marks_of(corpus.vocabulary.words), BREAK_MARK], np.int64)
+    ends = corpus.document_ends
+    counts, breaks = np.zeros((2, len(ends)), np.int64)
+    for start in range(0, corpus.ids.size, _BLOCK):
+        low = max(0, start - pattern.reach)
+        ids = corpus.ids.read(low, start + _BLOCK + pattern.reach)
+        for total, places in (
+            (counts, pattern.find(marks[ids])[0]),
+            (breaks, np.flatnonzero(ids < 0)),
+        ):
+            own = low + places[(low + places >= start) & (low + places < start + _BLOCK)]
+            total += np.bincount(np.searchsorted(ends, own, side="right"), minlength=len(ends))
+    tokens = np.diff(ends, prepend=0) - breaks
+    rates = 1e6 * counts / np.maximum(tokens, 1)
+    return list(map(Usage, corpus.document_names, counts.tolist(), tokens.tolist(), rates.tolist()))

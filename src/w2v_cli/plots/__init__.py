@@ -1,1 +1,0 @@
-"""Pictures of results. Matplotlib is imported only when one is drawn."""

@@ -1,1 +1,0 @@
-"""The page that `explore` writes. Its HTML, CSS and JavaScript are the files beside this one."""

@@ -1,0 +1,1 @@
+"""`similar`, `analogy` and `info`: asking a model about its words."""

@@ -1,0 +1,74 @@
+"""From typed queries to rows, in batches. One bad query need not stop the rest."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+from w2v_cli.base.errors import DataError
+from w2v_cli.jobs.results import OnError, extended, report, with_name
+from w2v_cli.model.lookup import RowFinder
+from w2v_cli.model.neighbours import (
+    Query,
+)
+
+Asked = TypeVar("Asked")
+Parsed = TypeVar("Parsed")
+_BATCH = 1024
+
+
+class Answer(NamedTuple):
+    word: str
+    score: float
+    query: str
+
+
+AnswerWithAgreement = extended(Answer, "AnswerWithAgreement", "agreement low high")
+"""Of a model of several runs, with the fields of `Support`."""
+
+
+Found: TypeAlias = Sequence[tuple[Any, ...]]
+"""A query's answers, each without the `query` field."""
+Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[Answer]]
+"""Answers each query in turn. It is prepared once, and may be called as more queries arrive."""
+
+
+def in_batches(
+    finder: RowFinder,
+    parse: Callable[[Asked], tuple[Query, str]],
+    answer: Callable[[Sequence[Query]], Iterable[Found]],
+    on_error: OnError | None,
+) -> Answerer[Asked]:
+    model = finder.model
+
+    def answer_all(asked: Iterable[Asked]) -> Iterator[Answer]:
+        pending = iter(asked)
+        while batch := list(islice(pending, _BATCH)):
+            finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
+            if found := list(parse_each(batch, parse, on_error)):
+                queries, labels = zip(*found, strict=True)
+                for label, ranking in zip(labels, answer(queries), strict=True):
+                    rows = (answer_row(label, *fields) for fields in ranking)
+                    yield from (with_name(row, model) for row in rows) if model.names else rows
+
+    return answer_all
+
+
+def answer_row(query: str, word: str, score: float, *support: Any) -> Answer:
+    return (AnswerWithAgreement if support else Answer)(word, score, query, *support)
+
+
+def parse_each(
+    asked: Iterable[Asked], parse: Callable[[Asked], Parsed], on_error: OnError | None
+) -> Iterator[Parsed]:
+    for each in asked:
+        try:
+            yield parse(each)
+        except DataError as error:
+            report(error, on_error)
+
+
+def _words_in(asked: Iterable[object]) -> Iterator[str]:
+    """Of words or of triples. What is neither is left for the parser to refuse."""
+    for each in asked:
+        words = each if isinstance(each, list | tuple) else [each]
+        yield from (word for word in words if isinstance(word, str))

@@ -1,0 +1,167 @@
+"""`recommend`: what comes next, after one history or after each of a log's."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle, names_in
+from w2v_cli.base.messages import example, flag, log, some_of
+from w2v_cli.base.options import Option, Options
+from w2v_cli.jobs.chosen_words import candidate_rows, listed_rows
+from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, model_of
+from w2v_cli.jobs.job import job
+from w2v_cli.jobs.options import PathLike, Top, Words
+from w2v_cli.jobs.results import Listing, Rows, extended, name_column, with_name
+from w2v_cli.model.histories import fade_of, predicts, recommendations
+from w2v_cli.model.lookup import checked_word
+from w2v_cli.model.model import Model
+from w2v_cli.reading.corpus.reading import Corpus, read_corpus
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.text.options import ITEMS, TextOptions
+
+_GROUPS_AT_ONCE = 4096
+
+
+class RecommendOptions(Options):
+    history: Annotated[
+        Path | None, Option("Recommend for every group of this log.", metavar="LOG")
+    ] = None
+    among: Annotated[
+        Path | None, Option("Offer only this file's items, such as those in stock.", metavar="FILE")
+    ] = None
+    exclude: Annotated[Path | None, Option("Never offer this file's items.", metavar="FILE")] = None
+    repeats: Annotated[bool, Option("Also offer the items that the history has.")] = False
+    fade: Annotated[
+        float | None,
+        Option("How much an item counts beside the next newer one.", low=0, high=1, none="auto"),
+    ] = None
+    top: Top = 10
+
+
+class Recommendation(NamedTuple):
+    item: str
+    score: float
+
+
+GroupRecommendation = extended(Recommendation, "GroupRecommendation", "group")
+
+
+@job(RecommendOptions, TextOptions)
+def recommend(
+    model: ModelLike,
+    items: Words | None = None,
+    *,
+    history: CorpusLike | None = None,
+    among: PathLike | Iterable[str] | None = None,
+    exclude: PathLike | Iterable[str] | None = None,
+    **options: Any,
+) -> Rows[Any]:
+    """`(item, score)` rows, best first, for a history of `items` with the oldest first.
+
+    `history` is a log instead, or a dict of histories, and each row then ends in its `group`.
+    `among` and `exclude` may also be the items themselves. A model with names adds `name`.
+    """
+    return Rows(
+        recommend_rows(model, items, history=history, among=among, exclude=exclude, **options).rows
+    )
+
+
+def recommend_rows(
+    model: ModelLike, items: Words | None, *, history: Any, among: Any, exclude: Any, **options: Any
+) -> Listing:
+    settings, text = RecommendOptions.pick(options), TextOptions.pick(options)
+    if (items is None) == (history is None):
+        raise OptionError(f"Give some items or a {flag.history}{example('w2v recommend A B')}")
+    opened = model_of(model, text.encoding)
+    if not predicts(opened):
+        log.info("A model that gives no probabilities is ranked by cosine.")
+    allowed = _allowed(opened, among, exclude, text.encoding)
+    fade = fade_of(opened) if settings.fade is None else settings.fade
+
+    def rows(groups: list[str] | None, histories: list[Ints]) -> Iterator[Recommendation]:
+        found = recommendations(opened, histories, settings.top, fade, allowed, settings.repeats)
+        for number, ranking in enumerate(found):
+            for row, score in ranking:
+                fields = opened.words[row], score, *([groups[number]] if groups else [])
+                yield with_name(kind._make(fields), opened)
+
+    kind = Recommendation if history is None else GroupRecommendation
+    if items is not None:
+        idle(*names_in(TextOptions, but=["encoding"]), when=f"without {flag.history}")
+        answers = rows(None, [_one_history(opened, items)])
+    else:
+        answers = (row for batch in _histories(opened, history, text) for row in rows(*batch))
+    return Listing(kind._fields + name_column(opened), answers)
+
+
+def _allowed(model: Model, among: Any, exclude: Any, encoding: str) -> Ints | None:
+    rows = None if among is None else candidate_rows(model, among, encoding, flag.among)
+    if exclude is None:
+        return rows
+    found = listed_rows(model, exclude, encoding)
+    barred = [row for row in found.values() if row is not None]
+    if found and not barred:
+        log.warning(f"The model has no item of {flag.exclude}, such as {next(iter(found))!r:.40}.")
+    if not len(rows := np.setdiff1d(np.arange(len(model.words)) if rows is None else rows, barred)):
+        raise DataError(f"{flag.exclude} leaves no item to offer.")
+    return rows
+
+
+def _rows_of(model: Model, items: Iterable[str]) -> Ints:
+    """−1 for an item that the model lacks, or has learned nothing of."""
+    rows = (model.find(checked_word(item)) for item in items)
+    return np.array([r if r is not None and model.has_vector(r) else -1 for r in rows], np.intp)
+
+
+def _one_history(model: Model, items: Words) -> Ints:
+    items = list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+    rows = _rows_of(model, items)
+    if len(items) == 1 and rows[0] < 0 and "." in items[0] and os.path.isfile(items[0]):  # noqa: PTH113
+        raise OptionError(f"{items[0]} is a file. For a log, put {flag.history} before it.")
+    if unknown := [repr(item[:40]) for item, row in zip(items, rows, strict=True) if row < 0]:
+        log.warning(f"Skipped {len(unknown):,} of {len(items):,} as unknown: {some_of(unknown)}.")
+    if len(unknown) == len(items):
+        log.warning("The history has no known item, so these are the most popular.")
+    known: Ints = rows[rows >= 0]
+    return known
+
+
+def _histories(
+    model: Model, given: Any, text: TextOptions
+) -> Iterator[tuple[list[str], list[Ints]]]:
+    """The log's groups and their known items, a few thousand at a time."""
+    idle("min_count", "max_vocab", when=f"with {flag.history}")
+    inputs, text = inputs_of(given), replace(text, tokenizer=ITEMS, min_count=1, max_vocab=None)
+    with read_corpus(inputs, text, by_document=True) as events:
+        names, ends = events.document_names, events.document_ends
+        if events.tokens_kept == len(names) > 1 and not (
+            text.group_by or isinstance(inputs, TokenLists)
+        ):
+            log.warning(f"Each history has one item. {flag.group_by} names the column of users.")
+        rows, strangers = np.append(_rows_of(model, events.vocabulary.words), -1), 0
+        _report_unknown(events, rows[:-1] < 0)
+        for first in range(0, len(names), _GROUPS_AT_ONCE):
+            some, start = slice(first, first + _GROUPS_AT_ONCE), ends[first - 1] if first else 0
+            groups = np.split(rows[events.ids.read(start, ends[some][-1])], ends[some][:-1] - start)
+            histories = [group[group >= 0] for group in groups]
+            strangers += sum(not len(history) for history in histories)
+            yield names[some], histories
+    if strangers:
+        log.warning(
+            f"Groups with no known item get the most popular: {strangers:,} of {len(names):,}."
+        )
+
+
+def _report_unknown(events: Corpus, is_unknown: Array) -> None:
+    if skipped := events.vocabulary.counts[is_unknown].sum():
+        items = [repr(events.vocabulary.words[n][:40]) for n in np.flatnonzero(is_unknown)]
+        log.warning(
+            f"Skipped {skipped:,} of {events.tokens_kept:,} events, whose items are unknown: "
+            f"{some_of(items)}."
+        )

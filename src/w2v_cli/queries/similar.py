@@ -1,0 +1,288 @@
+"""`similar`: the words nearest to a word, a sum of words or a vector."""
+
+import numbers
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from operator import add
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import example, flag, log
+from w2v_cli.base.options import Option, Options
+from w2v_cli.jobs.chosen_words import candidate_rows
+from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of
+from w2v_cli.jobs.job import job
+from w2v_cli.jobs.options import ModelEncoding, PathLike, Top, Words
+from w2v_cli.jobs.results import OnError, Rows, name_column, with_name
+from w2v_cli.model.lookup import RowFinder, checked_word
+from w2v_cli.model.model import Model, Term
+from w2v_cli.model.neighbours import (
+    Among,
+    Query,
+    by_context,
+    by_cosine,
+    by_prediction,
+    rank,
+    rank_outliers,
+    sum_of,
+)
+from w2v_cli.model.storage import stored
+from w2v_cli.queries.agreement import outlier_support, support
+from w2v_cli.queries.answers import (
+    Answer,
+    Answerer,
+    AnswerWithAgreement,
+    Found,
+    answer_row,
+    in_batches,
+    parse_each,
+)
+from w2v_cli.queries.weights import WeightedWords, as_term, weight_of, with_weights
+
+
+class SimilarOptions(Options):
+    all: Annotated[bool, Option("Query every word of the model.")] = False
+    to: Annotated[
+        tuple[str, ...] | None, Option("Score only this word. May repeat.", metavar="WORD")
+    ] = None
+    plus: Annotated[
+        tuple[str, ...], Option("Add this word's unit vector. May repeat.", metavar="WORD")
+    ] = ()
+    minus: Annotated[
+        tuple[str, ...], Option("Subtract this word's unit vector. May repeat.", metavar="WORD")
+    ] = ()
+    contexts: Annotated[
+        bool, Option("Rank by σ(u·v), the probability of being a true context.")
+    ] = False
+    next: Annotated[
+        bool, Option("Rank by how likely each item is to come with it. This suits recommending.")
+    ] = False
+    among: Annotated[
+        str | None,
+        Option(
+            "Answer only from this file's words, or the N most frequent.",
+            metavar="FILE|N",
+            maybe_path=True,
+        ),
+    ] = None
+    min_score: Annotated[float | None, Option("Leave out answers that score less.")] = None
+    odd_one_out: Annotated[
+        bool, Option("Rank the given words, the least like the others first.")
+    ] = False
+    once: Annotated[bool, Option("Print each pair of words once, as for near-duplicates.")] = False
+    exact: Annotated[bool, Option("Do not use the model's index.", expert=True)] = False
+    top: Top = 10
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.contexts and self.next:
+            raise OptionError(f"{flag.contexts} and {flag.next} are two rankings. Choose one.")
+        if (self.contexts or self.next) and (self.plus or self.minus):
+            option = flag.next if self.next else flag.contexts
+            raise OptionError(
+                f"{option} takes single words, so leave out {flag.plus} and {flag.minus}."
+            )
+        if self.once and (self.contexts or self.next or self.plus or self.minus):
+            raise OptionError(f"{flag.once} is for plain cosines, which are the same both ways.")
+        others = (self.all, self.to, self.plus, self.minus, self.contexts, self.next)
+        if self.odd_one_out and any(others):
+            raise OptionError(
+                f"{flag.odd_one_out} compares only the words given, so leave out {flag.all}, "
+                f"{flag.to}, {flag.plus}, {flag.minus}, {flag.contexts} and {flag.next}."
+            )
+
+    def has_agreement(self, model: Model) -> bool:
+        """The single runs keep no output vectors, so they can be asked only for cosines."""
+        return model.runs is not None and not (self.contexts or self.next)
+
+    def reached_by(self, score: float) -> bool:
+        return self.min_score is None or score >= self.min_score
+
+
+@job(SimilarOptions, ModelEncoding)
+def similar(
+    model: ModelLike,
+    words: Words | Floats | None = None,
+    *,
+    among: PathLike | Iterable[str] | int | None = None,
+    plus: WeightedWords = (),
+    minus: WeightedWords = (),
+    on_error: OnError | None = None,
+    **options: Any,
+) -> Rows[Answer]:
+    """The nearest words to a word or vector, or to each of many, as `(word, score, query)` rows.
+
+    `among` may also be the words themselves. `plus` and `minus` may carry weights, as a dict or as
+    `(word, weight)` pairs. A model of several runs adds `agreement`, `low` and `high`.
+    """
+    asked: Any = words if words is None or _is_several(words) else [words]
+    if is_numeric(words):
+        opened, asked = with_vectors(model_of(model, ModelEncoding.pick(options).encoding), words)
+        model = LoadedModel(opened)
+    groups = None if asked is None else [asked]
+    options |= {"plus": with_weights(plus), "minus": with_weights(minus)}
+    _, rows = similar_rows(model, groups, on_error=on_error, among=among, **options)
+    return Rows(chain.from_iterable(rows))
+
+
+def similar_rows(
+    model: ModelLike,
+    groups: Iterable[Iterable[str]] | None,
+    *,
+    on_error: OnError | None,
+    **options: Any,
+) -> tuple[Sequence[str], Iterator[Iterator[Answer]]]:
+    """The names of the columns, and the rows."""
+    among, encoding = options.get("among"), ModelEncoding.pick(options).encoding
+    settings = SimilarOptions.pick(options, among=None)
+    if groups is None and settings.plus and not settings.all:
+        groups, settings = [settings.plus[:1]], replace(settings, plus=settings.plus[1:])
+    if (groups is not None) == settings.all:
+        raise OptionError(f"Give either a WORD or {flag.all}{example('w2v similar cat')}")
+    if among is not None and (settings.to or settings.odd_one_out):
+        raise OptionError(
+            f"{flag.among}, {flag.to} and {flag.odd_one_out} each name the candidates. Choose one."
+        )
+    opened = model_of(model, encoding)
+    if groups is None:
+        groups = [(Term(word) for row, word in enumerate(opened.words) if opened.has_vector(row))]
+    kind = AnswerWithAgreement if settings.has_agreement(opened) else Answer
+    columns = kind._fields + name_column(opened)
+    if settings.odd_one_out:
+        return columns, map(outliers(opened, settings, on_error), [chain.from_iterable(groups)])
+    rows = None if among is None else _candidates(opened, among, encoding)
+    if not opened.index:
+        idle("exact", when="for a model with no index")
+    answers = map(neighbours(opened, settings, on_error, rows), groups)
+    return columns, map(partial(_new_pairs, opened, set()), answers) if settings.once else answers
+
+
+def _new_pairs(
+    model: Model, seen: set[tuple[str, str]], rows: Iterable[Answer]
+) -> Iterator[Answer]:
+    for row in rows:
+        place = model.find(Term(row.query))
+        query = row.query if place is None else model.word(place)
+        if (row.word, query) in seen:
+            seen.remove((row.word, query))
+        else:
+            seen.add((query, row.word))
+            yield row
+
+
+def _candidates(model: Model, among: Any, encoding: str) -> Among:
+    if isinstance(among, str) and among.isdecimal() and not Path(among).is_file():
+        among = int(among)
+    if isinstance(among, os.PathLike | Iterable):
+        return candidate_rows(model, among, encoding, flag.among)
+    if isinstance(among, bool) or not isinstance(among, numbers.Integral) or int(among) < 1:
+        raise OptionError(
+            f"{flag.among} must be a file, words or a whole number above 0, not {among!r:.40}."
+        )
+    return slice(int(among))
+
+
+def neighbours(
+    model: Model,
+    options: SimilarOptions,
+    on_error: OnError | None = None,
+    among: Among = None,
+) -> Answerer[str]:
+    named = (*options.plus, *options.minus, *(options.to or ()))
+    row = RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
+    added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
+    only = list(dict.fromkeys(map(row, options.to))) if options.to else None
+    scorer = by_context if options.contexts else by_prediction if options.next else by_cosine
+    if options.contexts and model.contexts and model.contexts.trained.neg is None:
+        log.warning(
+            f"This model was not trained with negatives, so the scores of {flag.contexts} only "
+            "rank the words, and are no probabilities."
+        )
+    arithmetic = "".join(f" + {as_term(word)}" for word in options.plus)
+    arithmetic += "".join(f" - {as_term(word)}" for word in options.minus)
+    weights = tuple(map(weight_of, options.plus + options.minus))
+
+    index = None if options.exact else model.index
+
+    def parse(word: str) -> tuple[Query, str]:
+        query = Query((row(word), *added), subtracted, (weight_of(word), *weights))
+        return query, as_term(word) + arithmetic
+
+    def answer(queries: Sequence[Query]) -> Iterable[Found]:
+        ranked = rank(row.model, queries, options.top, scorer, options.contexts, only, among, index)
+        kept = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
+        if not options.has_agreement(model):
+            return kept
+        rankings = list(kept)
+        supports = support(row.model, queries, rankings, options.top, only, among)
+        return (list(map(add, *both)) for both in zip(rankings, supports, strict=True))
+
+    return in_batches(row, parse, answer, on_error)
+
+
+def outliers(
+    model: Model, options: SimilarOptions, on_error: OnError | None = None
+) -> Answerer[str]:
+    """All the words together are one query."""
+
+    def answer(asked: Iterable[str]) -> Iterator[Answer]:
+        words = list(map(checked_word, asked))
+        row = RowFinder(model.with_guesses(words), zero_allowed=False)
+        rows = list(dict.fromkeys(parse_each(words, row, on_error)))
+        if len(rows) < 3:
+            raise DataError(f"{flag.odd_one_out} needs three different words that the model knows.")
+        query, ranking = " ".join(words), rank_outliers(row.model, rows, options.top)
+        agreed = outlier_support(row.model, rows, options.top) if model.runs else {}
+        kept = (pair for pair in ranking if options.reached_by(pair[1]))
+        found = (answer_row(query, word, score, *agreed.get(word, ())) for word, score in kept)
+        return (with_name(each, model) for each in found)
+
+    return answer
+
+
+def similarity(model: Model, first: Words, second: Words) -> float:
+    """The cosine of two words, or of two sets of words, each as the sum of its unit vectors."""
+    sets: list[list[Any]] = [[*each] if _is_several(each) else [each] for each in (first, second)]
+    if not all(sets):
+        raise OptionError("A set of words must have at least one.")
+    row = RowFinder(model.with_guesses(map(checked_word, chain(*sets))), zero_allowed=True)
+    a, b = (sum_of(row.model, [Query(tuple(map(row, words)))]) for words in sets)
+    return float(stored(b).cosines(a)[0, 0])
+
+
+def _is_several(words: Any) -> bool:
+    return isinstance(words, Iterable) and not isinstance(words, str | bytes)
+
+
+def is_numeric(asked: Any) -> bool:
+    """Whether it is a vector or several, as a list or as a NumPy, SciPy or pandas array."""
+    if isinstance(asked, list | tuple):
+        return bool(asked) and (isinstance(asked[0], numbers.Real) or is_numeric(asked[0]))
+    return bool(getattr(asked, "ndim", 0)) and (
+        hasattr(asked, "toarray") or np.asarray(asked).dtype.kind in "fiu"
+    )
+
+
+def with_vectors(model: Model, given: Any) -> tuple[Model, list[str]]:
+    """The model with a row for each vector, and the names that find those rows."""
+    try:
+        vectors = np.array(given.toarray() if hasattr(given, "toarray") else given, float, ndmin=2)
+    except (TypeError, ValueError):
+        raise OptionError("Give either words, or vectors of one length.") from None
+    if vectors.shape[1:] != (model.dim,):
+        shape = " × ".join(map(str, vectors.shape))
+        raise OptionError(f"A vector of this model has {model.dim:,} numbers, and this is {shape}.")
+    largest = np.abs(vectors).max(axis=1, keepdims=True)
+    if not (np.isfinite(largest) & (largest > 0)).all():
+        raise DataError("A vector that is zero, or holds NaN or infinity, is near nothing.")
+    names = [f"<vector {number}>" for number in range(len(vectors))]
+    rows = dict(zip(names, (vectors / largest).astype(np.float32), strict=True))
+    return replace(model, guesses=rows), names

@@ -1,0 +1,1 @@
+"""Users' files go in, and a `Corpus` or a `Table` comes out."""

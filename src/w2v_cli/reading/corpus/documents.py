@@ -1,0 +1,201 @@
+"""Sources become one stream of text in pieces of bounded size.
+
+In the stream, a newline ends a context, so that no window crosses it. NUL ends a document.
+"""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.reading.corpus.encodings import refuse_mixture
+from w2v_cli.reading.corpus.grouping import arranged
+from w2v_cli.reading.corpus.records import Record, Records
+from w2v_cli.reading.corpus.stretches import Stretch, contexts_of
+from w2v_cli.reading.extraction.extract import (
+    is_stored_as_text,
+    refuse_unreadable,
+    text_of,
+    text_of_cell,
+)
+from w2v_cli.reading.files.sources import NotTextError, Source, is_utf8
+from w2v_cli.reading.tables.cells import spelling
+from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
+from w2v_cli.reading.text.options import TextOptions
+
+END_OF_DOCUMENT = "\0"
+
+
+class Documents:
+    """Iterating gives the stream. If the documents are `named`, it also fills `names`
+    and, if `columns` are asked for, `cells`.
+
+    Callers that need no documents leave them unnamed, and files are then read in large pieces.
+    With `blank_lines`, a lone text's blank lines are documents too, up to its last line of text.
+    So are a table's empty rows.
+    """
+
+    _RECORDS = Records
+
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        options: TextOptions,
+        named: bool,
+        blank_lines: bool = False,
+        columns: Mapping[str, str] | None = None,
+    ) -> None:
+        if options.group_by and options.documents:
+            raise OptionError(
+                f"{flag.group_by} makes the documents, so leave out {flag.documents}."
+            )
+        self._sources, self._options, self._named = sources, options, named
+        self._records = self._RECORDS(sources, options, blank_lines, columns or {})
+        for source in sources:  # refuse a wrong kind of file before time is spent on the others
+            if source not in self._records.tables:
+                refuse_unreadable(source)
+        if not is_utf8(options.encoding):
+            self._refuse_mixed_encodings()
+        self._lone = len(sources) == 1
+        lone_text = named and self._lone and not (self._records.tables or options.metadata)
+        self._unit = options.documents or ("lines" if lone_text else "files")
+        self._blank_lines = blank_lines and lone_text and self._unit == "lines"
+        self._xml_roots: set[str] = set()
+        self.names: list[str] = []
+        self.cells: list[tuple[str, ...]] = []
+
+    @property
+    def unit(self) -> str:
+        """What the documents are, for the summary."""
+        if self._options.group_by:
+            return f"one for each {self._options.group_by!r}"
+        tables = () if self._options.documents else self._records.tables
+        units = {"rows" if source in tables else self._unit for source in self._sources}
+        return " and ".join(sorted(units))
+
+    def __iter__(self) -> Iterator[str]:
+        with self._naming_encodings():
+            for name, prefix, records in self._wholes():
+                cells: list[tuple[str, ...]] = []
+                if self._records.columns:
+                    records = self._noting_cells(records, name, cells)
+                yield from self._split(self._text(records), name, prefix)
+                self.cells += cells * (len(self.names) - len(self.cells))
+        if len(set(self.names)) < len(self.names):
+            name, times = Counter(self.names).most_common(1)[0]
+            log.warning(
+                f"{times:,} documents are called {name[:40]!r}, so results cannot tell them "
+                f"apart. Name a column of distinct values with {flag.id_column}, and give each "
+                "file once."
+            )
+
+    def stretches(self, wanted: Callable[[str], bool]) -> Iterator[Stretch]:
+        """Instead of the stream: each `wanted` context as it was written, and where it stands."""
+        by_paragraph = self._options.context == "paragraphs" and self._unit != "lines"
+        with self._naming_encodings():
+            for name, prefix, records in self._wholes():
+                for part in self._quoted_together(records):
+                    first, path = part[0], self._sources[part[0].source].path
+                    lines_above = 0 if first.text is None else first.line - 1
+                    for context in contexts_of(self._text(part), by_paragraph, wanted):
+                        start = context.line if self._unit == "lines" else context.paragraph_line
+                        document = name if self._unit == "files" else f"{prefix}{start}"
+                        line = lines_above + context.line
+                        yield Stretch(
+                            document, first.name, line, context.text, context.own, path, first.cells
+                        )
+
+    def _wholes(self) -> Iterator[tuple[str, str, Iterable[Record]]]:
+        """Each group, file or row: its name, what its lines' names start with, and its records."""
+        options = self._options
+        records: Iterable[Record] = self._records
+        if options.group_by or options.order_by:
+            records = arranged(self._records, options)
+        if options.group_by:
+            for name, group in groupby(records, lambda record: record.group):
+                yield name, "", group
+            return
+        for number, run in groupby(records, lambda record: record.source):
+            source = self._sources[number]
+            if source in self._records.tables and options.documents != "files":
+                yield from ((row.name, f"{row.name}:", [row]) for row in run)
+            else:
+                yield source.name, "" if self._lone else f"{source.name}:", run
+
+    def _noting_cells(
+        self, records: Iterable[Record], name: str, noted: list[tuple[str, ...]]
+    ) -> Iterator[Record]:
+        """The records of one whole must agree, since its documents get a single value."""
+        for record in records:
+            cells = tuple(map(spelling, record.cells))
+            noted[:] = noted or [cells]
+            for (column, option), first, cell in zip(
+                self._records.columns.items(), noted[0], cells, strict=True
+            ):
+                if cell != first:
+                    raise DataError(
+                        f"{option} needs one {column!r} for each document, but {name[:40]!r} has "
+                        f"both {first[:40]!r} and {cell[:40]!r}."
+                    )
+            yield record
+
+    def _quoted_together(self, records: Iterable[Record]) -> Iterable[list[Record]]:
+        return ([record] for record in records)
+
+    def _text(self, records: Iterable[Record]) -> Iterator[str]:
+        for number, record in enumerate(records):
+            if number:
+                yield "\n\n"
+            if record.text is None:
+                yield from text_of(self._sources[record.source], self._options, self._xml_roots)
+            else:
+                yield text_of_cell(record.text, self._options)
+
+    def _split(self, blocks: Iterable[str], name: str, prefix: str) -> Iterator[str]:
+        """Pass on a whole, as one document or as one for each line or paragraph."""
+        if self._unit == "files":
+            self._name(name)
+        by_line = self._unit != "files" or self._options.context == "paragraphs"
+        yield from self._split_lines(blocks, prefix) if by_line else blocks
+        yield END_OF_DOCUMENT if self._unit == "files" else "\n"
+
+    def _split_lines(self, blocks: Iterable[str], prefix: str) -> Iterator[str]:
+        """A document is named by the line where it starts. A long line comes in several pieces."""
+        unwrap = self._options.context == "paragraphs"
+        line, blank, in_document = 1, True, False
+        for piece in (piece for block in blocks for piece in io.StringIO(block, newline="\n")):
+            blank = blank and piece.isspace()
+            if not blank and not in_document and self._unit != "files":
+                while self._blank_lines and len(self.names) + 1 < line:
+                    self._name(f"{prefix}{len(self.names) + 1}")
+                    yield END_OF_DOCUMENT
+                self._name(f"{prefix}{line}")
+                in_document = True
+            yield piece.replace("\n", " ") if unwrap and not blank else piece
+            if piece.endswith("\n"):
+                if in_document and (blank or self._unit == "lines"):
+                    yield END_OF_DOCUMENT
+                    in_document = False
+                line, blank = line + 1, True
+        if in_document:
+            yield END_OF_DOCUMENT
+
+    def _name(self, name: str) -> None:
+        if self._named:
+            self.names.append(name)
+
+    @contextmanager
+    def _naming_encodings(self) -> Iterator[None]:
+        try:
+            yield
+        except NotTextError:
+            self._refuse_mixed_encodings()
+            raise
+
+    def _refuse_mixed_encodings(self) -> None:
+        binary = SPREADSHEETS + PARQUET
+        texts = [s for s in self._sources if is_stored_as_text(s) and s.suffix not in binary]
+        refuse_mixture(texts, self._options.encoding)

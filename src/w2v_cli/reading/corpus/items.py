@@ -1,0 +1,78 @@
+"""Logs of events, whose tokens are items. A group's last item can be held out, to predict it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.messages import log
+from w2v_cli.reading.corpus.chunks import BREAK
+from w2v_cli.reading.corpus.documents import Documents
+from w2v_cli.reading.corpus.records import Record, Records
+from w2v_cli.reading.extraction.extract import text_of
+from w2v_cli.reading.tables.cells import warn_of_doubtful
+from w2v_cli.reading.tables.typed_cells import Joined
+
+_AS_SPACES = str.maketrans("\0\t\n\r\v\f", " " * 6)
+_PRINTED_LIST = re.compile(r"""\[ ?(['"]|[\d.]+[, ]).*\]""")
+
+
+class _Events(Records):
+    USUAL_COLUMNS = ("item", "item_id", "itemid", "product_id", "product", "sku", "text")
+
+    def _text_of(self, cell: str) -> str:
+        if isinstance(cell, Joined):
+            return "\t".join(map(self._text_of, cell.parts))
+        return cell if cell.isprintable() else cell.translate(_AS_SPACES)
+
+
+class EventLog(Documents):
+    """Tabs part the items. A group's rows are one context; in plain text, each line is one."""
+
+    _RECORDS = _Events
+
+    def _quoted_together(self, records: Iterable[Record]) -> Iterable[list[Record]]:
+        return [list(records)] if self._records.tables else super()._quoted_together(records)
+
+    def _text(self, records: Iterable[Record]) -> Iterator[str]:
+        for record in records:
+            if record.text is None:
+                blocks = text_of(self._sources[record.source], self._options)
+                yield from (block.replace(" ", "\t") for block in blocks)
+                yield "\n"
+            else:
+                yield f"{record.text}\t"
+
+
+def check_items(items: list[str]) -> None:
+    """Warn of distinct items that might be one, and of single ones that might be several."""
+    items = sorted(items)  # their order depends on the threads
+    warn_of_doubtful(items, "items")
+    if listed := next(filter(_PRINTED_LIST.fullmatch, items), None):
+        log.warning(
+            f"A list such as {listed[:60]!r} counts as one item. Give each item a row, or save the "
+            "table as JSON Lines or Parquet, which keep lists."
+        )
+
+
+def without_last(blocks: Iterable[Ints]) -> Iterator[Ints]:
+    """Drop each id that a marker follows. A block's final id waits to see what follows it."""
+    held: Ints = np.empty(0, np.int32)
+    for block in blocks:
+        ids = np.concatenate([held, block])
+        yield ids[:-1][(ids[:-1] < 0) | (ids[1:] >= 0)]
+        held = ids[-1:]
+    yield held
+
+
+def last_two(blocks: Iterable[Ints]) -> Ints:
+    """contexts × 2: each one's last id but one, or a marker where it has only one, and its last."""
+    held: Ints = np.full(2, BREAK, np.int32)
+    found = []
+    for block in blocks:
+        ids = np.concatenate([held, block])
+        threes = np.lib.stride_tricks.sliding_window_view(ids, 3)
+        found.append(threes[(threes[:, 1] >= 0) & (threes[:, 2] < 0), :2])
+        held = ids[-2:]
+    return np.concatenate(found)

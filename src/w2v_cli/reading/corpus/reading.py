@@ -1,0 +1,244 @@
+"""Reading a corpus. The text is tokenised once, and all later work uses the tokens' ids."""
+
+import hashlib
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.progress import Progress, report_progress
+from w2v_cli.base.threads import ordered_map, usable_cores
+from w2v_cli.reading.corpus.chunks import BREAK, DOCUMENT_END, cut_blocks
+from w2v_cli.reading.corpus.documents import Documents
+from w2v_cli.reading.corpus.hints import with_hints
+from w2v_cli.reading.corpus.items import EventLog, check_items, without_last
+from w2v_cli.reading.corpus.lexicon import Lexicon
+from w2v_cli.reading.corpus.phrases import join_phrases
+from w2v_cli.reading.corpus.spill import Spill
+from w2v_cli.reading.corpus.stretches import Stretch
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.corpus.vocabulary import DROPPED, Vocabulary, rank_words
+from w2v_cli.reading.files.finding import find_sources
+from w2v_cli.reading.text.choosing import rules_for
+from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.tokens import TextRules
+
+Inputs: TypeAlias = Sequence[Path] | TokenLists
+_MAX_READERS = 16  # each thread holds a block and a table in memory
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    vocabulary: Vocabulary
+    rules: TextRules
+    ids: Spill
+    """Ranks in the vocabulary. Dropped words leave no gap; one `BREAK` ends each context."""
+    digest: str
+    """SHA-256 of the words and the ids."""
+    tokens_read: int
+    """A phrase counts as one."""
+    min_count: int
+    document_names: list[str]
+    document_ends: Ints
+    """Document d is `ids[document_ends[d - 1]:document_ends[d]]`. Empty unless asked for."""
+    document_cells: Sequence[tuple[str, ...]] = ()
+    """For each document, its values in the `columns` that were asked for."""
+
+    @property
+    def tokens_kept(self) -> int:
+        return int(self.vocabulary.counts.sum())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.ids.close()
+
+
+def suited_to(inputs: Inputs, options: TextOptions) -> TextOptions:
+    """Token lists are taken as they are, whatever the options say of splitting and case."""
+    as_given = isinstance(inputs, TokenLists)
+    return replace(options, tokenizer="whitespace", keep_case=True) if as_given else options
+
+
+def read_corpus(
+    inputs: Inputs,
+    options: TextOptions,
+    *,
+    rules: TextRules | None = None,
+    default_min_count: Callable[[int], int] = lambda tokens: 1,
+    by_document: bool = False,
+    windows: bool = False,
+    blank_lines: bool = False,
+    columns: Mapping[str, str] | None = None,
+    keep: Container[str] = (),
+    mark_gaps: bool = False,
+    hold_out_last: bool = False,
+    threads: int | None = None,
+) -> Corpus:
+    """Read, count and rank. Use the result in a `with` block, which frees its disk space.
+
+    `rules` replaces the options' own. `default_min_count` gets the number of tokens read.
+    Only `by_document` keeps the documents' names and ends. `keep` is spared by the minimum count.
+    `windows` says that words' neighbours matter, although the reading is `by_document`.
+    With `mark_gaps` a dropped word becomes a break, so that only true neighbours stay adjacent.
+    With `blank_lines` a lone text's document n is its line n.
+    `columns` gives, for each column of the table or the metadata, the flag that asks for it.
+    """
+    threads = min(threads or usable_cores(), _MAX_READERS)
+    rules = rules or rules_for(suited_to(inputs, options))
+    documents: Documents | TokenLists
+    lexicon: Lexicon | TokenLists
+    if isinstance(inputs, TokenLists):
+        for option in (columns or {}).values():
+            raise OptionError(f"{option} names a column, and token lists have none. Give a table.")
+        idle("tokenizer", "keep_case", *FOR_FILES, when="for lists of tokens")
+        documents = lexicon = inputs
+        blocks = inputs.encode(rules, named=by_document)
+    else:
+        if not by_document:
+            unused = ["id_column", "documents"] if options.context == "lines" else ["id_column"]
+            idle(*unused, when="here, where the documents are not told apart")
+        documents = _documents(inputs, options, rules, by_document, blank_lines, columns)
+        windows = windows or not by_document
+        text = documents if rules.of_items else with_hints(documents, options, windows)
+        lexicon = Lexicon(rules)
+        blocks = lexicon.encode(cut_blocks(text, rules), threads)
+
+    with ExitStack() as on_failure:
+        ids = Spill()
+        on_failure.callback(ids.close)
+        counts = _spill_and_count(without_last(blocks) if hold_out_last else blocks, ids)
+        tokens = lexicon.tokens()
+        if rules.of_items:
+            check_items(tokens)
+        if rules.phrases and counts.any():
+            report_progress(Progress("Joining phrases"))
+            tokens, counts = join_phrases(ids, tokens, rules)
+        tokens_read = int(counts.sum())
+        if not tokens_read:
+            raise DataError(f"There are no words in {_describe(inputs)}. Is it the right text?")
+        min_count = options.min_count or default_min_count(tokens_read)
+        terms, counts, term_of_token = _reduce(tokens, counts, rules)
+        vocabulary, ranks = rank_words(terms, counts, min_count, options.max_vocab, keep)
+        if not vocabulary:
+            raise _nothing_left(counts, min_count)
+        if mark_gaps:
+            ranks[ranks == DROPPED] = BREAK
+        digest, ends = _rewrite(ids, ranks[term_of_token], vocabulary, by_document, threads)
+        on_failure.pop_all()
+
+    corpus = Corpus(vocabulary, rules, ids, digest, tokens_read, min_count, documents.names, ends)
+    if isinstance(documents, Documents):
+        corpus = replace(corpus, document_cells=documents.cells)
+    within = f" in {len(ends):,} documents ({documents.unit})" if by_document else ""
+    log.info(
+        f"Read {tokens_read:,} tokens{within} and kept {corpus.tokens_kept:,}: a vocabulary of "
+        f"{len(vocabulary):,} words at {flag.min_count(min_count)}."
+    )
+    return corpus
+
+
+def stretches_in(
+    paths: Sequence[Path],
+    options: TextOptions,
+    rules: TextRules,
+    wanted: Callable[[str], bool] = bool,
+    columns: Mapping[str, str] | None = None,
+) -> Iterator[Stretch]:
+    """Instead of a `Corpus`: each `wanted` context as it was written, for quoting."""
+    return _documents(paths, options, rules, named=True, columns=columns).stretches(wanted)
+
+
+def _documents(
+    paths: Sequence[Path],
+    options: TextOptions,
+    rules: TextRules,
+    named: bool,
+    blank_lines: bool = False,
+    columns: Mapping[str, str] | None = None,
+) -> Documents:
+    """A model of items has its corpus read as a log, whatever the options say."""
+    kind = EventLog if rules.of_items or options.of_items else Documents
+    return kind(find_sources(paths, but=options.metadata), options, named, blank_lines, columns)
+
+
+def _spill_and_count(blocks: Iterable[Ints], ids: Spill) -> Ints:
+    counts, words = np.zeros(1 << 16, np.int64), 0
+    report_progress(Progress("Reading", unit="words"))
+    for block in blocks:
+        ids.write(block, at=ids.size)
+        # The markers -2 and -1 are counted in the last two places, so those stay free.
+        while block.max(initial=0) >= len(counts) - 2:
+            counts = np.pad(counts, (0, len(counts)))
+        np.add.at(counts, block, 1)
+        words += len(block) - int(counts[-2:].sum())
+        counts[-2:] = 0
+        report_progress(Progress("Reading", words, unit="words"))
+    return np.trim_zeros(counts, "b")
+
+
+def _reduce(tokens: list[str], counts: Ints, rules: TextRules) -> tuple[list[str], Ints, Ints]:
+    """Apply stop words, lemmas and stems: the terms, their counts, and each token's term."""
+    counts = np.pad(counts, (0, len(tokens) - len(counts)))
+    if not rules.stopwords and not rules.merges_forms:
+        return tokens, counts, np.arange(len(tokens))
+    index = {"": 0}
+    term_of_token = np.array([index.setdefault(term, len(index)) for term in rules.reduce(tokens)])
+    merged = np.zeros(len(index), np.int64)
+    np.add.at(merged, term_of_token, counts)
+    merged[0] = 0
+    return list(index), merged, term_of_token
+
+
+def _rewrite(
+    ids: Spill, ranks: Ints, vocabulary: Vocabulary, by_document: bool, threads: int
+) -> tuple[str, Ints]:
+    """Replace ids by ranks, in place. Returns the digest and the documents' ends.
+
+    Runs of breaks become one, so that blank lines and the like change nothing that follows.
+    """
+    # The markers -2 and -1 index the last two places, and so stay as they are.
+    table = np.concatenate([ranks, np.array([DOCUMENT_END, BREAK], np.int32)])
+
+    def rewritten(block: Ints) -> tuple[Ints, Ints]:
+        """Each word, and each marker that follows a word or starts the block; and the ends."""
+        ranked = table.take(block, mode="wrap")
+        ranked = ranked[ranked != DROPPED]
+        is_word = ranked >= 0
+        wanted = is_word | np.append(True, is_word)[:-1]
+        ends = np.cumsum(wanted)[ranked == DOCUMENT_END] if by_document else ranked[:0]
+        return np.maximum(ranked[wanted], BREAK), ends
+
+    digest = hashlib.sha256("\n".join(vocabulary.words).encode())
+    all_ends: list[Ints] = [np.empty(0, np.int64)]
+    written, after_word = 0, False
+    for kept, ends in ordered_map(rewritten, ids.blocks(1 << 18), threads):
+        if len(kept):
+            skipped = int(kept[0] < 0 and not after_word)
+            all_ends.append(written - skipped + ends)
+            digest.update(kept[skipped:].data)
+            ids.write(kept[skipped:], at=written)
+            written, after_word = written + len(kept) - skipped, kept[-1] >= 0
+    ids.truncate(written)
+    return digest.hexdigest(), np.concatenate(all_ends)
+
+
+def _describe(inputs: Inputs) -> str:
+    return "the token lists" if isinstance(inputs, TokenLists) else ", ".join(map(str, inputs[:3]))
+
+
+def _nothing_left(counts: Ints, min_count: int) -> DataError:
+    if not counts.any():
+        return DataError(f"Every word is a stop word. Use a shorter {flag.stopwords} list.")
+    return DataError(
+        f"{flag.min_count(min_count)} leaves no words: the most frequent occurs {counts.max():,} "
+        "times. Lower it."
+    )

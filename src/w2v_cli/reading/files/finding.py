@@ -1,0 +1,84 @@
+"""Finding users' files: in folders, in archives and by patterns."""
+
+import glob
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import log, reason
+from w2v_cli.reading.files.archives import Archives
+from w2v_cli.reading.files.sources import ON_WINDOWS, STDIN, Source, document_name, is_hidden
+
+
+def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]:
+    """Every file under the paths: as given, and sorted by name within a folder or archive."""
+    sources: list[Source] = []
+    archives = Archives()
+    paths = [match for path in paths for match in expand_pattern(path)]
+    for path in paths:
+        try:
+            for file in [path] if path == STDIN else _files_under(path, ()):
+                name = file.relative_to(path) if len(paths) == 1 else file
+                if not (but and file != STDIN and same_file(file, but)):
+                    source = Source.of(file, document_name(name if name.name else file))
+                    sources += (
+                        each
+                        for each in archives.unpacked(source, prefix=name)
+                        if each is source or not (but and _is_copy(each, but))
+                    )
+        except OSError as error:
+            culprit = error.filename or path
+            raise DataError(f"Cannot read {culprit}: {reason(error)}. Check the path.") from error
+    if not sources:
+        raise DataError(f"There are no files in {', '.join(map(str, paths))}.")
+    return sources
+
+
+def expand_pattern(path: Path) -> list[Path]:
+    """The files that a pattern such as `*.txt` matches, on Windows, whose shells leave that to us.
+
+    Elsewhere, and for a path that exists as typed or matches nothing, it is the path itself.
+    """
+    if not ON_WINDOWS or os.path.lexists(path):
+        return [path]
+    matches = map(Path, glob.glob(str(path)))  # noqa: PTH207 (Path.glob refuses absolute patterns)
+    return sorted(matches, key=lambda match: match.parts) or [path]
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Some network and cloud drives give every file the inode 0. There the paths must decide."""
+    first, second = one.stat(), other.stat()
+    if first.st_ino and second.st_ino:
+        return os.path.samestat(first, second)
+    return one.resolve() == other.resolve()
+
+
+def is_our_output(path: Path) -> bool:
+    """Models and checkpoints in a corpus folder are skipped, so a run can write its model there."""
+    return path.suffix.lower() in (".npz", ".checkpoint")
+
+
+def _is_copy(member: Source, file: Path) -> bool:
+    """An archive often holds the sheet that was unpacked to be given as `--metadata`."""
+    same_name = Path(member.path).name == file.name
+    return same_name and member.read_bytes() == Source.of(file).read_bytes()
+
+
+def _files_under(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """`above` holds the folders that led here, so that a link back to one is not followed."""
+    status = path.stat()  # a missing file is reported before any work
+    if not stat.S_ISDIR(status.st_mode):
+        if above and not stat.S_ISREG(status.st_mode):
+            log.warning(f"Skipped {path}, which is a pipe, a socket or a device.")
+        else:
+            yield path
+    elif any(same_file(path, folder) for folder in above):
+        log.warning(f"Skipped {path}, which links to a folder that holds it.")
+    else:
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            if is_our_output(child) and child.is_file():
+                log.info(f"Skipped {child}, which is a model or a checkpoint.")
+            elif not is_hidden(child.name):
+                yield from _files_under(child, (*above, path))

@@ -1,0 +1,1 @@
+"""Spreadsheets. `rows.py` is the way in."""

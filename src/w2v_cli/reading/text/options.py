@@ -1,0 +1,113 @@
+"""The options of every command that reads a corpus."""
+
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from w2v_cli.base.options import Option, Options
+
+DocumentUnit: TypeAlias = Literal["files", "paragraphs", "lines"]
+Tokenizer: TypeAlias = Literal["words", "whitespace", "icu", "items"]
+ITEMS: Tokenizer = "items"
+
+FOR_TABLES = ("header", "column", "id_column", "where", "metadata", "group_by", "order_by", "bin")
+FOR_FILES = ("markup", *FOR_TABLES, "documents", "context")
+"""The options that say which text a corpus's files hold, and how it is divided."""
+
+Encoding: TypeAlias = Annotated[
+    str, Option("How the text files are encoded, such as cp1252 or utf-16.", metavar="NAME")
+]
+
+
+class TextOptions(Options):
+    tokenizer: Annotated[
+        Tokenizer,
+        Option(
+            "Runs of letters and digits; whatever white space separates; ICU's words, for "
+            "Chinese, Japanese and Thai; or each cell of a log, exactly as written."
+        ),
+    ] = "words"
+    keep_case: Annotated[bool, Option("Do not lower-case.")] = False
+    language: Annotated[
+        str | None, Option("Lower-case by this language's rules, such as tr.", metavar="CODE")
+    ] = None
+    strip_accents: Annotated[bool, Option("Read é as e, and œ as oe.")] = False
+    lemmas: Annotated[
+        str | None,
+        Option("Count words as their dictionary forms in this language.", metavar="LANG"),
+    ] = None
+    stem: Annotated[
+        str | None,
+        Option("Reduce words to stems in a language, such as 'english'.", metavar="LANG"),
+    ] = None
+    encoding: Encoding = "utf-8"
+    markup: Annotated[
+        Literal["auto", "html", "none"],
+        Option(
+            "Auto takes the text out of HTML, XML, subtitles and Gutenberg's books. "
+            "html also treats cells and plain text as HTML."
+        ),
+    ] = "auto"
+    header: Annotated[
+        bool, Option("A table starts with a header row. Without one, its columns are 1, 2, 3.")
+    ] = True
+    column: Annotated[
+        str | None,
+        Option("The text's column in a table, if not 'text' or 'item'.", metavar="NAME"),
+    ] = None
+    id_column: Annotated[
+        str | None, Option("The column that names each document, if not 'id'.", metavar="NAME")
+    ] = None
+    where: Annotated[
+        tuple[str, ...],
+        Option("Keep rows with COL=VALUE or COL=LOW..HIGH. May repeat.", metavar="COL=VALUE"),
+    ] = ()
+    metadata: Annotated[
+        Path | None,
+        Option("A table with a row for each file, named in its column 'file'.", metavar="TABLE"),
+    ] = None
+    group_by: Annotated[
+        str | None,
+        Option("Rows or files with the same value here are one document.", metavar="COL"),
+    ] = None
+    bin: Annotated[
+        int | None,
+        Option("Group numbers or years in bins of N: 10 gives decades.", low=1, high=10**15),
+    ] = None
+    order_by: Annotated[
+        str | None, Option("Put rows or files in order of this number or time.", metavar="COL")
+    ] = None
+    documents: Annotated[
+        DocumentUnit | None,
+        Option("What a document is. Auto: a row, a line of a lone file, or a file.", none="auto"),
+    ] = None
+    context: Annotated[
+        Literal["lines", "paragraphs"],
+        Option("What a window may not cross. Hard-wrapped prose wants paragraphs."),
+    ] = "lines"
+    stopwords: Annotated[
+        tuple[str, ...] | None,
+        Option(
+            "Drop the words in this file, or a language's list, such as 'english'. May repeat.",
+            metavar="FILE|LANG",
+            maybe_path=True,
+        ),
+    ] = None
+    phrases: Annotated[
+        Path | None,
+        Option("Join the phrases in this file, which `w2v phrases` writes.", metavar="FILE"),
+    ] = None
+    min_count: Annotated[
+        int | None, Option("Drop words seen fewer times than this.", low=0, none="auto")
+    ] = None
+    max_vocab: Annotated[
+        int | None, Option("Keep only this many of the most frequent words.", low=1)
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min_count == 0:  # as in gensim, it keeps every word
+            object.__setattr__(self, "min_count", 1)
+
+    @property
+    def of_items(self) -> bool:
+        return self.tokenizer == ITEMS

@@ -1,0 +1,129 @@
+"""Stop words, from the user's file or from a language's list."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import filterfalse
+from pathlib import Path
+
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import Names
+from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.tables.layout import WORD_HEADINGS
+from w2v_cli.reading.text.list_files import read_list
+from w2v_cli.reading.text.stop_lists import function_words, language_entries
+from w2v_cli.reading.text.tokens import TextRules
+
+MAX_ENTRY = 8
+"""Tokens in one entry. A longer stretch is taken for a row of separate words."""
+_USUAL_ENTRY = 4
+
+
+def with_stopwords(rules: TextRules, given: Sequence[str], encoding: str) -> TextRules:
+    """The rules, dropping these lists' entries too.
+
+    An entry of several tokens becomes a phrase, so that they go only where they stand together.
+    """
+    names, words = _lists_and_words(given, rules)
+    entries = {entry for name in names for entry in load_stopwords(name, rules, encoding)}
+    entries.update(_spelt(words, rules))
+    longer = {"_".join(tokens) for tokens in map(rules.split, entries) if len(tokens) > 1}
+    return replace(
+        rules,
+        stopwords=tuple(sorted({*rules.stopwords, *entries, *longer})),
+        phrases=tuple(sorted({*rules.phrases, *longer})),
+    )
+
+
+def load_stopwords(name: str, rules: TextRules, encoding: str) -> tuple[str, ...]:
+    """The list's entries as `rules` would spell them, sorted. A file wins over a language."""
+    if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's can raise)
+        text = read_list(Source.of(Path(name)), encoding, "stop words", WORD_HEADINGS)
+        entries = _entries(text, rules, name)
+        if not entries:
+            log.warning(f"{name} holds no stop words.")
+    else:
+        entries = language_entries(name, rules)
+    return _spelt(entries, rules)
+
+
+def _spelt(entries: Iterable[str], rules: TextRules) -> tuple[str, ...]:
+    spelt = set()
+    for entry in entries:
+        tokens = rules.split(entry)
+        spelt.update([rules.normalise(entry)] if 1 < len(tokens) <= MAX_ENTRY else tokens)
+    return tuple(sorted(spelt))
+
+
+def _is_list(name: str, rules: TextRules) -> bool:
+    return os.path.isfile(name) or _looks_like_path(name) or _is_language(name, rules)  # noqa: PTH113
+
+
+def _looks_like_path(name: str) -> bool:
+    return bool(re.search(r"\w\.(txt|csv|tsv|xlsx|gz)$|^(\.*|[A-Z]:)[/\\]\w", name))
+
+
+def _is_language(name: str, rules: TextRules) -> bool:
+    try:
+        return bool(language_entries(name, rules))
+    except OptionError:
+        return False
+
+
+def _lists_and_words(given: Sequence[str], rules: TextRules) -> tuple[list[str], list[str]]:
+    """A program's collection names files and languages, or else holds the stop words themselves."""
+    items = [item for item in given if item]
+    if isinstance(given, Names):
+        return items, []
+    if all(_is_list(item, rules) for item in items):
+        if codes := [item for item in items if len(item) == 2 and _is_language(item, rules)]:
+            log.warning(
+                f"In {flag.stopwords}, {codes[0]!r} is taken as a language and not as a word."
+            )
+        return items, []
+    if names := [item for item in items if len(item) > 3 and _is_language(item, rules)]:
+        log.warning(f"Among other words, {names[0]!r} is one stop word and not a language's list.")
+    return list(filter(_looks_like_path, items)), list(filterfalse(_looks_like_path, items))
+
+
+def _entries(text: str, rules: TextRules, name: str) -> list[str]:
+    """What stands on each line or between commas; or each word, if spaces separate the list."""
+    lines = re.split(r"[\n\t]| {2}", _one_to_a_line(_without_comments(text, rules), rules))
+    rows = [row for line in lines if (row := [word for word in line.split() if rules.cut(word)])]
+    several = [row for row in rows if len(row) > 1]
+    words = [word for row in rows for word in row]
+    if len(words) > _USUAL_ENTRY * len(rows):
+        return words
+    if several and 2 * len(several) >= len(rows):  # `a an the`, or `in my opinion`?
+        if {word.lower() for row in several for word in row} <= function_words():
+            return words
+        example = " ".join(several[0])[:60]
+        if len(rows) == 1:
+            log.warning(f"{name} is a single line, so each word of {example!r} is a stop word.")
+            return words
+        log.warning(
+            f"In {name}, a line such as {example!r} is one entry, and drops its words only where "
+            "they stand together. To drop each word, put commas between them."
+        )
+    return [" ".join(row) for row in rows]
+
+
+def _without_comments(text: str, rules: TextRules) -> str:
+    if re.search(r"^[ \t]*\| \w", text, re.MULTILINE):  # Snowball's own files
+        text = re.sub(r"\|.*", "", text)
+    text = re.sub(r"(?m)^ *;+ *\w[^;\n]*$", "", text)
+    if rules.tokenizer == "whitespace":  # here `#tag` and `#` can be words
+        return re.sub(r"(?<!\S)#+ +\w.*", "", text)
+    return re.sub(r"(?<!\S)(#|//).*", "", text)
+
+
+def _one_to_a_line(text: str, rules: TextRules) -> str:
+    """Break the lines at the commas and quotes of a list that was pasted from a program."""
+    text = re.sub(r"(?<!\S)\d+[.)]?(?!\S)", r"\n\g<0>\n", text)  # a word's number or count
+    if rules.tokenizer != "whitespace":
+        return re.sub(r"""[,;|=:"“”()\[\]{}<>，、；]|(?<!\w)['‘]|['’](?!\w)""", "\n", text)
+    # Here `,` and `"` can be words.
+    text = re.sub(r"""(?<=[\w"'])[,;]|^\[(?=\s*["'])|(?<=["'])\s*\]\s*$""", "\n", text)
+    return re.sub(r"""(?<!\S)(["'])(\S+(?: \w\S*){0,7}?)\1(?!\S)""", r"\n\2\n", text)

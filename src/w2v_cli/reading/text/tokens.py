@@ -1,0 +1,187 @@
+"""What a token is. A model keeps its `TextRules`, so that queries are read as its corpus was."""
+
+import functools
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import did_you_mean, flag
+from w2v_cli.reading.tables.cells import spelling
+from w2v_cli.reading.text.boundaries import ITEM, UNSPACED, icu_spans, word_pattern
+from w2v_cli.reading.text.languages import DOTLESS_I, STEMMER_CODES
+from w2v_cli.reading.text.lemmas import lemmatiser
+from w2v_cli.reading.text.letters import lower, open_ligatures, plain_forms, without_accents
+from w2v_cli.reading.text.options import ITEMS, Tokenizer
+
+MAX_TOKEN_LENGTH = 10_000
+_SOFT_HYPHEN = "\xad"
+
+
+class Located(NamedTuple):
+    token: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextRules:
+    tokenizer: Tokenizer = "words"
+    keep_case: bool = False
+    language: str | None = None
+    """A code, such as `tr`."""
+    strip_accents: bool = False
+    stopwords: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    """With `_` between their words."""
+    lemmas: str | None = None
+    """A code of simplemma's."""
+    stem: str | None = None
+    tokenizer_version: int = 2
+    """A model goes on reading text by its own version. 2 opens ligatures and drops soft hyphens.
+    3 is only for items, which take their `spelling`, and for `strip_accents`, with `plain_forms`.
+    """
+
+    @property
+    def of_items(self) -> bool:
+        """Whether the tokens are ids from a log. They keep their case, and may hold spaces."""
+        return self.tokenizer == ITEMS
+
+    @property
+    def merges_forms(self) -> bool:
+        """Whether a word may count as another, its lemma or its stem."""
+        return bool(self.lemmas or self.stem)
+
+    @property
+    def dotless_i(self) -> bool:
+        """Whether `I` is lower-cased to `ı`."""
+        return self.language in DOTLESS_I and not self.keep_case
+
+    def normalise(self, token: str) -> str:
+        """NFC without ligatures; and in lower case and without accents, as far as was asked."""
+        if self.of_items:
+            return spelling(token) if self.tokenizer_version > 2 else token
+        if self.tokenizer_version > 1:
+            token = open_ligatures(token)
+        if self.tokenizer_version > 2 and self.strip_accents:
+            token = plain_forms(token)
+        if not self.keep_case:
+            token = lower(token, self.language in DOTLESS_I)
+        if self.strip_accents:
+            token = without_accents(token)
+        if self.tokenizer == "icu":  # its words hold apostrophes
+            token = token.replace("’", "'")
+        return unicodedata.normalize("NFC", token)
+
+    def cut(self, text: str) -> list[str]:
+        """The tokens of a text, not yet normalised."""
+        text = self._cleaned(text)
+        if self.tokenizer == "icu":
+            return [text[start:end] for start, end in icu_spans(text)]
+        return text.split() if self.tokenizer == "whitespace" else self._pattern.findall(text)
+
+    def split(self, text: str) -> list[str]:
+        """The tokens of a text, before phrases, stop words and stems."""
+        return [self.normalise(token) for token in self.cut(text)]
+
+    def split_chunks(self, lines: str) -> tuple[list[str], list[int]]:
+        """`split` of many short lines at once, and how many tokens each line has.
+
+        Every line ends in a line break. For ICU, each is a token that it has already cut out.
+        """
+        if self.tokenizer == "icu":
+            cut = [[line] for line in lines.split("\n")[:-1]]
+        else:
+            find = str.split if self.tokenizer == "whitespace" else self._pattern.findall
+            # Most lines are one run of letters and digits, which needs no tokenizer.
+            cleaned = self._cleaned(lines).split("\n")[:-1]
+            cut = [[line] if line.isalnum() else find(line) for line in cleaned]
+        tokens, counts = list(chain.from_iterable(cut)), list(map(len, cut))
+        if self.of_items or self.strip_accents or not tokens:  # these go by the whole token
+            return list(map(self.normalise, tokens)), counts
+        return self.normalise("\n".join(tokens)).split("\n"), counts
+
+    def locate(self, text: str) -> Iterator[Located]:
+        """Each token of `split`, with its place: `text[start:end]` is the token as written."""
+        cleaned = self._cleaned(text)
+        places: Sequence[int] = range(len(text))
+        if len(cleaned) < len(text):
+            places = [at for at in places if text[at] != _SOFT_HYPHEN]
+        if self.tokenizer == "icu":
+            spans = icu_spans(cleaned)
+        else:
+            spans = (match.span() for match in self._pattern.finditer(cleaned))
+        for start, end in spans:
+            yield Located(self.normalise(cleaned[start:end]), places[start], places[end - 1] + 1)
+
+    def join(self, tokens: Sequence[str]) -> list[str]:
+        """The tokens, with each phrase made one: from left to right, and the longest first."""
+        joined, start = [], 0
+        while start < len(tokens):
+            ends = range(min(start + self._longest_phrase, len(tokens)), start + 1, -1)
+            end = next(
+                (e for e in ends if "_".join(tokens[start:e]) in self._phrase_set), start + 1
+            )
+            joined.append("_".join(tokens[start:end]))
+            start = end
+        return joined
+
+    def reduce(self, tokens: Sequence[str]) -> list[str]:
+        """What each token counts as: itself, its lemma or stem, or "" for a stop word."""
+        forms = list(map(self._lemma_of, tokens) if self.lemmas else tokens)
+        forms = stemmer(self.stem).stemWords(forms) if self.stem else forms
+        stopped = self._stopword_set
+        return ["" if token in stopped else form for token, form in zip(tokens, forms, strict=True)]
+
+    def terms(self, text: str) -> list[str]:
+        """The words that a text would add to the corpus."""
+        tokens = self.join(self.split(text)) if self.phrases else self.split(text)
+        return [term for term in self.reduce(tokens) if term]
+
+    @property
+    def stop_phrases(self) -> tuple[str, ...]:
+        """The phrases that are joined only to be dropped: a stop list's longer entries."""
+        return tuple(phrase for phrase in self.phrases if phrase in self._stopword_set)
+
+    @property
+    def _pattern(self) -> Any:
+        if self.of_items:
+            return ITEM
+        return UNSPACED if self.tokenizer == "whitespace" else word_pattern()
+
+    def _lemma_of(self, token: str) -> str:
+        lemma = lemmatiser(self.lemmas)(token)
+        return token if lemma == token else self.normalise(lemma)
+
+    def _cleaned(self, text: str) -> str:
+        if self.of_items:
+            return text
+        text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
+        if self.tokenizer == "whitespace" and self.tokenizer_version == 1:
+            return text
+        return text.replace(_SOFT_HYPHEN, "")
+
+    @functools.cached_property
+    def _phrase_set(self) -> frozenset[str]:
+        return frozenset(self.phrases)
+
+    @functools.cached_property
+    def _longest_phrase(self) -> int:
+        return max((phrase.count("_") for phrase in self.phrases), default=0) + 1
+
+    @functools.cached_property
+    def _stopword_set(self) -> frozenset[str]:
+        return frozenset(self.stopwords)
+
+
+def stemmer(language: str) -> Any:
+    """A new Snowball stemmer for a language's name or code. Threads cannot share one."""
+    import snowballstemmer  # it hands the work to the compiled PyStemmer, if that is installed
+
+    name = STEMMER_CODES.get(language.lower(), language.lower())
+    if name not in (known := snowballstemmer.algorithms()):
+        hint = did_you_mean(language, known) or f" There are: {', '.join(known)}."
+        raise OptionError(f"{flag.stem} has no language {language!r}.{hint}")
+    return snowballstemmer.stemmer(name)

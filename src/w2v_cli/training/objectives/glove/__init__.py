@@ -1,0 +1,81 @@
+"""GloVe: a word's vector times a context's, plus two biases, fits the log of their count."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import partial
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.training.engines.base import Engine, Share
+from w2v_cli.training.engines.threaded import NumbaEngine
+from w2v_cli.training.objectives.base import Objective
+from w2v_cli.training.objectives.glove.cells import CellRound, counted_cells
+from w2v_cli.training.objectives.glove.reference import PlainGloveEngine
+from w2v_cli.training.options import Recipe
+from w2v_cli.training.rounds import AnyPlan, Draw
+from w2v_cli.training.weights import Weights, padded, random_start
+
+_MUCH_TEXT = 10_000_000
+_FROZEN = 1e30
+"""A sum of squared gradients so large that AdaGrad never moves its number."""
+
+
+class Glove(Objective):
+    kind = "glove"
+    initial_spread = 1
+    epoch_factor = 2
+    default_window = 15
+    most_shards = 64
+    minds_crowding = False  # its steps are taken one at a time
+    cluster_refusal = None
+    own_options = ("x_max",)
+
+    def lr_factor(self, tokens: int) -> float:
+        return 2 if tokens >= _MUCH_TEXT else 1.25
+
+    def gains_by_centring(self, tokens: int) -> bool:
+        return tokens < _MUCH_TEXT
+
+    def row_length(self, dim: int) -> int:
+        return 2 * padded(dim + 2)
+
+    def initial_weights(self, words: int, recipe: Recipe) -> Weights:
+        """As reference.py lays them out. Biases start at a rate of 1, as Stanford's do."""
+        weights, dim = super().initial_weights(words, recipe), recipe.dim
+        for ranks, vectors in random_start(words, recipe, self.initial_spread, Draw.CONTEXTS):
+            weights.outputs[weights.at(ranks)] = vectors
+        for matrix, bias, one in ((weights.inputs, dim, dim + 1), (weights.outputs, dim + 1, dim)):
+            values, squares = np.split(matrix, 2, axis=2)
+            squares[:] = min(_FROZEN, 1 / max(recipe.lr**2, 1e-300))  # makes the first rate --lr
+            values[..., one], squares[..., one], squares[..., bias] = 1, _FROZEN, 1
+        return weights
+
+    def plan(self, corpus: Corpus, recipe: Recipe) -> AbstractContextManager[AnyPlan]:
+        return counted_cells(corpus, recipe)
+
+    def split_round(self, round: CellRound, groups: list[slice]) -> Sequence[Share]:
+        from w2v_cli.training.objectives.glove.kernel import GroupCells
+
+        cells = round.read()
+        return [GroupCells(cells.of_inputs(shards)) for shards in groups]
+
+    def word_vectors(self, v: Floats, u: Floats) -> Floats:
+        vectors: Floats = v + u
+        vectors[~v.any(axis=1)] = 0  # an untrained word's context vector is still random
+        return vectors
+
+    def untrained_loss(self, words: int, recipe: Recipe) -> float:
+        """At most half the squared logarithm of a count, taken here to be a million."""
+        return float(np.log(1e6) ** 2 / 2)
+
+    def engine(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
+        if recipe.engine != "numba":
+            return PlainGloveEngine(weights, recipe)
+        from w2v_cli.training.objectives.glove.kernel import GloveTrainer
+
+        return NumbaEngine(weights, partial(GloveTrainer, recipe), threads)
+
+
+OBJECTIVE = Glove()

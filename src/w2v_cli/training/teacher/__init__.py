@@ -1,0 +1,1 @@
+"""`train --teacher`: word vectors whose sums give a sentence model's answers."""

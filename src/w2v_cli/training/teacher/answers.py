@@ -1,0 +1,116 @@
+"""Asking the teacher. Each answer goes to disk as it comes, so that none is asked for twice."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.messages import flag, log, reason
+from w2v_cli.base.progress import Progress, report_progress
+from w2v_cli.base.threads import ordered_map
+from w2v_cli.training.teacher.loading import Teacher
+from w2v_cli.training.teacher.questions import Questions, cost_of
+
+_SAMPLE_WORDS = 8
+
+
+def answers_path(output: Path) -> Path:
+    return output.with_name(output.name + ".teacher.checkpoint")
+
+
+def first_answers(teacher: Teacher, words: list[str]) -> Floats:
+    """To a few words. They show the teacher's width, and tell it from another of its name."""
+    return teacher.ask(words[:: max(1, len(words) // _SAMPLE_WORDS)][:_SAMPLE_WORDS])
+
+
+def ask_all(
+    teacher: Teacher, questions: Questions, sample: Floats, path: Path | None, resume: bool
+) -> Floats:
+    """float16, texts × width. The file holds a digest of the texts, the sample, and these rows."""
+    texts = questions.texts
+    answers = np.empty((len(texts), sample.shape[1]), np.float16)
+    digest = hashlib.sha256("\n".join([repr(teacher.record), *texts]).encode()).digest()
+    with _open(path) as file:
+        done = _restore(file, digest, sample, answers)
+        if done:
+            log.info(f"Took {done:,} of the teacher's {len(texts):,} answers from {path}.")
+        elif done is None and resume:
+            raise OptionError(
+                f"{path} is of another teacher, text or {flag.teacher_budget}. Resume with the "
+                f"same, or start afresh with {flag.resume(False)}."
+            )
+        batches = list(questions.batches(done or 0))
+        done = len(texts) - sum(map(len, batches))
+        file.truncate(file.seek(len(digest) + sample.nbytes + answers[:done].nbytes if done else 0))
+        total, heard = cost_of(texts), cost_of(texts[:done])
+        try:
+            report_progress(Progress("Asking the teacher", heard, total, "words"))
+            asked = ordered_map(teacher.ask, batches, teacher.threads)
+            for batch, rows in zip(batches, asked, strict=True):
+                if rows.shape[1] != sample.shape[1]:
+                    raise DataError("The teacher's answers must all be of one length.")
+                if not done:
+                    _check_variety(rows)
+                    _append(file, digest + sample.tobytes())
+                _append(file, rows.tobytes() if path else b"")
+                answers[done : done + len(rows)] = rows
+                done, heard = done + len(rows), heard + cost_of(batch)
+                report_progress(Progress("Asking the teacher", heard, total, "words"))
+        except KeyboardInterrupt:
+            if path and done:
+                log.warning(f"Stopped early. Add {flag.resume} to go on from {path}.")
+            raise
+    return answers
+
+
+@contextmanager
+def _open(path: Path | None) -> Iterator[BinaryIO]:
+    try:
+        file: BinaryIO = path.open("a+b", buffering=0) if path else io.BytesIO()
+    except OSError as error:
+        raise DataError(f"Cannot write {path}: {reason(error)}.") from error
+    try:
+        with file:
+            yield file
+    finally:
+        if path and path.exists() and not path.stat().st_size:
+            path.unlink()
+
+
+def _restore(file: BinaryIO, digest: bytes, sample: Floats, answers: Floats) -> int | None:
+    """How many whole answers the file gave; or None if they are to other questions."""
+    file.seek(0)
+    saved = memoryview(file.read())
+    if len(saved) <= (start := len(digest) + sample.nbytes):
+        return 0
+    saved_sample = np.frombuffer(saved[len(digest) : start], np.float16).reshape(sample.shape)
+    if saved[: len(digest)] != digest or not np.allclose(saved_sample, sample, atol=0.005):
+        return None
+    done = min(len(answers), (len(saved) - start) // answers[0].nbytes)
+    answers[:done].reshape(-1)[:] = np.frombuffer(saved, np.float16, answers[:done].size, start)
+    return done
+
+
+def _append(file: BinaryIO, data: bytes) -> None:
+    try:
+        while data:
+            data = data[file.write(data) :]
+    except OSError as error:
+        raise DataError(
+            f"Cannot write {file.name}: {reason(error)}. Make room, and add {flag.resume}."
+        ) from error
+
+
+def _check_variety(answers: Floats) -> None:
+    """A model whose tokenizer is missing may load all the same, and know no word."""
+    if len(answers) > 1 and np.ptp(answers, axis=0).max() < 1e-3:
+        raise DataError(
+            f"The teacher gives the same answer to {len(answers):,} different texts, so it has "
+            "nothing to teach. Are its files whole, and does it know this language?"
+        )

@@ -1,0 +1,1 @@
+"""`compare` and `senses`: a vector for each use of a word, from the words around it."""

@@ -1,0 +1,73 @@
+"""The commands `compare` and `senses`."""
+
+from typing import Annotated, Any
+
+from w2v_cli.base.options import Option
+from w2v_cli.cli import console
+from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, ModelPath, OutputFormat
+from w2v_cli.cli.batch import reporting_failures
+from w2v_cli.cli.output import emit
+from w2v_cli.jobs.registry import command
+from w2v_cli.uses.compare import compare, compare_rows
+from w2v_cli.uses.senses import senses, senses_rows
+
+
+@command(
+    "compare", calls=compare, common="model word by bin metadata distinctive to passages test plot"
+)
+def run_compare(
+    corpus: CorpusPaths,
+    model: ModelPath = DEFAULT_MODEL,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
+    """Compare how groups or periods use a word, with one model.
+
+    Each use gets a vector from the six words on either side (Khodak et al. 2018), and a group is
+    the mean of its uses. Neighbours are words that this corpus has at least five times. With
+    --distinctive, they also stand near the group's uses, and `score` is a word's cosine with the
+    group less its cosine with the others.
+
+    The cosines of --to and the `distance` of --test are corrected for the noise of small groups
+    (Green et al. 2025). The distance is on the scale of 1 − cosine. It is about 0 where groups do
+    not differ, so it may be negative. Intervals leave out one unit at a time, and need three.
+
+    --test deals whole units between the groups, up to 9,999 times. A --control that is a category
+    keeps the dealing within its values. A number or a date is regressed out as a cubic, and a unit
+    is then dealt among about six of like value.
+
+    Examples:
+      w2v compare speeches.csv --word freedom --by party --distinctive
+      w2v compare speeches.csv --word freedom --by party --test --control year
+      w2v compare speeches.csv --word war --by year --bin 10 --plot war.png
+    """
+    with reporting_failures() as on_error:
+        with console.show_progress():
+            columns, rows = compare_rows(model, corpus, on_error, **options)
+        emit(columns, rows, format)
+
+
+@command("senses", calls=senses, common="model k passages by bin metadata top plot format")
+def run_senses(
+    word: Annotated[
+        str, Option("A word, a phrase, or a pattern with *.", positional=True, metavar="WORD")
+    ],
+    corpus: CorpusPaths,
+    model: ModelPath = DEFAULT_MODEL,
+    format: OutputFormat = None,
+    **options: Any,
+) -> None:
+    """Sort a word's uses into its senses.
+
+    Each use gets a vector from the twelve words on either side, and k-means sorts them. Without
+    -k, up to 12 clusters are made, and the most alike are joined until those that are left differ
+    clearly. A sense then has at least 4% of the uses, and there may be only one.
+
+    Examples:
+      w2v senses power speeches/
+      w2v senses bank novels/ -k 2 --passages
+      w2v senses power speeches.csv --by year --bin 20 --plot power.png
+    """
+    with console.show_progress():
+        columns, rows = senses_rows(model, word, corpus, **options)
+    emit(columns, rows, format)

@@ -1,0 +1,148 @@
+"""`senses`: a word's uses, sorted by what they mean."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from w2v_cli.base.arrays import Ints
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import Option, Options
+from w2v_cli.base.threads import single_threaded
+from w2v_cli.documents.described import read_described
+from w2v_cli.documents.embed import word_model
+from w2v_cli.documents.embedding import UNKNOWN
+from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of
+from w2v_cli.jobs.job import check_outputs, job
+from w2v_cli.jobs.options import By, Plotting, Seed, Top
+from w2v_cli.jobs.results import Listing, Rows, extended
+from w2v_cli.model.ranking import best
+from w2v_cli.reading.corpus.groups import Groups
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.uses.finding import Uses, find_uses
+from w2v_cli.uses.grouped import FEW_USES, warn_of_small
+from w2v_cli.uses.plot import plot_senses
+from w2v_cli.uses.quoting import Width, check_quotable, quoted
+from w2v_cli.uses.sorting import SENSE_WINDOW, sort_uses
+from w2v_cli.uses.space import Space
+
+_NAMING_WORDS = 6
+
+
+class SensesOptions(Options):
+    k: Annotated[
+        int | None, Option("How many senses.", low=1, high=50, none="auto", short="-k")
+    ] = None
+    by: By = None
+    passages: Annotated[bool, Option("Quote each sense's uses, the most typical first.")] = False
+    width: Width = 60
+    seed: Seed = 1
+    top: Top = 10
+
+
+class Sense(NamedTuple):
+    sense: int
+    uses: int
+    share: float | None
+    words: str
+
+
+GroupSense = extended(Sense, "GroupSense", "group")
+
+
+class SenseUse(NamedTuple):
+    sense: int
+    document: str
+    line: int
+    left: str
+    match: str
+    right: str
+
+
+SenseGroupUse = extended(SenseUse, "SenseGroupUse", "source")
+
+
+@job(SensesOptions, TextOptions, Plotting)
+def senses(model: ModelLike, word: str, corpus: CorpusLike, **options: Any) -> Rows[Any]:
+    """`(sense, uses, share, words)` rows, the commonest first. With `by`, each ends in a `group`.
+
+    With `passages`, `(sense, document, line, left, match, right)` rows.
+    """
+    return Rows(senses_rows(model, word, corpus, **options).rows)
+
+
+def senses_rows(model: ModelLike, word: str, corpus: CorpusLike, **options: Any) -> Listing:
+    settings, text = SensesOptions.pick(options), TextOptions.pick(options)
+    if not isinstance(word, str):
+        raise OptionError(f"The word must be a string, not {word!r:.40}.")
+    inputs, picture = inputs_of(corpus), Plotting.pick(options).picture
+    check_outputs([model, inputs, text], plot=picture and picture.target)
+    if settings.passages:
+        check_quotable(inputs)
+    else:
+        idle("width", "top", when=f"without {flag.passages}")
+    if settings.passages and not picture:
+        idle("by", when=f"with {flag.passages}")
+    opened = word_model(model, text.encoding)
+    with read_described(opened, inputs, text, settings.by, {}) as read, single_threaded():
+        uses, space = find_uses(read, word, settings.seed, SENSE_WINDOW), Space(read)
+        if settings.k and settings.k > len(uses.around):
+            raise DataError(f"{len(uses.around)} uses cannot make {settings.k} senses.")
+        labels, cosines = sort_uses(space, uses.around, settings.k, settings.seed)
+        members = [np.flatnonzero(labels == sense) for sense in range(labels.max() + 1)]
+        words = [_typical_words(space, uses, own) for own in members]
+    _remark_on(members, settings.k)
+    counts = _counts(labels, uses, read.groups)
+    if picture:
+        plot_senses(word, [" ".join(each[:3]) for each in words], counts, read.groups, picture)
+    if settings.passages:
+        chosen = np.concatenate([own[best(cosines[own], settings.top)] for own in members])
+        (found,) = quoted(read, [(uses, chosen)], settings.width)
+        numbers = (labels[chosen] + 1).tolist()
+        use = SenseGroupUse if text.group_by else SenseUse
+        return Listing(
+            use._fields, [use._make((n, *p)) for n, p in zip(numbers, found, strict=True)]
+        )
+    kind, totals = GroupSense if read.groups else Sense, counts.sum(axis=0).tolist()
+    endings = [[name] for name in read.groups.names] if read.groups else [[]]
+    rows = [
+        kind._make((sense + 1, count, count / total if total else None, " ".join(named), *ending))
+        for sense, named in enumerate(words)
+        for count, total, ending in zip(counts[sense].tolist(), totals, endings, strict=True)
+    ]
+    return Listing(kind._fields, rows)
+
+
+def _typical_words(space: Space, uses: Uses, members: Ints) -> list[str]:
+    """Those that stand near these uses more often than by chance, and lie near their mean."""
+    around = uses.around[members]
+    places, seen = np.unique(around[around != UNKNOWN], return_counts=True)
+    expected = space.counts[places] * seen.sum() / space.counts.sum()
+    evidence = (seen * np.log(seen / expected) - seen + expected) * (seen > expected)  # G² / 2
+    nearness = (space.units[places] @ space.vectors(around).sum(axis=0)).clip(0)
+    scores = nearness**2 * np.sqrt(evidence.clip(0))
+    order = best(scores, _NAMING_WORDS, np.flatnonzero(np.isin(places, uses.own_words)).tolist())
+    return [space.word(place) for place in places[order[: max(1, (scores[order] > 0).sum())]]]
+
+
+def _counts(labels: Ints, uses: Uses, groups: Groups | None) -> Ints:
+    """senses × groups, or × 1."""
+    if not groups:
+        return np.bincount(labels)[:, None]
+    members = groups.members(groups.of_documents[uses.documents])
+    counts = np.column_stack(
+        [np.bincount(labels[own], minlength=labels.max() + 1) for own in members]
+    )
+    warn_of_small(uses.query, groups, counts.sum(axis=0))
+    return counts
+
+
+def _remark_on(members: Sequence[Ints], k: int | None) -> None:
+    if sum(map(len, members)) < FEW_USES * max(2, len(members)):
+        log.warning(f"These are few uses to find senses in. Each needs about {FEW_USES}.")
+    if k and len(members) < k:
+        log.warning(f"The uses are too alike for {k} senses, and make {len(members)}.")
+    elif not k and len(members) == 1:
+        log.info(f"The uses show one sense. {flag.k(2)} parts them all the same.")

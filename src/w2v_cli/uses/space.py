@@ -1,0 +1,99 @@
+"""From the words around a use to a vector among the model's words (Khodak et al. 2018).
+
+A use is the weighted mean of its neighbours' vectors. One linear map, learned from the corpus's
+frequent words, then takes a word's mean use to the word's own vector.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.documents.described import Described
+from w2v_cli.documents.embedding import UNKNOWN, sif_weights
+from w2v_cli.model.matrices import unit_rows
+from w2v_cli.model.model import Model
+from w2v_cli.model.ranking import best
+from w2v_cli.uses.finding import WINDOW, Uses, neighbours, padded_blocks
+
+_FEWEST_USES, _SAMPLED_USES, _MOST_WORDS = 30, 60, 5000
+"""The map is learned from words with so many uses, so many of each, and so many words at most."""
+_DAMPING = 5
+_CANDIDATE_COUNT = 5
+
+
+class Space:
+    def __init__(self, read: Described) -> None:
+        self._read, words = read, read.words
+        places, known = words.places[:-2], words.places[:-2] != UNKNOWN
+        self.counts = np.bincount(places[known], read.corpus.vocabulary.counts[known]).astype(int)
+        """Of each known word, in this corpus."""
+        weights, units = sif_weights(self.counts), unit_rows(words.vectors)
+        # What all words share says nothing of a use, and would bring every cosine near 1.
+        self._centre = (self.counts * weights / (self.counts @ weights)).astype(np.float32) @ units
+        self.units = unit_rows(units - self._centre)
+        self.dim = read.model.dim
+        self._table = self.units * weights[:, None]
+        self._table = self._table @ self._learn_map()
+
+    def vectors(self, around: Ints) -> Floats:
+        """A row for each use."""
+        return self._sums(around, np.arange(len(around) + 1))
+
+    def unit_of(self, rows: Sequence[int], model: Model) -> Floats:
+        units: Floats = unit_rows(model.unit(rows) - self._centre)
+        return units
+
+    def word(self, place: int) -> str:
+        return self._read.word(place)
+
+    def nearest(self, scores: Floats, uses: Uses, top: int | None) -> Ints:
+        """The places of the best scores. The query, and words that are rare here, are left out."""
+        least = min(_CANDIDATE_COUNT, np.median(self.counts) if len(self.counts) < 2000 else np.inf)
+        allowed = np.setdiff1d(np.flatnonzero(self.counts >= least), uses.own_words)
+        places: Ints = allowed[best(scores[allowed], top)]
+        return places
+
+    def _sums(self, around: Ints, bounds: Ints) -> Floats:
+        """Of the uses between each bound and the next."""
+        from scipy.sparse import csr_array
+
+        known = around != UNKNOWN
+        sizes = known.sum(axis=1)
+        shares = np.repeat(1 / sizes.clip(1).astype(np.float32), sizes)
+        ends = np.append(0, sizes.cumsum())[bounds]
+        shape = len(bounds) - 1, len(self._table)
+        sums: Floats = csr_array((shares, around[known], ends), shape) @ self._table
+        return sums
+
+    def _learn_map(self) -> Floats:
+        """Ridge regression toward no change, which is what a small corpus is left with."""
+        identity = np.eye(self.units.shape[1])
+        owners, around = self._sample()
+        if not len(owners):
+            return identity.astype(np.float32)
+        words, firsts, sizes = np.unique(owners, return_index=True, return_counts=True)
+        means = self._sums(around, np.append(firsts, len(owners))) / sizes[:, None]
+        length = np.sqrt((means**2).sum(axis=1).mean()) or 1
+        means, trust = means / length, np.log(self.counts[words])
+        gram = (means.T * trust) @ means
+        damping = _DAMPING * trust.mean() * identity
+        fitted = np.linalg.solve(gram + damping, (means.T * trust) @ self.units[words] + damping)
+        mapping: Floats = (fitted / length).astype(np.float32)
+        return mapping
+
+    def _sample(self) -> tuple[Ints, Ints]:
+        """Some uses of the frequent words: each one's word, ascending, and its neighbours."""
+        places, random = self._read.words.places, np.random.default_rng(0)
+        frequent = best(self.counts.astype(np.float64), _MOST_WORDS)
+        frequent = frequent[self.counts[frequent] >= _FEWEST_USES]
+        chances = np.zeros(len(self.counts) + 1, np.float32)  # the last is for `UNKNOWN`
+        chances[frequent] = _SAMPLED_USES / self.counts[frequent]
+        of_ids, owners, around = chances[places], [], []
+        for _, ids in padded_blocks(self._read.corpus.ids, WINDOW):
+            own = ids[WINDOW:-WINDOW]
+            starts = WINDOW + np.flatnonzero(random.random(len(own), np.float32) < of_ids[own])
+            owners.append(places[ids[starts]])
+            around.append(places[neighbours(ids, starts, 1, WINDOW)])
+        order = np.argsort(np.concatenate(owners), kind="stable")
+        return np.concatenate(owners)[order], np.concatenate(around)[order]

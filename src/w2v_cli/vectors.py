@@ -1,0 +1,226 @@
+"""`WordVectors`, the small public face of a model."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import tee
+from typing import Any, NamedTuple, TypedDict, Unpack, overload
+
+from w2v_cli.base.arrays import Array, Floats, Ints, Matrix
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag
+from w2v_cli.base.options import path_of
+from w2v_cli.jobs import notebooks
+from w2v_cli.jobs.inputs import LoadedModel, model_of
+from w2v_cli.jobs.options import PathLike, Words
+from w2v_cli.jobs.results import Listing, OnError, Rows, Shown, with_name
+from w2v_cli.model.formats.given_arrays import model_from_arrays
+from w2v_cli.model.formats.members import members_of
+from w2v_cli.model.formats.models import save_model
+from w2v_cli.model.formats.npz import model_from
+from w2v_cli.model.lookup import checked_word
+from w2v_cli.model.matrices import as_array
+from w2v_cli.model.model import Model, Term
+from w2v_cli.model.neighbours import Method
+from w2v_cli.model.subwords import HashedSubwords
+from w2v_cli.queries.analogy import analogy
+from w2v_cli.queries.answers import Answer
+from w2v_cli.queries.info import describe, summary
+from w2v_cli.queries.similar import is_numeric, similar, similarity, with_vectors
+from w2v_cli.queries.weights import WeightedWords
+
+
+class Neighbour(NamedTuple):
+    word: str
+    score: float
+
+
+class _SimilarKeywords(TypedDict, total=False):
+    plus: WeightedWords
+    minus: WeightedWords
+    to: Words | None
+    among: PathLike | Iterable[str] | int | None
+    contexts: bool
+    next: bool
+    min_score: float | None
+    odd_one_out: bool
+    once: bool
+    exact: bool
+    all: bool
+    on_error: OnError | None
+
+
+class WordVectors(Shown, LoadedModel):
+    """A model, as `train`, `tfidf`, `ppmi` and `load` return it. Do not construct one yourself.
+
+    A word is tried as typed, and then as the model's corpus would have had it. With
+    subwords an unseen word gets a guess, though `in`, `len` and `words` stay the vocabulary's.
+    A model never changes, so threads may share it. It can be pickled.
+    """
+
+    __module__ = "w2v_cli"  # which is all that a pickle then says of the package's layout
+
+    def __init__(self, model: Model, listing: Callable[[], Listing] | None = None) -> None:
+        super().__init__(model)
+        self._listing = listing
+        # The methods give no agreement, so they need not spend time on the single runs.
+        self._mean = LoadedModel(replace(model, runs=None) if model.runs else model)
+
+    @property
+    def words(self) -> list[str]:
+        """Most frequent first."""
+        return list(self._model.words)
+
+    @property
+    def vectors(self) -> Matrix:
+        """float32, words × dim: a read-only NumPy array, or a SciPy CSR array."""
+        if self._model.is_sparse:
+            return self._model.storage.matrix
+        return _read_only(self._model.storage.whole("vectors"))
+
+    @property
+    def dim(self) -> int:
+        """The length of each vector."""
+        return self._model.dim
+
+    @property
+    def counts(self) -> Ints:
+        """How often the corpus has each of `words`, or 0 where that is unknown. Read-only."""
+        return _read_only(self._model.vocabulary.counts)
+
+    def index(self, word: str) -> int:
+        """The word's place in `words`, `counts` and `vectors`. A guessed word has none."""
+        return self._model.row(self._as_key(word))
+
+    def __len__(self) -> int:
+        return len(self._model.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._model.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self._model.find(word) is not None
+
+    def __getitem__(self, words: str | Iterable[str]) -> Floats:
+        """A word's vector, or a matrix with a row for each of several."""
+        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+            vector: Floats = self[[words]][0]
+            return vector
+        model, words = self._model, list(map(self._as_key, words))
+        if isinstance(model.subwords, HashedSubwords):
+            # fastText answers for the very spelling, also where it knows the word in lower case.
+            model = replace(model, rules=replace(model.rules, keep_case=True))
+        model = model.with_guesses(words)
+        return as_array(model.take([model.row(word) for word in words]))
+
+    def __repr__(self) -> str:
+        return f"<WordVectors: {self._model.facts.kind}, {len(self):,} words × {self.dim:,}>"
+
+    def _html(self) -> str:
+        listed = notebooks.table(*self._listing()) if self._listing else ""
+        return notebooks.paragraphs(summary(self._model)) + listed
+
+    @overload
+    def similar(  # type: ignore[overload-overlap]  # a string is also an iterable of strings
+        self,
+        word: str | Floats | Sequence[float] | None = None,
+        top: int | None = 10,
+        **options: Unpack[_SimilarKeywords],
+    ) -> Rows[Neighbour]: ...
+    @overload
+    def similar(
+        self, word: Iterable[str], top: int | None = 10, **options: Unpack[_SimilarKeywords]
+    ) -> Rows[Answer]: ...
+    def similar(
+        self,
+        word: Any = None,
+        top: int | None = 10,
+        *,
+        plus: WeightedWords = (),
+        minus: WeightedWords = (),
+        contexts: bool = False,
+        **options: Any,
+    ) -> Rows[Any]:
+        """The words nearest to a word or a vector, as `(word, score)` rows.
+
+        It takes every keyword of the function `similar`, such as `among`, `next` and `to`. For a
+        list of words, or with `all`, the rows are the function's too: `(word, score, query)`.
+        """
+        if is_numeric(word) and len(with_vectors(self._model, word)[1]) != 1:
+            raise OptionError("Give one vector. The function `similar` takes many.")
+        options |= {"top": top, "plus": plus, "minus": minus, "contexts": bool(contexts)}
+        rows: Rows[Any] = similar(self._mean, word, **options)
+        is_one = isinstance(word, str | None) or is_numeric(word)
+        if is_one and not options.get("all"):
+            rows[:] = [with_name(Neighbour(*answer[:2]), self._model) for answer in rows]
+        return rows
+
+    def similarity(self, first: Words, second: Words) -> float:
+        """The cosine of two words; or of two lists of words, each the sum of its unit vectors."""
+        return similarity(self._model, first, second)
+
+    def analogy(
+        self,
+        a: str,
+        b: str,
+        c: str,
+        top: int | None = 10,
+        *,
+        method: Method = "add",
+        keep_inputs: bool = False,
+        on_error: OnError | None = None,
+    ) -> Rows[Neighbour]:
+        """The words nearest to a − b + c, on unit vectors. See the function `analogy`."""
+        given = {"top": top, "method": method, "keep_inputs": bool(keep_inputs)}
+        rows: Rows[Any] = analogy(self, a, b, c, on_error=on_error, **given)
+        rows[:] = [with_name(Neighbour(*answer[:2]), self._model) for answer in rows]
+        return rows
+
+    def info(self) -> dict[str, Any]:
+        """What the model is, and the options that made it."""
+        return describe(self._model)
+
+    def listing(self) -> Listing:
+        """The `columns`, and an iterator of the `rows`, that `tfidf` or `ppmi` was asked for."""
+        if self._listing is None:
+            raise OptionError(
+                f"Ask for a listing when you make the model, such as with {flag.top(10)}."
+            )
+        columns, rows = self._listing()
+        return Listing(columns, tee(rows, 1)[0])  # a notebook shows a copy, and uses none up
+
+    def save(self, path: PathLike) -> None:
+        """Write the model, in the format that the extension names. A failure harms no file."""
+        save_model(self._model, path_of(path))
+
+    def _as_key(self, word: str) -> str:
+        """Each of `words` gives its own row, also a stem that could be stemmed again."""
+        return Term(word) if checked_word(word) in self._model.vocabulary.index else word
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the members of the model file, so it lasts as long as that format does."""
+        self._model.verify()
+        listed = self._listing and self._listing()
+        return {"members": members_of(self._model), "listing": listed and (listed[0], [*listed[1]])}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        listed = state["listing"]
+        listing = listed and (lambda: Listing(listed[0], iter(listed[1])))
+        WordVectors.__init__(self, model_from(state["members"], "The pickle"), listing)
+
+
+def load(path: PathLike, *, encoding: str = "utf-8") -> WordVectors:
+    """Open a model, or a word2vec, GloVe or fastText vector file; also hf://OWNER/REPO/FILE."""
+    return WordVectors(model_of(path, encoding))
+
+
+def from_arrays(
+    words: Iterable[str], vectors: Matrix, counts: Iterable[int] | None = None
+) -> WordVectors:
+    """A model of these words, in this order. It keeps a float32 copy of the vectors."""
+    return WordVectors(model_from_arrays(words, vectors, counts))
+
+
+def _read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view

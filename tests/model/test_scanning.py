@@ -1,0 +1,43 @@
+"""Many queries at once, beside the same queries one at a time."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import w2v_cli
+from w2v_cli.model import neighbours, scanning
+from w2v_cli.model.model import Model
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "int8"])
+@pytest.mark.parametrize(
+    "options", [{}, {"top": 1}, {"top": 200}, {"minus": "w3"}, {"among": ["w1", "w7", "w90"]}]
+)
+def test_a_scan_gives_what_single_queries_do(numbered, monkeypatch, tmp_path, dtype, options):
+    """Each vector is ±1 in four places, so every cosine is exact, and many are equal."""
+    random = np.random.default_rng(0)
+    vectors = random.permuted(np.tile([1, 1, 1, 1, 0, 0, 0], (150, 1)), axis=1)
+    vectors *= random.choice([-1, 1], vectors.shape)
+    vectors[7] = 0
+    model = w2v_cli.convert(numbered(vectors), tmp_path / "a.npz", dtype=dtype)
+    words = [word for word in model.words if word != "w7"]
+    alone = [row for word in words for row in w2v_cli.similar(model, word, **options)]
+    monkeypatch.setattr(neighbours, "_SMALL_JOB", 0)
+    monkeypatch.setattr(scanning, "_LONGEST_BLOCK", 16)
+    together = w2v_cli.similar(model, words, **options)
+    assert [row.score for row in together] == pytest.approx([r.score for r in alone], abs=1e-6)
+    if "minus" not in options:  # a difference has no exact length, so rounding breaks its ties
+        assert [(r.query, r.word) for r in together] == [(r.query, r.word) for r in alone]
+
+
+def test_spellings_are_sought_only_when_the_message_is_read(numbered, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Model, "_lookalikes", lambda _, word: asked.append(word) or ["w1"])
+    with pytest.raises(KeyError) as caught:
+        numbered(np.eye(2)).similar("w11")
+    assert not asked
+    message = caught.value.args[0]
+    assert "Did you mean 'w1'?" in message and message in repr(caught.value)
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value) == message
+    assert asked == ["w11"]

@@ -1,0 +1,80 @@
+"""PDFs that are written here byte by byte, so that each has one peculiarity."""
+
+import zlib
+
+import pytest
+
+FONT = "/Type /Font /Subtype /Type1 /BaseFont /Helvetica"
+
+
+def stream(content, entries=""):
+    packed = zlib.compress(content.encode())
+    head = f"<< {entries} /Length {len(packed)} /Filter /FlateDecode >>\nstream\n"
+    return head.encode() + packed + b"\nendstream"
+
+
+def pdf(*pages, letters="", font=FONT, turn=0):
+    """Each page is its drawing commands. A, B, C and so on stand for the `letters`."""
+    pairs = [f"<{65 + n:02X}> <{ord(letter):04X}>" for n, letter in enumerate(letters)]
+    kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = [
+        b"<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>".encode(),
+        f"<< {font} {'/ToUnicode 4 0 R' * bool(letters)} >>".encode(),
+        stream(f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar"),
+        stream(
+            "x", "/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8"
+        ),
+    ]
+    for commands in pages:
+        page = (
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Rotate {turn} "
+            f"/Contents {len(objects) + 2} 0 R "
+            "/Resources << /Font << /F 3 0 R >> /XObject << /Scan 5 0 R >> >> >>"
+        )
+        objects += [page.encode(), stream(commands)]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % each for each in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer << /Root 1 0 R >>\n%%EOF\n"
+
+
+def lines(*texts, setup="50 700 Td"):
+    return f"BT /F 12 Tf 14 TL {setup} " + " ".join(f"({text}) Tj T*" for text in texts) + " ET"
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (pdf(lines("one", "two", "six", setup="0 1 -1 0 50 50 Tm"), turn=90), "one two six"),
+        (pdf(lines("one"), "", lines("two")), "one two"),
+        (pdf(lines("AB", "CD"), letters="近病院⼈"), "近病院人"),
+        (pdf(lines("A B C D"), letters="喜欢音乐"), "喜欢音乐"),
+        (pdf(lines("AB C D"), letters="喜欢音乐"), "喜欢 音 乐"),
+        (pdf("BT /F 12 Tf 50 700 Td (mp3 war) Tj /F 8 Tf 4 Ts (1) Tj ET"), "mp3 war 1"),
+    ],
+    ids=["sideways", "blank page", "wrapped", "spaced out", "segmented", "footnote"],
+)
+def test_words_are_parted_where_they_should_be(read, caplog, content, words):
+    assert read(files={"a.pdf": content}).contexts == [words]
+    assert "a.pdf" not in caplog.text
+
+
+UNMAPPED = f"{FONT} /Encoding << /Differences [65 /g1 /g2] >>"
+SOUND = pdf(lines("one"), lines(*map(str, range(40))))
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        (pdf(lines("one"), lines("ABC"), letters="ספר"), "right-to-left text on page 2"),
+        (pdf(lines("one ABAB"), font=UNMAPPED), "no map to Unicode"),
+        (pdf(lines("\0he" + " word" * 9)), "no map to Unicode"),
+        (pdf(lines("one"), "/Scan Do", lines("two")), "has no text on page 2"),
+        (pdf(lines("one"), font=f"{FONT} /Ordering (GB1)"), "Chinese, Japanese or Korean font"),
+        (SOUND[:-90] + bytes(8) + SOUND[-82:], "is damaged"),
+        (SOUND.removesuffix(b"%%EOF\n"), "is damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_text_that_cannot_be_trusted(read, caplog, content, warning):
+    read(files={"a.pdf": content})
+    assert warning in caplog.text

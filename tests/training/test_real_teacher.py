@@ -1,0 +1,54 @@
+"""With PyTorch and a real model from the Hub. `make test-teacher` runs these."""
+
+import json
+import socket
+
+import pytest
+from support import ROOT
+
+import w2v_cli
+
+pytestmark = pytest.mark.teacher
+NAME = "sentence-transformers/all-MiniLM-L6-v2"
+TEXT = "my kitten and your car\nyour cat and my automobile\nmy violin and your cello\n"
+
+
+def test_the_model_knows_what_the_corpus_cannot_teach(w2v, tmp_path):
+    (tmp_path / "text.txt").write_text(TEXT)
+    corpus = ("text.txt", ROOT / "corpora" / "demo.txt", "--min-count", 1, "--epochs", 2)
+    for threads in (1, 2):
+        asking = ("--teacher", NAME, "--teacher-budget", 9000, "--threads", threads)
+        assert not w2v("train", *corpus, *asking, "-o", f"{threads}.npz", "-q").err
+    assert (tmp_path / "1.npz").read_bytes() == (tmp_path / "2.npz").read_bytes()
+    model = w2v_cli.load(tmp_path / "1.npz")
+    assert [model.similar(word, 1)[0].word for word in ("automobile", "cello")] == ["car", "violin"]
+    facts = model.info()
+    assert (facts["teacher"], len(facts["teacher_revision"]), model.dim) == (NAME, 40, 256)
+
+
+def test_a_cached_teacher_needs_no_network(w2v, tmp_path):
+    (tmp_path / "text.txt").write_text(TEXT)
+    training = ("train", "text.txt", "--teacher", NAME, "--engine", "numpy", "-q", "-o")
+    w2v(*training, "online.npz")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        env = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}"}
+        assert not w2v(*training, "cut-off.npz", env=env).err
+    assert (tmp_path / "online.npz").read_bytes() == (tmp_path / "cut-off.npz").read_bytes()
+
+
+def test_a_folder_teaches_but_its_code_is_never_run(tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    revision = w2v_cli.train([["a", "b"]], teacher=NAME, engine="numpy").info()["teacher_revision"]
+    SentenceTransformer(NAME, revision=revision).save(str(folder := tmp_path / "teacher"))
+    corpus = [line.split() for line in TEXT.splitlines()]
+    model = w2v_cli.train(corpus, teacher=folder, engine="numpy")
+    assert model.similar("kitten", 1)[0].word == "cat"
+
+    (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\nclass Own: ...\n")
+    module = {"idx": 0, "name": "0", "path": "", "type": "own.Own"}
+    (folder / "modules.json").write_text(json.dumps([module]))
+    with pytest.raises(w2v_cli.DataError, match="never runs"):
+        w2v_cli.train(corpus, teacher=folder)
+    assert not (tmp_path / "ran").exists()
