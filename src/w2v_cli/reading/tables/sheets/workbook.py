@@ -25,6 +25,7 @@ class Workbook:
         from python_calamine import CalamineWorkbook
 
         self._data, self._sheets = data, dict[str, Any]()
+        self._is_ods = _is_ods(data)
         if _unpacked_size(data) > MAX_WHOLE:
             raise DataError(
                 f"it is over the limit of {MAX_WHOLE >> 30} GB, unpacked. Export it as CSV."
@@ -32,7 +33,7 @@ class Workbook:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [each.name for each in book.sheets_metadata if "Hidden" not in str(each.visible)]
         for name in shown:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
             if sheet.height * sheet.width > MAX_SHEET_CELLS:
                 raise DataError(
                     f"it is over the limit of {MAX_SHEET_CELLS:,} cells for a sheet: {name!r} "
@@ -46,8 +47,9 @@ class Workbook:
         """The names of that sheet's cells that lack a value."""
         self._sheet, self._sheets = self._sheets[name], {}
         self._details = _details(self._data, name)
-        for (first, column), (last, _) in self._sheet.merged_cell_ranges or ():
-            self._details.merges.append(Merge(first, last, column))
+        if not self._is_ods:  # calamine does not read its merges, so they are among the details
+            for (first, column), (last, _) in self._sheet.merged_cell_ranges:
+                self._details.merges.append(Merge(first, last, column))
         return (cell_name(*place) for place in self._details.lacking)
 
     def rows(self, header_line: int) -> Iterator[_Row]:
@@ -64,6 +66,12 @@ def _unpacked_size(data: bytes) -> int:
     return sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
 
 
+def _is_ods(data: bytes) -> bool:
+    from w2v_cli.reading.tables.sheets.ods import CONTENT
+
+    return data.startswith(b"PK") and CONTENT in zipfile.ZipFile(io.BytesIO(data)).namelist()
+
+
 def _details(data: bytes, sheet: str) -> Details:
     """The format is known by the content, as calamine knows it."""
     from w2v_cli.reading.tables.sheets import ods, xls, xlsx
@@ -71,9 +79,7 @@ def _details(data: bytes, sheet: str) -> Details:
     if data.startswith(XLS_SIGNATURE):
         return xls.details(data, sheet)
     archive = zipfile.ZipFile(io.BytesIO(data))
-    if ods.CONTENT in archive.namelist():
-        return ods.details(archive, sheet)
-    return xlsx.details(archive, sheet)
+    return ods.details(archive, sheet) if _is_ods(data) else xlsx.details(archive, sheet)
 
 
 def _texts(sheet: Any) -> Iterator[_Row]:
