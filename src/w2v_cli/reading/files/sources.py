@@ -2,7 +2,6 @@
 
 import bz2
 import codecs
-import gzip
 import importlib
 import io
 import lzma
@@ -17,6 +16,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any, TextIO, cast
+
+from isal import igzip, igzip_lib
 
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import used
@@ -39,7 +40,7 @@ def _open_zstd(raw: IO[bytes]) -> Any:
 
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
+    ".gz": igzip.open,  # three times as fast as `gzip`, on the thread that feeds all the others
     ".bz2": bz2.open,
     ".xz": lzma.open,
     ".zst": _open_zstd,
@@ -201,7 +202,8 @@ def is_utf8(encoding: str) -> bool:
 
 def read_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
     """What a damaged or unreadable file raises."""
-    unpacking = (zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+    gzip_error = cast(type[Exception], igzip_lib.IsalError)  # its stub declares an instance
+    unpacking = (gzip_error, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
     zstd = (sys.modules[_ZSTD].ZstdError,) if sys.modules.get(_ZSTD) else ()
     return (OSError, EOFError, *unpacking, *zstd, *more)
 
