@@ -8,10 +8,10 @@ from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import as_flags, flag, log
 from w2v_cli.evaluation.scores import Score
-from w2v_cli.model.histories import fade_of, predicts, recommendations
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Query, by_cosine, by_prediction, rank
 from w2v_cli.model.ranking import best
+from w2v_cli.model.recommending import fade_of, predicts, recommendations
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.items import last_two
 from w2v_cli.reading.corpus.reading import Corpus

@@ -18,9 +18,9 @@ from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
 from w2v_cli.jobs.options import PathLike, Top, Words
 from w2v_cli.jobs.results import Listing, Rows, extended, name_column, with_name
-from w2v_cli.model.histories import fade_of, predicts, recommendations
 from w2v_cli.model.lookup import checked_word
 from w2v_cli.model.model import Model
+from w2v_cli.model.recommending import fade_of, predicts, recommendations
 from w2v_cli.reading.corpus.reading import Corpus, read_corpus
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.options import ITEMS, TextOptions

@@ -7,8 +7,8 @@ import numpy as np
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.threads import single_threaded
 from w2v_cli.model.formats.models import first_words
-from w2v_cli.model.histories import faded, predicts, roots_of_shares
 from w2v_cli.model.model import Model
+from w2v_cli.model.recommending import faded, predicts, roots_of_shares
 from w2v_cli.reading.corpus.reading import Corpus
 
 _FADES = (0.3, 0.5, 0.7, 0.85, 0.95, 1.0)

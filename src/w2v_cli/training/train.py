@@ -35,7 +35,7 @@ from w2v_cli.training.resources import check_disk, check_memory
 from w2v_cli.training.runner import MakeEngine, Runner
 from w2v_cli.training.runs import check_documents
 from w2v_cli.training.teacher.answers import answers_path
-from w2v_cli.training.teacher.lesson import Lesson
+from w2v_cli.training.teacher.distillation import Distillation
 from w2v_cli.training.teacher.loading import Teacher, open_teacher
 from w2v_cli.training.warm_start import WarmStart
 from w2v_cli.vectors import WordVectors
@@ -122,11 +122,11 @@ class _Request:
                     corpus.vocabulary.index | (start.index if start else {}),
                     corpus.rules,
                 )
-            lesson = Lesson.plan(teacher, corpus, options) if teacher else None
-            own = lesson.own_options() if lesson else options
+            distillation = Distillation.plan(teacher, corpus, options) if teacher else None
+            own = distillation.own_options() if distillation else options
             recipe = defaults.resolve(own, corpus.vocabulary.counts, self.text.of_items)
-            self._check_feasible(corpus, recipe, lesson)
-            answers = lesson.ask(self.output, self.run) if lesson else None
+            self._check_feasible(corpus, recipe, distillation)
+            answers = distillation.ask(self.output, self.run) if distillation else None
             _announce(corpus, recipe, options)
             init = start.digest() if start else None
             checkpoint = self._checkpoint(corpus, recipe, init)
@@ -134,13 +134,13 @@ class _Request:
                 corpus, own, recipe, start, checkpoint, interrupts, make_engine, threads
             )
             # A run that stopped while the teacher was asked has no checkpoint of its training.
-            has_begun = not lesson or (checkpoint is not None and checkpoint.path.exists())
+            has_begun = not distillation or (checkpoint is not None and checkpoint.path.exists())
             model = runner.train(self.run.resume and has_begun)
             model, fade = with_fade(model, corpus, start.fade if start and start.kept else None)
         model = start.finished(model) if start else model
         stored = self._stored_options(corpus, runner.recipe) | ({"fade": fade} if fade else {})
-        if lesson and answers is not None:
-            model = lesson.model(model, answers, threads)
+        if distillation and answers is not None:
+            model = distillation.model(model, answers, threads)
             stored |= {"dim": model.dim, "teacher_budget": options.teacher_budget}
         model = with_names(model, names) if names else model
         facts = replace(
@@ -190,7 +190,9 @@ class _Request:
             threads=self.run.threads,
         )
 
-    def _check_feasible(self, corpus: Corpus, recipe: Recipe, lesson: Lesson | None) -> None:
+    def _check_feasible(
+        self, corpus: Corpus, recipe: Recipe, distillation: Distillation | None
+    ) -> None:
         if corpus.ids.size == 2 * corpus.tokens_kept:  # every word is followed by a break
             raise DataError(
                 "The text has no pairs: no line keeps two words. Put a sentence or more on each "
@@ -203,12 +205,12 @@ class _Request:
             check_documents(corpus)
         if self.run.memory_check:
             check_memory(words, corpus.ids.size, recipe, on_cluster, options.subwords, options.runs)
-        if self.run.memory_check and lesson:
-            lesson.check_memory(words)
+        if self.run.memory_check and distillation:
+            distillation.check_memory(words)
         if self.output:
             check_disk(
                 words,
-                lesson.dim if lesson else recipe.dim,
+                distillation.dim if distillation else recipe.dim,
                 self.output,
                 options.subwords,
                 options.runs,

@@ -19,7 +19,7 @@ from w2v_cli.training.teacher.questions import Questions, choose
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Distillation:
     teacher: Teacher
     options: TrainOptions
     questions: Questions
