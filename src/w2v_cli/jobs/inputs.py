@@ -27,6 +27,11 @@ def inputs_of(corpus: CorpusLike) -> Inputs:
         return [_path(corpus)]
     if isinstance(corpus, Mapping):
         return TokenLists(corpus)
+    if hasattr(corpus, "columns"):  # iterating gives the columns' names, which may name files
+        raise DataError(
+            "A data frame is no corpus. Save it as Parquet or CSV and give that path, or give one "
+            "column as token lists: [text.split() for text in frame['text']]."
+        )
     if not isinstance(corpus, Iterable):
         raise DataError(f"A corpus is a path, some paths or some token lists; not {corpus!r:.40}.")
     rest: Iterable[Any] = iter(corpus)
