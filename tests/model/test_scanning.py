@@ -41,3 +41,19 @@ def test_spellings_are_sought_only_when_the_message_is_read(numbered, monkeypatc
     assert "Did you mean 'w1'?" in message and message in repr(caught.value)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value) == message
     assert asked == ["w11"]
+
+
+@pytest.mark.parametrize(("rows", "top"), [(1, 1), (17, 17), (640, 3), (1000, 40), (1003, 10)])
+@pytest.mark.parametrize("ordered", [False, True])
+def test_a_scan_agrees_with_sorting_every_score(numbered, monkeypatch, rows, top, ordered):
+    """`ordered` rows get ever nearer to the first query, so that each block beats all before it."""
+    random = np.random.default_rng(rows)
+    signs = random.choice([-1.0, 1.0], (rows + 30, 16))
+    queries, vectors = signs[:30], signs[30:]
+    vectors = vectors[np.argsort(vectors @ queries[0])] if ordered else vectors
+    monkeypatch.setattr(scanning, "_LONGEST_BLOCK", 64)
+    storage, units = numbered(vectors)._model.storage, (queries / 4).astype(np.float32)
+    found, cosines = scanning.nearest_rows(storage, units, top, np.arange(rows))
+    truth = queries @ vectors.T / 16
+    np.testing.assert_array_equal(found, np.argsort(-truth, kind="stable")[:, :top])
+    np.testing.assert_array_equal(cosines, -np.sort(-truth)[:, :top])

@@ -1,8 +1,12 @@
 """The nearest rows to many queries, in one pass over dense vectors.
 
-A block of rows meets all the queries while its scores fit in the cache. Each query keeps its best
-rows so far, and most blocks hold none better, which one look at the scores shows.
+A block of rows meets all the queries while its scores fit in the cache. Each query has a bar, the
+worst of its best cosines so far. Few rows reach it, so the scores are read once, for the maximum
+of each small group of rows, and only a group that reaches the bar is read again.
 """
+
+import math
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,6 +16,9 @@ from w2v_cli.model.storage import Storage
 
 _SCORES_PER_BLOCK = 1 << 21
 _LONGEST_BLOCK = 1 << 13
+_GROUP = 16
+_Contenders: TypeAlias = tuple[Ints, Ints, Floats]
+"""The query, the row and the cosine of each."""
 
 
 def nearest_rows(storage: Storage, units: Floats, top: int, rows: Ints) -> tuple[Ints, Floats]:
@@ -19,40 +26,49 @@ def nearest_rows(storage: Storage, units: Floats, top: int, rows: Ints) -> tuple
 
     `units` are the queries at length 1. There must be at least `top` rows, and none may be zero.
     """
-    size = max(top, min(_LONGEST_BLOCK, _SCORES_PER_BLOCK // len(units)))
+    size = _GROUP * max(top, min(_LONGEST_BLOCK, _SCORES_PER_BLOCK // len(units)) // _GROUP)
     found = np.zeros((len(units), top), np.intp)
     cosines = np.full((len(units), top), -np.inf, np.float32)
 
-    def contenders(start: int) -> tuple[Ints, tuple[Ints, Ints, Floats]]:
-        """The queries that gain, and for each gain its place among them, its row and its cosine."""
+    def contenders(start: int) -> _Contenders:
         block = rows[start : start + size]
         vectors = storage.take(block)
         vectors *= storage.inverse_norms[block, None]
-        scores = units @ vectors.T
         # Earlier blocks may not be merged yet. A lower bar only lets in rows that the merge drops.
-        bars = cosines[:, -1].copy()
-        if np.isinf(bars).any() and len(block) >= top:
-            bars = np.partition(scores, -top)[:, -top]
-        bars = np.minimum(bars, 1)
-        gaining = np.flatnonzero(scores.max(axis=1) >= bars)
-        scores = scores[gaining]
-        queries, places = np.divmod(np.flatnonzero(scores >= bars[gaining, None]), len(block))
-        return gaining, (queries, block[places], np.clip(scores[queries, places], -1, 1))
+        queries, places, scores = _reaching(vectors @ units.T, cosines[:, -1].copy(), top)
+        return queries, block[places], np.clip(scores, -1, 1)
 
+    starts, waiting = range(0, len(rows), size), list[_Contenders]()
     # The threads of BLAS would share only the products, and idle through the rest.
     with single_threaded():
-        for gaining, gains in ordered_map(contenders, range(0, len(rows), size), usable_cores()):
-            found[gaining], cosines[gaining] = _merged(found[gaining], cosines[gaining], *gains)
+        for start, new in zip(starts, ordered_map(contenders, starts, usable_cores()), strict=True):
+            waiting.append(new)
+            # A merge sorts all the best so far, so it waits for as many contenders.
+            if start == starts[-1] or sum(len(each[0]) for each in waiting) >= found.size:
+                found[:], cosines[:] = _merged(found, cosines, waiting)
+                waiting.clear()
     return found, cosines
 
 
-def _merged(
-    found: Ints, cosines: Floats, queries: Ints, new_rows: Ints, new_cosines: Floats
-) -> tuple[Ints, Floats]:
+def _reaching(scores: Floats, bars: Floats, top: int) -> _Contenders:
+    """Those of the scores, rows × queries, that reach their query's bar."""
+    # A group's rows lie far apart, so that taking the maxima is one long vectorised loop.
+    grouped = scores.reshape(math.gcd(len(scores), _GROUP), -1)
+    maxima = grouped.max(axis=0).reshape(-1, len(bars))
+    if np.isinf(bars).any() and len(maxima) >= top:
+        bars = np.partition(maxima, -top, axis=0)[-top]
+    bars = np.minimum(bars, 1)
+    reached = np.flatnonzero(maxima >= bars)
+    members, which = np.nonzero(grouped[:, reached] >= bars[reached % len(bars)])
+    places, queries = np.divmod(members * maxima.size + reached[which], len(bars))
+    return queries, places, scores[places, queries]
+
+
+def _merged(found: Ints, cosines: Floats, new: list[_Contenders]) -> tuple[Ints, Floats]:
     """Each query's best of its old rows and its new ones. A stable sort keeps equals in order."""
     count, top = found.shape
-    queries = np.concatenate([np.arange(count).repeat(top), queries])
-    rows, scores = np.append(found, new_rows), np.append(cosines, new_cosines)
+    old = np.arange(count).repeat(top), found.ravel(), cosines.ravel()
+    queries, rows, scores = map(np.concatenate, zip(old, *new, strict=True))
     order = np.lexsort((-scores, queries))
     kept = order[np.searchsorted(queries[order], np.arange(count))[:, None] + np.arange(top)]
     return rows[kept], scores[kept]
