@@ -70,6 +70,12 @@ def single_threaded() -> Iterator[None]:
                 _set_threads(*_earlier_limits.popitem()[1])
 
 
+def blas_threads() -> int:
+    """How many threads may share matrix products. `OMP_NUM_THREADS` and its like limit them."""
+    with single_threaded(), _lock:
+        return min([usable_cores(), *(limit for _, limit in _earlier_limits.values())])
+
+
 def _set_threads(pool: Any, threads: int) -> None:
     """From 3.8, threadpoolctl's own method obeys only the first thread that ever called it."""
     getattr(pool, "_real_set_num_threads", pool.set_num_threads)(threads)

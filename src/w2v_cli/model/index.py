@@ -15,7 +15,7 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.extras import import_extra
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.threads import ordered_map, usable_cores
+from w2v_cli.base.threads import blas_threads, ordered_map
 from w2v_cli.model.ranking import best_of_rows
 from w2v_cli.model.storage import Storage
 
@@ -76,7 +76,7 @@ def search(
             faiss.omp_set_num_threads(earlier)
 
     parts = np.split(units, range(_QUERIES_AT_ONCE, len(units), _QUERIES_AT_ONCE))
-    found = ordered_map(picked, map(padded, parts), min(len(parts), usable_cores()))
+    found = ordered_map(picked, map(padded, parts), blas_threads() if len(parts) > 1 else 1)
     for some, rows in zip(parts, found, strict=True):
         rows.sort(axis=1)
         vectors = storage.take(rows.ravel()).reshape(*rows.shape, -1)

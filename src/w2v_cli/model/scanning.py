@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
-from w2v_cli.base.threads import ordered_map, single_threaded, usable_cores
+from w2v_cli.base.threads import blas_threads, ordered_map, single_threaded
 from w2v_cli.model.storage import Storage
 
 _SCORES_PER_BLOCK = 1 << 21
@@ -41,7 +41,7 @@ def nearest_rows(storage: Storage, units: Floats, top: int, rows: Ints) -> tuple
     starts, waiting = range(0, len(rows), size), list[_Contenders]()
     # The threads of BLAS would share only the products, and idle through the rest.
     with single_threaded():
-        for start, new in zip(starts, ordered_map(contenders, starts, usable_cores()), strict=True):
+        for start, new in zip(starts, ordered_map(contenders, starts, blas_threads()), strict=True):
             waiting.append(new)
             # A merge sorts all the best so far, so it waits for as many contenders.
             if start == starts[-1] or sum(len(each[0]) for each in waiting) >= found.size:
