@@ -6,6 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import PROGRAM
 
@@ -77,6 +78,15 @@ def test_among_and_min_score_together(w2v):
         w2v_cli.similar(MODEL, "king", among=[])
     with pytest.raises(w2v_cli.OptionError, match="Choose one"):
         w2v_cli.similar(MODEL, "king", among=["man"], to="man")
+
+
+def test_min_score_1_finds_every_copy_however_its_cosine_is_rounded():
+    vectors = np.random.default_rng(0).normal(size=(200, 300)).repeat(2, axis=0)
+    model = w2v_cli.from_arrays(list(map(str, range(400))), vectors)
+    found = w2v_cli.similar(model, all=True, min_score=1, once=True)
+    assert [(int(row.query), int(row.word)) for row in found] == [
+        (n, n + 1) for n in range(0, 400, 2)
+    ]
 
 
 def test_the_odd_one_out_has_the_lowest_mean_cosine(w2v):

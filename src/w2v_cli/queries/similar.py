@@ -104,7 +104,8 @@ class SimilarOptions(Options):
         return model.runs is not None and not (self.contexts or self.next)
 
     def reached_by(self, score: float) -> bool:
-        return self.min_score is None or score >= self.min_score
+        """To float32's precision, since a vector's cosine with its copy may be 0.9999999."""
+        return self.min_score is None or score >= self.min_score - 1e-6 * abs(self.min_score)
 
 
 @job(SimilarOptions, ModelEncoding)
