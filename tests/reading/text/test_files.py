@@ -79,6 +79,14 @@ def test_a_named_pipe_is_read(read):
     assert read("pipe").contexts == CONTEXTS
 
 
+@pytest.mark.parametrize("name", ["a.tgz", "gz.zip"])
+def test_an_archive_in_a_named_pipe_is_refused_and_not_waited_for(read, name):
+    os.mkfifo(name)
+    threading.Thread(target=Path(name).write_bytes, args=[SAME[name]], daemon=True).start()
+    with pytest.raises(DataError, match=f"{name} is a pipe"):
+        read(name)
+
+
 def test_standard_input_gives_the_same_model(w2v):
     Path("a.txt").write_text(CLEAN)
     w2v("ppmi", "a.txt", "--min-count", 1, "-o", "file.npz")

@@ -67,6 +67,10 @@ class Archives:
     def _list(self, source: Source, depth: int) -> list[_Member]:
         with source.open_bytes() as stream:
             refuse_download(source.path, start := stream.read(512))
+        if source.is_pipe:
+            raise DataError(
+                f"{source.path} is a pipe, and an archive is read twice. Save it first."
+            )
         if not start:
             raise DataError(f"{source.path} is empty. Fetch it again, or leave it out.")
         is_zip = source.suffix == ".zip"
