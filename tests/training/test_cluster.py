@@ -192,6 +192,19 @@ def test_a_worker_of_another_release_is_left_out_midway_and_refused_at_the_start
     scale(cluster, 2)
 
 
+def test_a_worker_with_another_kind_of_processor_is_named(cluster, caplog):
+    from w2v_cli.training.cluster.workers import Workers
+
+    scale(cluster, 1)
+    other = "from w2v_cli.training.engines.compiled import simd; simd.LANES = 4"
+    cluster.add_worker("--preload", other, name="laptop")
+    scale(cluster, 2)
+    Workers(cluster.client).check()
+    (warning,) = [record.message for record in caplog.records if "processor" in record.message]
+    assert "laptop (tcp://" in warning and warning.count("tcp://") == 1
+    scale(cluster, 1)
+
+
 def test_a_task_that_keeps_failing_ends_the_run_with_its_reason(cluster):
     def set_allocator(broken):
         from w2v_cli.training import weights

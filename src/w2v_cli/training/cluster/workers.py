@@ -7,10 +7,12 @@ from distributed import Client
 
 from w2v_cli import __version__
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.messages import log
+from w2v_cli.base.messages import log, some_of
+from w2v_cli.training.engines.compiled.simd import LANES
 
 # A function of the standard library, so that it runs where this package is missing.
 _ASK_RELEASE = (pkgutil.resolve_name, "w2v_cli:__version__")
+_ASK_LANES = (pkgutil.resolve_name, "w2v_cli.training.engines.compiled.simd:LANES")
 
 
 class Workers:
@@ -52,7 +54,18 @@ class Workers:
                 self._faults[address] = ""
             elif not isinstance(answer, OSError):  # which only says that it has just gone
                 self._faults[address] = _fault(f"Worker {self._name(address)}", answer)
+        if usable := [address for address in new if self._faults.get(address) == ""]:
+            self._warn_of_processors(usable)
         return [fault for address in new if (fault := self._faults.get(address))]
+
+    def _warn_of_processors(self, addresses: list[str]) -> None:
+        """Vector registers of another width add up a score in another order."""
+        lanes = self.client.run(*_ASK_LANES, workers=addresses, on_error="ignore")
+        if others := [self._name(each) for each in lanes if lanes[each] != LANES]:
+            log.warning(
+                f"Workers with another kind of processor than this machine's: {some_of(others)}. "
+                "The model will be as good, but its bytes will not repeat."
+            )
 
     def _name(self, address: str) -> str:
         names = self.client.run(
