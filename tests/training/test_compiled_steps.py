@@ -15,7 +15,7 @@ from w2v_cli.training.defaults import resolve
 from w2v_cli.training.engines.compiled import skipgram
 from w2v_cli.training.engines.compiled.cbow import CbowTrainer
 from w2v_cli.training.engines.compiled.cbow_batches import cut_batches
-from w2v_cli.training.engines.compiled.scratch import GROUP, TILE
+from w2v_cli.training.engines.compiled.scratch import TILE
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.engines.reference import windows
 from w2v_cli.training.noise import Noise, sharded_noise
@@ -54,9 +54,10 @@ def test_the_buckets_hold_every_pair_in_its_block(words, shards):
     assert found == Counter((word, each) for word, context in windows(sample) for each in context)
 
 
-def train_cbow_plainly(v, u, batches, rate, weight):
+def train_cbow_plainly(v, u, batches, settings):
     """The summed loss. A batch is scored at once, and then its tiles take their steps in turn."""
     _, words, firsts, lasts = batches.windows
+    rate, weight, negatives = settings.rate, settings.negative_weight, settings.negatives
     loss = 0
     for batch, (start, end) in enumerate(pairwise(batches.bounds)):
         runs = batches.runs[batch * batches.runs_per_batch :][: batches.runs_per_batch]
@@ -67,7 +68,7 @@ def train_cbow_plainly(v, u, batches, rate, weight):
         means, scored = [v[context].mean(axis=0) for context in contexts], u.copy()
         for first in range(0, len(centres), TILE):
             tile = (start + first) // TILE + batch
-            noise = batches.negatives[tile * GROUP :][:GROUP] // SLICE_STRIDE
+            noise = batches.negatives[tile * negatives :][:negatives] // SLICE_STRIDE
             before, noise_steps = u[noise], 0
             for example in range(first, min(first + TILE, len(centres))):
                 mean, target = means[example], words[centres[example]]
@@ -81,12 +82,15 @@ def train_cbow_plainly(v, u, batches, rate, weight):
     return loss
 
 
-@pytest.mark.parametrize(("dim", "words", "threads"), [(7, 300, 1), (100, 300, 3), (40, 4, 2)])
-def test_cbow_agrees_with_its_twin(dim, words, threads):
+@pytest.mark.parametrize(
+    ("dim", "words", "threads", "neg"),
+    [(7, 300, 1, 5), (100, 300, 3, 5), (40, 4, 2, 5), (40, 30, 2, 12)],
+)
+def test_cbow_agrees_with_its_twin(dim, words, threads, neg):
     random = np.random.default_rng(0)
     text = random.integers(-1, words, 2000, np.int32)
     counts = np.bincount(text[text >= 0])
-    options = TrainOptions(arch="cbow", dim=dim, sample=0, round_size=4096, lr=0.025)
+    options = TrainOptions(arch="cbow", dim=dim, neg=neg, sample=0, round_size=4096, lr=0.025)
     recipe = resolve(options, counts)
     weights, ranks = CBOW.initial_weights(words, recipe), np.arange(words)
     v, u = random.normal(size=(2, words, dim)) / dim**0.25
@@ -97,7 +101,7 @@ def test_cbow_agrees_with_its_twin(dim, words, threads):
         list(pool.map(call, trainer.prepare(Plan(ids, recipe).round(0))))
         list(pool.map(call, trainer.train(weights, threads)))
     ((batches, settings, _),) = trainer._pieces.values()
-    loss = train_cbow_plainly(v, u, batches, settings.rate, settings.negative_weight)
+    loss = train_cbow_plainly(v, u, batches, settings)
     assert trainer.tally().loss == pytest.approx(loss, rel=1e-4)
     np.testing.assert_allclose(weights.into_rank_order(), [v, u], atol=1e-3)
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -91,6 +92,9 @@ def test_one_pair_is_a_step_of_the_reference_engine_at_any_score(scale):
 def test_narrow_vectors_agree_too(tmp_path):
     """A generic processor takes the eight-lane path that AVX2 and NEON do."""
     env = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "twin"]
+    files = [
+        Path(__file__).with_stem(f"test_{name}") for name in ("tiles", "compiled_steps", "glove")
+    ]
+    command = [sys.executable, "-m", "pytest", "-q", *files, "-k", "kernel_agrees or cbow_agrees"]
     done = subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
-    assert "5 passed" in done.stdout, done.stdout
+    assert done.returncode == 0 and "skipped" not in done.stdout, done.stdout

@@ -60,7 +60,7 @@ def _raise(builder: Any, board: Any, index: Any) -> None:
 
 
 @instruction(types.int64, None, types.int64)
-def claim(builder: Any, counter: Any, amount: Any) -> Any:
+def fetch_add(builder: Any, counter: Any, amount: Any) -> Any:
     """Add to a counter that threads share, and return what it was."""
     return builder.atomic_rmw("add", counter, amount, "monotonic")
 

@@ -7,6 +7,7 @@ so the slices' parts of a batch's scores are all that passes between cores. In i
 2. averages the next batch's contexts, and finds its own part of their scores.
 
 The slices follow from the dimension alone, and are summed in order, so threads change no result.
+The plain twin of this file is in tests/training/test_compiled_steps.py.
 """
 
 import functools
@@ -59,7 +60,7 @@ _LEAST_TO_SHARE = 48
 """In batches of fewer examples, threads would spend their time on waiting for each other."""
 
 
-class Piece(NamedTuple):
+class BatchedPiece(NamedTuple):
     batches: Batches
     settings: StepSettings
     measured: Floats
@@ -92,7 +93,7 @@ class CbowTrainer:
 
     def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
         self._sampler, self._noise, self._recipe = sampler, noise, recipe
-        self._pieces: dict[int, Piece] = {}
+        self._pieces: dict[int, BatchedPiece] = {}
 
     def prepare(self, round: Round) -> Jobs:
         self._pieces, neg, count = {}, self._recipe.neg, round.piece_count
@@ -104,7 +105,7 @@ class CbowTrainer:
             batches = cut_batches(sample, batch_size(sample, repeats), repeats, neg, random)
             seed = random.integers(2**64, dtype=np.uint64)
             settings = draw_all_negatives(batches, count, neg, rates[index], self._noise, seed)
-            self._pieces[index] = Piece(batches, settings, np.zeros(2))
+            self._pieces[index] = BatchedPiece(batches, settings, np.zeros(2))
 
         return [functools.partial(cut, index) for index in range(count)]
 
@@ -139,7 +140,7 @@ class CbowTrainer:
 
 
 @kernel
-def _train(board: Ints, piece: Piece, shared: Shared, own: Own) -> int:
+def _train(board: Ints, piece: BatchedPiece, shared: Shared, own: Own) -> int:
     count, has_steps_of = len(piece.batches.bounds) - 1, -1
     turn, slice = take_turn(board, count + 1, own.first_slice)
     while turn >= 0:
@@ -157,7 +158,7 @@ def _train(board: Ints, piece: Piece, shared: Shared, own: Own) -> int:
 
 
 @helper
-def _tile(piece: Piece, batch: int, first: int, own: Own) -> Tile:
+def _tile(piece: BatchedPiece, batch: int, first: int, own: Own) -> Tile:
     """Each example is a pair: its context's mean, and its centre word."""
     bounds, number = piece.batches.bounds, (piece.batches.bounds[batch] + first) // TILE + batch
     return Tile(
@@ -169,7 +170,7 @@ def _tile(piece: Piece, batch: int, first: int, own: Own) -> Tile:
 
 
 @helper
-def _size(piece: Piece, batch: int) -> int:
+def _size(piece: BatchedPiece, batch: int) -> int:
     size: int = piece.batches.bounds[batch + 1] - piece.batches.bounds[batch]
     return size
 
@@ -181,7 +182,7 @@ def _runs(batches: Batches, batch: int) -> range:
 
 
 @helper
-def _score(piece: Piece, batch: int, slice: int, shared: Shared, own: Own) -> None:
+def _score(piece: BatchedPiece, batch: int, slice: int, shared: Shared, own: Own) -> None:
     v, u, means = shared.v[slice], shared.u[slice], shared.means[slice]
     for run in _runs(piece.batches, batch):
         average_contexts(v, piece.batches, run, means, own.totals)
@@ -191,7 +192,7 @@ def _score(piece: Piece, batch: int, slice: int, shared: Shared, own: Own) -> No
 
 
 @helper
-def _find_steps(piece: Piece, batch: int, shared: Shared, own: Own, with_loss: bool) -> None:
+def _find_steps(piece: BatchedPiece, batch: int, shared: Shared, own: Own, with_loss: bool) -> None:
     parts, settings, scores = shared.scores[batch % 2], piece.settings, own.scratch.scores
     for first in range(0, _size(piece, batch), TILE):
         tile, start = _tile(piece, batch, first, own), first * (1 + settings.negatives)
@@ -208,7 +209,7 @@ def _find_steps(piece: Piece, batch: int, shared: Shared, own: Own, with_loss: b
 
 
 @helper
-def _move(piece: Piece, batch: int, slice: int, shared: Shared, own: Own) -> None:
+def _move(piece: BatchedPiece, batch: int, slice: int, shared: Shared, own: Own) -> None:
     v, u, means = shared.v[slice], shared.u[slice], shared.means[slice]
     for first in range(0, _size(piece, batch), TILE):
         tile, steps = (

@@ -94,7 +94,7 @@ def prepare_steps(
     drawn: Array,
 ) -> StepSettings:
     """Draw the negatives for `count` pairs, which are some of about `in_round` in their round."""
-    tiles, negatives = -(-count // tile), -(-neg // GROUP) * GROUP
+    tiles, negatives = -(-count // tile), -(-neg // GROUP) * GROUP  # as `in_whole_groups`
     state = advance(state)
     loss_every = max(1, min(tiles, in_round // _ENOUGH_FOR_LOSS))
     first_loss = int(below(state, loss_every))

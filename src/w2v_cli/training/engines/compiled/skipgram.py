@@ -10,8 +10,8 @@ from w2v_cli.base.jit import helper, kernel
 from w2v_cli.training.engines.base import Jobs, Tally
 from w2v_cli.training.engines.compiled.board import (
     block_tasks,
-    claim,
     end_task,
+    fetch_add,
     new_board,
     take_task,
     work_until_finished,
@@ -132,7 +132,7 @@ def _bucket(windows: Windows, pairs: Array, used: Ints, starts: Ints, counts: In
     for p in range(len(counts)):
         for q in range(len(counts)):
             size += counts[p, q]
-    start = end = claim(used, size)
+    start = end = fetch_add(used, size)
     for p in range(len(counts)):
         for q in range(len(counts)):
             end += counts[p, q]
