@@ -25,6 +25,7 @@ def test_a_scan_gives_what_single_queries_do(numbered, monkeypatch, tmp_path, dt
     alone = [row for word in words for row in w2v_cli.similar(model, word, **options)]
     monkeypatch.setattr(neighbours, "_SMALL_JOB", 0)
     monkeypatch.setattr(scanning, "_LONGEST_BLOCK", 16)
+    monkeypatch.setattr(neighbours, "_QUERIES_A_SCAN", 64)
     together = w2v_cli.similar(model, words, **options)
     assert [row.score for row in together] == pytest.approx([r.score for r in alone], abs=1e-6)
     if "minus" not in options:  # a difference has no exact length, so rounding breaks its ties

@@ -24,6 +24,7 @@ Among: TypeAlias = Ints | slice | None
 Method: TypeAlias = Literal["add", "mul"]
 _FEWEST_TO_SCAN, _MOST_TO_SCAN, _SMALL_JOB = 24, 200, 1 << 22
 """A scan pays for so many queries, up to so many answers each, and past so many scores in all."""
+_QUERIES_A_SCAN = 1024
 
 
 class Query(NamedTuple):
@@ -182,7 +183,9 @@ def _scanned(
         rows = rows[model.storage.inverse_norms[rows] > 0]
         is_asked &= len(rows) > 0
         if is_asked.any():
-            parts = [nearest_rows(model.storage, units[is_asked], min(len(rows), wanted), rows)]
+            asked, wanted = units[is_asked], min(len(rows), wanted)
+            scans = np.split(asked, range(_QUERIES_A_SCAN, len(asked), _QUERIES_A_SCAN))
+            parts = (nearest_rows(model.storage, some, wanted, rows) for some in scans)
     rankings = (each for a, b in parts for each in zip(a.tolist(), b.tolist(), strict=True))
     words = model.words
     for query, has_answers in zip(queries, is_asked, strict=True):

@@ -26,7 +26,7 @@ def nearest_rows(storage: Storage, units: Floats, top: int, rows: Ints) -> tuple
 
     `units` are the queries at length 1. There must be at least `top` rows, and none may be zero.
     """
-    size = _GROUP * max(top, min(_LONGEST_BLOCK, _SCORES_PER_BLOCK // len(units)) // _GROUP)
+    size = _GROUP * -(-min(_LONGEST_BLOCK, _SCORES_PER_BLOCK // len(units)) // _GROUP)
     found = np.zeros((len(units), top), np.intp)
     cosines = np.full((len(units), top), -np.inf, np.float32)
 
@@ -52,8 +52,11 @@ def nearest_rows(storage: Storage, units: Floats, top: int, rows: Ints) -> tuple
 
 def _reaching(scores: Floats, bars: Floats, top: int) -> _Contenders:
     """Those of the scores, rows × queries, that reach their query's bar."""
+    group = math.gcd(len(scores), _GROUP)
+    while group > 1 and len(scores) < 4 * top * group:  # few maxima would set a low first bar
+        group //= 2
     # A group's rows lie far apart, so that taking the maxima is one long vectorised loop.
-    grouped = scores.reshape(math.gcd(len(scores), _GROUP), -1)
+    grouped = scores.reshape(group, -1)
     maxima = grouped.max(axis=0).reshape(-1, len(bars))
     if np.isinf(bars).any() and len(maxima) >= top:
         bars = np.partition(maxima, -top, axis=0)[-top]
@@ -69,6 +72,7 @@ def _merged(found: Ints, cosines: Floats, new: list[_Contenders]) -> tuple[Ints,
     count, top = found.shape
     old = np.arange(count).repeat(top), found.ravel(), cosines.ravel()
     queries, rows, scores = map(np.concatenate, zip(old, *new, strict=True))
-    order = np.lexsort((-scores, queries))
+    # One float64 key, exact to 1e-12, sorts faster than two: the old rows are already in its order.
+    order = np.argsort(4.0 * queries - np.maximum(scores, -2), kind="stable")
     kept = order[np.searchsorted(queries[order], np.arange(count))[:, None] + np.arange(top)]
     return rows[kept], scores[kept]

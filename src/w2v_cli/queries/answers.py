@@ -13,7 +13,8 @@ from w2v_cli.model.neighbours import (
 
 Asked = TypeVar("Asked")
 Parsed = TypeVar("Parsed")
-_BATCH = 1024
+_BATCH = 4096
+"""Cores idle while a batch is parsed and while its last rows are printed, so batches are large."""
 
 
 class Answer(NamedTuple):
