@@ -79,7 +79,7 @@ def test_the_best_are_those_of_a_stable_sort(size, levels, top, exclude):
 def test_all_words_are_ranked_without_a_words_by_words_matrix(monkeypatch):
     monkeypatch.setattr(ranking, "_SCORES_PER_BATCH", 100 * len(WORDS))
     monkeypatch.setattr(scanning, "_SCORES_PER_BLOCK", 100 * len(WORDS))
-    monkeypatch.setattr(scanning, "usable_cores", lambda: 1)  # each thread holds a block
+    monkeypatch.setattr(scanning, "blas_threads", lambda: 1)  # each thread holds a block
     queries = [Query((row,)) for row in range(len(WORDS))]
     tracemalloc.start()
     answered = sum(map(len, rank(MODEL, queries, 1)))
