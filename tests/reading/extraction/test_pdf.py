@@ -58,6 +58,31 @@ def test_words_are_parted_where_they_should_be(read, caplog, content, words):
     assert "a.pdf" not in caplog.text
 
 
+def drawn_apart(*texts):
+    return f"BT /F 12 Tf 14 TL 50 700 Td {' '.join(texts)} ET"
+
+
+@pytest.mark.parametrize(
+    ("ordering", "encoding", "text"),
+    [("GB1", "GB", "喜欢音乐"), ("Japan1", "JIS", "音楽好き"), ("Korea1", "KS", "음악시간")],
+)
+def test_lone_characters_are_read_although_their_font_is_not_installed(
+    read, ordering, encoding, text
+):
+    name = "/Type /Font /BaseFont /Nonesuch"
+    font = (
+        f"{name} /Subtype /Type0 /Encoding /Uni{encoding}-UCS2-H /DescendantFonts [<< {name} "
+        f"/Subtype /CIDFontType0 /CIDSystemInfo << /Registry (Adobe) /Ordering ({ordering}) >> >>]"
+    )
+    parts = (f"<{part.encode('utf-16-be').hex()}> Tj" for part in (text[:2], text[2], text[3]))
+    assert read(files={"a.pdf": pdf(drawn_apart(*parts), font=font)}).contexts == [text]
+
+
+def test_a_lone_space_after_a_hyphen_leaves_the_split_word_whole(read):
+    page = drawn_apart("(example and exam-) Tj ( ) Tj T* (ple) Tj ( ) Tj (two) Tj")
+    assert read(files={"a.pdf": pdf(page)}).contexts == ["example and example two"]
+
+
 UNMAPPED = f"{FONT} /Encoding << /Differences [65 /g1 /g2] >>"
 SOUND = pdf(lines("one"), lines(*map(str, range(40))))
 
@@ -69,7 +94,6 @@ SOUND = pdf(lines("one"), lines(*map(str, range(40))))
         (pdf(lines("one ABAB"), font=UNMAPPED), "no map to Unicode"),
         (pdf(lines("\0he" + " word" * 9)), "no map to Unicode"),
         (pdf(lines("one"), "/Scan Do", lines("two")), "has no text on page 2"),
-        (pdf(lines("one"), font=f"{FONT} /Ordering (GB1)"), "Chinese, Japanese or Korean font"),
         (SOUND[:-90] + bytes(8) + SOUND[-82:], "is damaged"),
         (SOUND.removesuffix(b"%%EOF\n"), "is damaged"),
     ],

@@ -20,8 +20,6 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]{2}")
 _NO_MEANING = re.compile("[\ue000-\uf8ff\ufffd]")
 _MOST_UNMAPPED = 0.05
 """Of a page's characters. A sound page may have a few, in its bullets and formulas."""
-_ASIAN_FONT = re.compile(rb"/Ordering\s*\((GB1|CNS1|Japan1|Korea1)\)")
-_ASIAN_TEXT = re.compile(f"[{UNSPACED}\uac00-\ud7a3]")
 _ADJACENT = re.compile(rf"(?=\w\w)[{UNSPACED}]{{2}}")
 _GAP = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _RADICAL = re.compile("[\u2f00-\u2fd5]")  # fonts draw these and common characters with one glyph
@@ -48,7 +46,7 @@ def pdf_text(source: Source) -> Iterator[str]:
         raise DataError(f"{source.path} {fault}. Save it again, or leave it out.") from error
     if is_damaged(content, is_encrypted):
         log.warning(f"{source.path} is damaged, so text may be missing. Fetch or save it again.")
-    for doubt in _doubts(pages, content):
+    for doubt in _doubts(pages):
         log.warning(f"{source.path} {doubt}")
     text = "\n".join(_closed_up(line) for page in pages for line in page.text.split("\r\n"))
     text = _RADICAL.sub(lambda radical: unicodedata.normalize("NFKC", radical[0]), text)
@@ -58,6 +56,7 @@ def pdf_text(source: Source) -> Iterator[str]:
 
 
 def _read(page: Any, raw: Any) -> _Page:
+    _keep_missing_glyphs(page, raw)
     with closing(page), closing(page.get_textpage()) as characters:
         count = characters.count_chars()
         # The bounded text, which is the default, loses line ends on a sideways page.
@@ -68,6 +67,18 @@ def _read(page: Any, raw: Any) -> _Page:
         if len(text) == count:  # or else places in the text are not those of the characters
             text = _DIGIT_AFTER_LETTER.sub(lambda digit: _set_off(digit, characters), text)
         return _Page(text, is_garbled, is_picture)
+
+
+def _keep_missing_glyphs(page: Any, raw: Any) -> None:
+    """PDFium skips text of no width, such as a lone Chinese character whose font is not installed.
+
+    Drawing it as an outline gives it the width of the pen.
+    """
+    for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]):
+        left, _, right, _ = text.get_bounds()
+        if right - left < 0.01 and not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(text)):
+            raw.FPDFTextObj_SetTextRenderMode(text, raw.FPDF_TEXTRENDERMODE_STROKE)
+            raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 0, 0)  # which measures it again
 
 
 def _is_garbled(text: str, characters: Any, raw: Any) -> bool:
@@ -98,7 +109,7 @@ def _closed_up(line: str) -> str:
     return closed if gaps > 1 else line
 
 
-def _doubts(pages: list[_Page], content: bytes) -> Iterator[str]:
+def _doubts(pages: list[_Page]) -> Iterator[str]:
     def listed(marks: list[bool]) -> str:
         numbers = [str(number) for number, mark in enumerate(marks, 1) if mark]
         return "" if all(marks) else f" on page{'s' * (len(numbers) > 1)} {some_of(numbers)}"
@@ -116,10 +127,4 @@ def _doubts(pages: list[_Page], content: bytes) -> Iterator[str]:
         yield (
             f"has right-to-left text{listed(backwards)}, whose letters or words may come out "
             "reversed. Use the file that it was made from, or run OCR on it."
-        )
-    # PDFium drops text for which it finds no glyphs.
-    if not any(_ASIAN_TEXT.search(page.text) for page in pages) and _ASIAN_FONT.search(content):
-        yield (
-            "names a Chinese, Japanese or Korean font, but gave no such text. If it has some, "
-            "install a font for it, such as Noto Sans CJK."
         )
