@@ -12,9 +12,13 @@ from w2v_cli.model import neighbours
 
 
 def blas_threads():
-    """Of those with one limit for the whole process. FAISS's has one for each thread."""
+    """Of those with one limit for the whole process. FAISS's has one for each thread, or none."""
     pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
-    return {pool["num_threads"] for pool in pools if pool.get("threading_layer") != "openmp"}
+    return {
+        pool["num_threads"]
+        for pool in pools
+        if pool.get("threading_layer") not in ("openmp", "disabled")
+    }
 
 
 def test_the_limit_holds_until_its_last_user_leaves():

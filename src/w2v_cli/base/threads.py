@@ -57,7 +57,8 @@ def single_threaded() -> Iterator[None]:
     with _lock:
         _holders += 1
         for pool in pools.select(user_api="blas").lib_controllers:
-            if getattr(pool, "threading_layer", None) != "openmp":  # FAISS's follows OpenMP's limit
+            # FAISS's follows OpenMP's limit or, in older releases, has no threads.
+            if getattr(pool, "threading_layer", None) not in ("openmp", "disabled"):
                 _earlier_limits.setdefault(pool.filepath, (pool, pool.num_threads))
                 _set_threads(pool, 1)
     try:
