@@ -29,7 +29,7 @@ def test_the_limit_holds_until_its_last_user_leaves():
             entered.set()
             may_leave.wait()
 
-    with threadpool_limits(3, "blas"), ThreadPoolExecutor(1) as pool:
+    with threadpool_limits(3), ThreadPoolExecutor(1) as pool:
         with single_threaded():
             assert faiss.omp_get_max_threads() == 1
             other = pool.submit(stay)
