@@ -46,7 +46,7 @@ class Workbook:
     def choose(self, name: str) -> Iterator[str]:
         """The names of that sheet's cells that lack a value."""
         self._sheet, self._sheets = self._sheets[name], {}
-        self._details = _details(self._data, name)
+        self._details = _details(self._data, name, self._is_ods)
         if not self._is_ods:  # calamine does not read its merges, so they are among the details
             for (first, column), (last, _) in self._sheet.merged_cell_ranges:
                 self._details.merges.append(Merge(first, last, column))
@@ -72,14 +72,14 @@ def _is_ods(data: bytes) -> bool:
     return data.startswith(b"PK") and CONTENT in zipfile.ZipFile(io.BytesIO(data)).namelist()
 
 
-def _details(data: bytes, sheet: str) -> Details:
+def _details(data: bytes, sheet: str, is_ods: bool) -> Details:
     """The format is known by the content, as calamine knows it."""
     from w2v_cli.reading.tables.sheets import ods, xls, xlsx
 
     if data.startswith(XLS_SIGNATURE):
         return xls.details(data, sheet)
     archive = zipfile.ZipFile(io.BytesIO(data))
-    return ods.details(archive, sheet) if _is_ods(data) else xlsx.details(archive, sheet)
+    return ods.details(archive, sheet) if is_ods else xlsx.details(archive, sheet)
 
 
 def _texts(sheet: Any) -> Iterator[_Row]:
