@@ -1,8 +1,11 @@
+import json
 import logging
 import sys
 
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 import w2v_cli
 
@@ -82,3 +85,49 @@ def test_each_pair_once(numbered, units):
     rows = w2v_cli.similar(model, all=True, min_score=0.9, once=True)
     expected = [(f"w{a}", f"w{b}") for a, b in np.argwhere(cosines >= 0.9)]
     assert len(expected) > 5 and sorted((row.query, row.word) for row in rows) == sorted(expected)
+
+
+@settings(max_examples=12)
+@given(
+    size=st.sampled_from([40, 300, 1000, 3000, 6000]),
+    clusters=st.sampled_from([10, 300, 10_000]),
+    dim=st.sampled_from([7, 16, 32]),
+)
+@example(size=3000, clusters=10_000, dim=32)
+def test_recall_holds_for_any_size_and_any_number_of_answers(tmp_path_factory, size, clusters, dim):
+    random = np.random.default_rng(size)
+    vectors = 3 * random.normal(size=(clusters, dim))[random.integers(clusters, size=size)]
+    vectors += random.normal(size=vectors.shape)
+    plain = w2v_cli.from_arrays(map(str, range(size)), vectors)
+    model = w2v_cli.convert(plain, tmp_path_factory.mktemp("recall") / "m.npz", index=True)
+    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    order = np.argsort(-units[:40] @ units.T)[:, 1:]
+    for top in (10, 20, 30, 50, 100, 200):
+        truth = {(query, row) for query in range(40) for row in order[query, :top]}
+        rows = w2v_cli.similar(model, plain.words[:40], top=top)
+        assert len(rows) == len(truth)
+        assert len(truth & {(int(row.query), int(row.word)) for row in rows}) > 0.92 * len(truth)
+
+
+@pytest.mark.parametrize("damage", ["cut", "flipped", "other kind", "other rows"])
+@pytest.mark.parametrize("has_checksum", [True, False])
+def test_a_damaged_index_is_never_searched(indexed, tmp_path, caplog, damage, has_checksum):
+    import faiss
+
+    members = dict(np.load(indexed))
+    packed, about = members["index"].copy(), json.loads(members["index_meta"].tobytes())
+    if damage == "flipped":
+        packed[-8:] ^= 0xFF
+    elif damage == "other rows":
+        index = faiss.deserialize_index(packed)
+        index.reset()
+        index.add_with_ids(np.ones((5999, 32), "f4"), np.arange(5999) + 10**6)
+        packed = faiss.serialize_index(index)
+    else:
+        packed = packed[:300] if damage == "cut" else faiss.serialize_index(faiss.IndexFlatIP(32))
+    if not has_checksum:  # as in format 3
+        del about["checksum"]
+    about = np.frombuffer(json.dumps(about).encode(), np.uint8)
+    np.savez(tmp_path / "m.npz", **members | {"index": packed, "index_meta": about})
+    assert w2v_cli.similar(tmp_path / "m.npz", "w1") == w2v_cli.similar(indexed, "w1", exact=True)
+    assert "index is damaged" in caplog.text

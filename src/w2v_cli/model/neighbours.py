@@ -149,7 +149,8 @@ def rank(
     is_many = len(queries) >= _FEWEST_TO_SCAN and len(queries) * len(model.words) > _SMALL_JOB
     is_plain = scorer is by_cosine and only is None and not model.is_sparse
     if is_plain and top is not None and 0 < top <= _MOST_TO_SCAN:
-        index = index if index and among is None and index.is_usable else None
+        wanted = top + len(queries[0].plus + queries[0].minus) if queries else top
+        index = index if index and among is None and index.answers(wanted) else None
         if is_many or index:
             yield from _scanned(model, queries, top, keep_inputs, among, index)
             return

@@ -41,10 +41,11 @@ def members_of(model: Model) -> dict[str, Array]:
     }
     if isinstance(model.storage, Quantised) and model.storage.rounded_from:
         meta["rounded_from"] = model.storage.rounded_from
-    if index := model.index:
+    if (index := model.index) and index.is_intact():
         checksums = {name: checksum_of(a) for name, a in storage_members(model.storage).items()}
         effort = {"probes": index.probes, "candidates": index.candidates, "recall": index.recall}
-        arrays |= {"index": index.packed, "index_meta": pack_json({**effort, "of": checksums})}
+        about = {**effort, "of": checksums, "checksum": checksum_of(index.packed)}
+        arrays |= {"index": index.packed, "index_meta": pack_json(about)}
     return {
         "meta": pack_json(meta),
         "words": np.frombuffer("\n".join(model.words).encode(), np.uint8),

@@ -116,7 +116,9 @@ def _index_from(
     if meta["of"] != {name: stated[name] if stated else checksum_of(own[name]) for name in own}:
         log.warning(f"{path} has an index of other vectors, so the search is exact.")
         return None
-    return Index(storage, members["index"], meta["probes"], meta["candidates"], meta["recall"])
+    packed, saved = members["index"], meta.get("checksum", stated and stated["index"])
+    effort = meta["probes"], meta["candidates"], meta["recall"]
+    return Index(storage, packed, *effort, lambda: saved in (None, checksum_of(packed)))
 
 
 def _contexts_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Contexts | None:
