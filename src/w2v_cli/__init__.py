@@ -5,7 +5,7 @@
 
 import sys
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each command, with its public functions. It is declared in commands.py, in their folder.
 _TOPICS = {

@@ -73,7 +73,7 @@ class WordVectors(Shown, LoadedModel):
     @property
     def vectors(self) -> Matrix:
         """float32, words × dim: a read-only NumPy array, or a SciPy CSR array."""
-        if self._model.is_sparse:
+        if model_of(self).is_sparse:
             return self._model.storage.matrix
         return _read_only(self._model.storage.whole("vectors"))
 
@@ -105,7 +105,7 @@ class WordVectors(Shown, LoadedModel):
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):
             vector: Floats = self[[words]][0]
             return vector
-        model, words = self._model, list(map(self._as_key, words))
+        model, words = model_of(self), list(map(self._as_key, words))
         if isinstance(model.subwords, HashedSubwords):
             # fastText answers for the very spelling, also where it knows the word in lower case.
             model = replace(model, rules=replace(model.rules, keep_case=True))
@@ -156,7 +156,7 @@ class WordVectors(Shown, LoadedModel):
 
     def similarity(self, first: Words, second: Words) -> float:
         """The cosine of two words; or of two lists of words, each the sum of its unit vectors."""
-        return similarity(self._model, first, second)
+        return similarity(model_of(self), first, second)
 
     def analogy(
         self,

@@ -129,5 +129,6 @@ def test_a_damaged_index_is_never_searched(indexed, tmp_path, caplog, damage, ha
         del about["checksum"]
     about = np.frombuffer(json.dumps(about).encode(), np.uint8)
     np.savez(tmp_path / "m.npz", **members | {"index": packed, "index_meta": about})
-    assert w2v_cli.similar(tmp_path / "m.npz", "w1") == w2v_cli.similar(indexed, "w1", exact=True)
+    model = w2v_cli.load(tmp_path / "m.npz")
+    assert model.similar("w1") == model.similar("w1", exact=True)
     assert "index is damaged" in caplog.text

@@ -1,23 +1,27 @@
-"""The one warning for an option that changes nothing in this run.
+"""Options that cannot apply to this run: an error if the answer would be wrong, or else a warning.
 
-Only what was typed or passed counts. A config's keys do not, since it serves many commands.
+A config's top-level keys get neither, since they serve many commands.
 """
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import log
 from w2v_cli.base.options import Options, Setting, settings_of
 
-_given: ContextVar[dict[str, Setting] | None] = ContextVar("given", default=None)
+_given: ContextVar[dict[str, tuple[Setting, bool]] | None] = ContextVar("given", default=None)
+"""Each with whether it was typed or passed, and did not come from a config."""
 
 
 @contextmanager
-def given_by_caller(settings: Iterable[Setting]) -> Iterator[None]:
-    """The outermost caller knows best: a command hands its function every option, typed or not."""
+def given_by_caller(typed: Iterable[Setting], configured: Iterable[Setting] = ()) -> Iterator[None]:
+    """`configured` are those in the command's own section. The outermost caller knows best."""
     outer = _given.get()
-    token = _given.set({each.name: each for each in settings} if outer is None else outer)
+    given = {each.name: (each, False) for each in configured}
+    given |= {each.name: (each, True) for each in typed}
+    token = _given.set(given if outer is None else outer)
     try:
         yield
         if outer is None:
@@ -28,18 +32,31 @@ def given_by_caller(settings: Iterable[Setting]) -> Iterator[None]:
 
 def idle(*names: str, when: str) -> None:
     """Warn, once, of those of these options that were given. `when` ends the sentence."""
-    given = _given.get() or {}
-    if labels := [given.pop(name).label for name in names if name in given]:
-        *others, last = labels
-        subject = f"{', '.join(others)} and {last} change" if others else f"{last} changes"
-        log.warning(f"{subject} nothing {when}.")
+    if labels := [setting.label for setting, was_typed in _taken(names) if was_typed]:
+        log.warning(f"{_listed(labels)} {'change' if labels[1:] else 'changes'} nothing {when}.")
 
 
-def used(name: str) -> None:
+def refuse(*names: str, when: str) -> None:
+    """Raise if any of these options was given, or the answer would pass for one that obeys it."""
+    if labels := [setting.label for setting, _ in _taken(names)]:
+        them = "them" if labels[1:] else "it"
+        raise OptionError(f"{_listed(labels)} cannot apply {when}. Leave {them} out.")
+
+
+def used(*names: str) -> None:
     """An option that may serve any of many inputs is idle unless one of them says this."""
-    (_given.get() or {}).pop(name, None)
+    _taken(names)
 
 
 def names_in(group: type[Options], but: Iterable[str] = ()) -> list[str]:
     spared = set(but)
     return [setting.name for setting in settings_of(group) if setting.name not in spared]
+
+
+def _taken(names: Iterable[str]) -> list[tuple[Setting, bool]]:
+    given = _given.get() or {}
+    return [given.pop(name) for name in names if name in given]
+
+
+def _listed(labels: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))

@@ -10,20 +10,9 @@ import re
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
-
-_warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
-_MOST_WARNINGS = 20
-
-
-class _Collector(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        if (collected := _warnings.get()) is not None and len(collected) < _MOST_WARNINGS:
-            collected.append(record.getMessage())
-
 
 log = logging.getLogger("w2v_cli")
-log.addHandler(_Collector(logging.WARNING))  # with no handler, Python would print them itself
+"""It has no handler of its own, so Python prints its warnings until a program sets up logging."""
 
 in_shell = False
 """The program sets this as it starts."""
@@ -60,17 +49,6 @@ class _Flags:
 
 
 flag = _Flags()
-
-
-@contextmanager
-def collecting_warnings() -> Iterator[list[str]]:
-    """The first warnings that this thread logs within the block."""
-    collected: list[str] = []
-    token = _warnings.set(collected)
-    try:
-        yield collected
-    finally:
-        _warnings.reset(token)
 
 
 @contextmanager

@@ -54,6 +54,10 @@ class Names(tuple[str, ...]):
     """Files or names, from flags, a config or a lone string. A program's list may mean more."""
 
 
+class DefaultOutput(type(Path())):  # type: ignore[misc]  # Path can be extended from Python 3.12
+    """The file that a command writes when nobody names one, and so nobody chose to replace."""
+
+
 @dataclass(frozen=True)
 class Setting:
     """One declared option: its name, type and default together with its `Option`."""
@@ -122,7 +126,7 @@ class Setting:
         if self.kind is Path and (value == "" or "\0" in str(value)):
             raise self._wrong("a path", value)
         if self.kind is Path:
-            return path_of(value)
+            return value if isinstance(value, DefaultOutput) else path_of(value)
         text = os.fspath(value)
         return str(path_of(text)) if self.option.maybe_path and text.startswith("~") else text
 

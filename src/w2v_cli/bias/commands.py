@@ -70,7 +70,9 @@ def run_score(
       w2v bias score occupations --against census.csv --column women
     """
     scores = bias_score(model, spec, **options)
-    columns = (ModelScore if summary else WordScore)._fields[: None if options["against"] else 5]
+    columns = (ModelScore if summary else WordScore)._fields[
+        : None if options.get("against") else 5
+    ]
     rows = scores.models if summary else scores.words
     if hasattr(rows[0], "p_value"):
         columns += ("change", "p_value")

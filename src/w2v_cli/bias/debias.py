@@ -102,7 +102,7 @@ def hard_debias(
         direct_bias_before=before,
         direct_bias_after=after,
     )
-    if model.documents or model.teacher:  # their lengths are weights
+    if model.documents or model.lengths_are_weights:
         inverse = model.storage.inverse_norms[:, None]
         np.divide(vectors, inverse, out=vectors, where=inverse > 0)
     documents = _debiased_documents(model, direction)

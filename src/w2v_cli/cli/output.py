@@ -2,8 +2,9 @@
 
 import csv
 import json
+import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Literal, TypeAlias
 
@@ -14,6 +15,10 @@ from w2v_cli.jobs.cells import Cell, Row, cell_text, flush_left
 Format: TypeAlias = Literal["table", "tsv", "csv", "json", "markdown", "latex"]
 
 _ROWS_THAT_SET_WIDTHS = 1000
+_PROSE = ("left", "match", "right", "snippet", "name")
+"""The columns that hold running text. In TSV the others, such as words and ids, stay exact."""
+_NUMBER = re.compile(r"[-+](\d[\d.,]*|\.\d+)([eE][-+]?\d+)?%?")
+_HANDLE = re.compile(r"@\w+")
 
 
 def resolve_format(format: Format | None) -> Format:
@@ -21,10 +26,14 @@ def resolve_format(format: Format | None) -> Format:
 
 
 def emit(
-    columns: Sequence[str], rows: Iterable[Row], format: Format | None, tsv_header: bool = False
+    columns: Sequence[str],
+    rows: Iterable[Row],
+    format: Format | None,
+    tsv_header: bool = False,
+    prose: Container[str] = _PROSE,
 ) -> None:
     """Print rows as they come. None is an empty cell, and null in JSON."""
-    emit_groups(columns, [rows], format, tsv_header)
+    emit_groups(columns, [rows], format, tsv_header, prose)
 
 
 def emit_groups(
@@ -32,6 +41,7 @@ def emit_groups(
     groups: Iterable[Iterable[Row]],
     format: Format | None,
     tsv_header: bool = False,
+    prose: Container[str] = _PROSE,
 ) -> None:
     """Like `emit`. A group's rows reach the reader before the next group is asked for."""
     groups = _with_rows(groups)
@@ -43,8 +53,12 @@ def emit_groups(
             for group in groups:
                 _table(columns, group)
         case "tsv":
+            guarded = [at for at, name in enumerate(columns) if name in prose and not tsv_header]
             for row in chain([columns] if tsv_header else [], rows):
-                sys.stdout.write("\t".join([cell_text(cell, 6) for cell in row]) + "\n")
+                cells = [cell_text(cell, 6) for cell in row]
+                for at in guarded:
+                    cells[at] = _inert(cells[at], is_match=columns[at] == "match")
+                sys.stdout.write("\t".join(cells) + "\n")
         case "csv":
             writer = csv.writer(sys.stdout, lineterminator="\n")
             writer.writerows(map(_spreadsheet_cell, row) for row in chain([columns], rows))
@@ -66,9 +80,19 @@ def _with_rows(groups: Iterable[Iterable[Row]]) -> Iterator[Iterable[Row]]:
             sys.stdout.flush()
 
 
+def _is_formula(text: str) -> bool:
+    return text.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
+
+
 def _spreadsheet_cell(cell: Cell) -> str:
-    runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return "'" * runs + cell_text(cell, 6)
+    text = cell_text(cell, 6)
+    return f"'{text}" if isinstance(cell, str) and _is_formula(cell.strip()) else text
+
+
+def _inert(text: str, is_match: bool) -> str:
+    """A space in front keeps a reader of TSV from taking it for a quoted cell or a formula."""
+    is_handle = is_match and _HANDLE.fullmatch(text)
+    return f" {text}" if text[:1] in ("'", '"') or (_is_formula(text) and not is_handle) else text
 
 
 def _json(columns: Sequence[str], groups: Iterable[Iterable[Row]]) -> None:

@@ -8,7 +8,7 @@ import inspect
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import typer
@@ -20,7 +20,7 @@ from w2v_cli.base.messages import log
 from w2v_cli.base.options import REQUIRED, Setting
 from w2v_cli.cli import console, streams
 from w2v_cli.cli.help import command_help, metavar_of, summary_of
-from w2v_cli.jobs.config import configured, spare_config
+from w2v_cli.jobs.config import Configured, configured, spare_config
 from w2v_cli.jobs.registry import Command
 
 _UNTYPED: tuple[object, ...] = (None, [], ())
@@ -31,11 +31,11 @@ def add_command(app: typer.Typer, command: Command) -> None:
 
     def callback(**typed: Any) -> None:
         console.start(quiet=False)
-        values = _resolve(command.flags, typed, names[0])
-        console.start(quiet=values.pop("quiet"))
-        del values["config"]
+        values, own = _resolve(command.flags, typed, names[0])
+        console.start(quiet=values.pop("quiet", False))
+        values.pop("config", None)
         try:
-            with given_by_caller(s for s in command.flags if typed[s.name] not in _UNTYPED):
+            with given_by_caller((s for s in command.flags if typed[s.name] not in _UNTYPED), own):
                 command.run(**values)
             sys.stdout.flush()
         except OSError as error:
@@ -66,20 +66,21 @@ def with_help(base: Any, write: Callable[[bool, int], str]) -> Any:
     return Helped
 
 
-def _resolve(settings: list[Setting], typed: dict[str, Any], section: str) -> dict[str, Any]:
-    """Defaults < config < environment < flags."""
+def _resolve(
+    settings: list[Setting], typed: dict[str, Any], section: str
+) -> tuple[dict[str, Any], Sequence[Setting]]:
+    """The values that are set, by config < environment < flags; and the section's own settings."""
     given = {s.name: _typed_value(s, typed[s.name]) for s in settings}
     config = given["config"]
-    values = {setting.name: setting.default for setting in settings}
-    values |= {} if config is None else configured(config, section, settings)
+    values = Configured() if config is None else configured(config, section, settings)
     for setting in settings:
         if given[setting.name] is not None:
             values[setting.name] = setting.convert(given[setting.name])
-        if values[setting.name] is REQUIRED:
+        if setting.default is REQUIRED and setting.name not in values:
             raise OptionError(f"{setting.label} is missing. -h shows an example.")
     if config is not None:
         spare_config(config, values.get("output"))
-    return values
+    return values, values.own
 
 
 def _typed_value(setting: Setting, typed: Any) -> Any:

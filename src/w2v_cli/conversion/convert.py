@@ -15,19 +15,20 @@ from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option
 from w2v_cli.base.threads import usable_cores
 from w2v_cli.conversion.indexing import build_index
-from w2v_cli.conversion.model2vec import FILES, save_model2vec
+from w2v_cli.conversion.model2vec import FILES, MODEL2VEC, save_model2vec
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import ModelEncoding, PathLike, Saving
-from w2v_cli.model.embedded import fingerprint
+from w2v_cli.model.embedded import EmbeddedDocuments, fingerprint
 from w2v_cli.model.formats.models import COLUMNS, NPZ, PROJECTOR, files_of, format_of, save_model
 from w2v_cli.model.index import faiss_library
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.quantised import Dtype, Quantised, with_dtype
 from w2v_cli.model.storage import Dense
-from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.item_names import read_names
+from w2v_cli.reading.text.stopwords import without_own_stopwords
+from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.training.naming import NameOptions, with_names
 from w2v_cli.training.subwords import SubwordOptions, with_subwords
 from w2v_cli.vectors import WordVectors
@@ -42,7 +43,7 @@ class ConvertOptions(ModelEncoding):
     ] = None
     vectors_only: Annotated[
         bool,
-        Option("Leave out the output vectors, which --contexts and --next need, and single runs."),
+        Option("Leave out the output vectors, single runs and your own stop words, to pass it on."),
     ] = False
     normalize: Annotated[
         bool, Option("Scale the vectors to length 1, so that an inner product is a cosine.")
@@ -99,7 +100,7 @@ def _checked_format(
         check_outputs(inputs, model=path)
     elif path.is_dir():
         for name in FILES:
-            check_outputs(inputs, table=path / name)
+            check_outputs(inputs, other=(path / name, MODEL2VEC))
     elif path.exists():
         raise OptionError(f"{flag.layout} writes a folder, and {path} is a file.")
     return format if settings.header else "GloVe"
@@ -123,8 +124,7 @@ def _converted(
     if names:
         model = with_names(model, names)
     if settings.vectors_only:
-        vocabulary = Vocabulary(model.words, model.vocabulary.counts)  # no rare words
-        model = replace(model, vocabulary=vocabulary, contexts=None, runs=None)
+        model = replace(model, rules=_public_rules(model), contexts=None, runs=None)
     if settings.dtype:
         model = _with_dtype(model, settings.dtype)
     if settings.index:
@@ -132,6 +132,16 @@ def _converted(
     elif model.given_index and not model.index:
         log.warning(f"The vectors have changed, so the index is dropped. {flag.index} makes one.")
     return model
+
+
+def _public_rules(model: Model) -> TextRules:
+    """A copy that is passed on names no word beside its own, and those of a language's list."""
+    rules = without_own_stopwords(model.rules)
+    if isinstance(model, EmbeddedDocuments):  # its phrases are words of another model
+        return rules
+    pairs = zip(rules.phrases, rules.reduce(rules.phrases), strict=True)
+    held = (phrase for phrase, term in pairs if not term or term in model.vocabulary.index)
+    return replace(rules, phrases=tuple(held))
 
 
 def _normalised(model: Model) -> Model:
@@ -142,7 +152,8 @@ def _normalised(model: Model) -> Model:
     if model.documents:
         log.warning(f"After {flag.normalize}, the model can no longer search its documents.")
     units = Dense(unit_rows(vectors))
-    return replace(model, storage=units, contexts=contexts, documents=None, teacher=None)
+    teacher = model.teacher and model.teacher._replace(normalised=True)
+    return replace(model, storage=units, contexts=contexts, documents=None, teacher=teacher)
 
 
 def _with_dtype(model: Model, dtype: Dtype) -> Model:

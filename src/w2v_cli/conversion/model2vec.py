@@ -1,6 +1,7 @@
 """A folder that model2vec opens. It takes a plain mean, so the rows hold `embed`'s weights."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,9 @@ from w2v_cli.base.messages import flag, log, reason
 from w2v_cli.documents.embedding import usual_table
 from w2v_cli.documents.texts import rules_of
 from w2v_cli.model.model import Model
-from w2v_cli.reading.files.atomic import write_atomically
-from w2v_cli.reading.text.boundaries import ITEM, UNSPACED, word_pattern
+from w2v_cli.reading.files.atomic import write_together
+from w2v_cli.reading.files.outputs import FileKind, start_of
+from w2v_cli.reading.text.boundaries import ADDRESS, ITEM, UNSPACED, word_pattern
 from w2v_cli.reading.text.letters import LIGATURES
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import TextRules
@@ -21,6 +23,10 @@ from w2v_cli.reading.text.tokens import TextRules
 FILES = ("model.safetensors", "tokenizer.json", "config.json")
 _UNKNOWN = "\0[UNK]"
 """No text has this token, and no model this word."""
+MODEL2VEC = FileKind(
+    "part of a model2vec model",
+    lambda path: re.search(rb'"model_type": *"model2vec"', start_of(path.with_name("config.json"))),
+)
 
 
 def save_model2vec(model: Model, folder: Path) -> None:
@@ -42,13 +48,18 @@ def save_model2vec(model: Model, folder: Path) -> None:
         [json.dumps({"model_type": "model2vec", "normalize": False, "max_length": None}).encode()],
     )
     model.verify()
+    is_new = not folder.exists()
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise OptionError(f"Cannot make the folder {folder}: {reason(error)}.") from error
-    for name, parts in zip(FILES, contents, strict=True):
-        with write_atomically(folder / name) as file:
-            file.writelines(parts)
+    try:
+        with write_together(*(folder / name for name in FILES)) as files:
+            for file, parts in zip(files, contents, strict=True):
+                file.writelines(parts)
+    finally:
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def _check_rules(model: Model, rules: TextRules) -> None:
@@ -81,13 +92,20 @@ def _tokenizer(words: list[str], rules: TextRules, lowers: bool) -> dict[str, An
     if lowers:
         final_sigma = replacing(r"(?<=\p{L})Σ(?!\p{L})", "ς")
         steps += [{"type": "NFD"}, final_sigma, {"type": "Lowercase"}, replacing("i\u0307", "i")]
-    pattern = {"items": ITEM, "whitespace": UNSPACED}.get(rules.tokenizer) or word_pattern()
+    steps.append({"type": "NFC"})
+    if rules.keeps_signs:
+        steps[2:2] = [replacing(ADDRESS.pattern, " "), replacing("\ufe0f", "")]
+    if rules.folds_yo:
+        steps.append(replacing("ё", "е"))
+    pattern = {"items": ITEM, "whitespace": UNSPACED}.get(rules.tokenizer) or word_pattern(
+        rules.keeps_signs
+    )
     cutting = {"pattern": {"Regex": pattern.pattern}, "behavior": "Removed", "invert": True}
     vocabulary = {word: number for number, word in enumerate(words)}
     return {
         "version": "1.0",
         "added_tokens": [],
-        "normalizer": {"type": "Sequence", "normalizers": [*steps, {"type": "NFC"}]},
+        "normalizer": {"type": "Sequence", "normalizers": steps},
         "pre_tokenizer": {"type": "Split", **cutting},
         "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": _UNKNOWN},
     }

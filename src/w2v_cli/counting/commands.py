@@ -1,8 +1,8 @@
 """The commands `tfidf`, `ppmi` and `phrases`."""
 
-from pathlib import Path
 from typing import Any
 
+from w2v_cli.base.options import DefaultOutput
 from w2v_cli.cli import console
 from w2v_cli.cli.arguments import CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.output import Format, emit
@@ -18,7 +18,7 @@ from w2v_cli.reading.text.phrase_file import Phrase
 )
 def run_tfidf(
     corpus: CorpusPaths = (),
-    output: Output = Path("tfidf.npz"),
+    output: Output = DefaultOutput("tfidf.npz"),
     format: OutputFormat = None,
     **options: Any,
 ) -> None:
@@ -43,7 +43,7 @@ def run_tfidf(
 @command("ppmi", calls=ppmi, common="output top window svd words matrix min-count format")
 def run_ppmi(
     corpus: CorpusPaths = (),
-    output: Output = Path("ppmi.npz"),
+    output: Output = DefaultOutput("ppmi.npz"),
     format: OutputFormat = None,
     **options: Any,
 ) -> None:
@@ -68,7 +68,7 @@ def run_ppmi(
 @command("phrases", calls=phrases, common="output top threshold min-count stopwords phrases")
 def run_phrases(
     corpus: CorpusPaths,
-    output: Output = Path("phrases.tsv"),
+    output: Output = DefaultOutput("phrases.tsv"),
     top: Top = 10,
     format: OutputFormat = None,
     **options: Any,
@@ -93,7 +93,7 @@ def run_phrases(
 
 def _count_and_list(count: Any, corpus: object, format: Format | None, **options: Any) -> None:
     with console.show_progress():
-        model = count(corpus, **options)
-    is_matrix = options["matrix"] or bool(options["show"] and not options["axes"])
+        model = count(corpus, **{"matrix": False} | options)  # any such keyword asks for a listing
+    is_matrix = options.get("matrix") or bool(options.get("show") and not options.get("axes"))
     columns, rows = model.listing()
     emit(columns, rows, format, tsv_header=is_matrix)

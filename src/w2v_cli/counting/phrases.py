@@ -1,33 +1,38 @@
 """`phrases`: collocations, for the `phrases` option of the functions that read a corpus."""
 
 import math
+import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import DefaultOutput, Option, Options
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import PathLike, Saving, Top
 from w2v_cli.jobs.results import Rows
 from w2v_cli.model.formats.extensions import warn_of_other_extension
-from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus, suited_to
+from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
 from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.files.outputs import previous_of, starting_as
 from w2v_cli.reading.text.choosing import rules_for
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.phrase_file import MAX_PHRASE_WORDS, Phrase, format_phrases, read_phrases
+from w2v_cli.reading.text.tokens import TextRules
 
 _BLOCK = 1 << 20
 _PAIRS_PER_PASS = 1 << 23
 _MAX_PASSES = 16
+_LIST = starting_as("a list that `w2v phrases` wrote", rb"\W*phrase\W+score\W+count\b")
 
 
 class PhraseOptions(Options):
@@ -51,7 +56,8 @@ def phrases(
     """
     text, own = TextOptions.pick(options), PhraseOptions.pick(options)
     inputs, path = inputs_of(corpus), Saving.pick(options, output=output).output
-    check_outputs([inputs, text], table=path)
+    # A list that was typed by hand has no header. One that nobody named is kept, whatever it is.
+    check_outputs([inputs, text], other=(path, None if isinstance(path, DefaultOutput) else _LIST))
     return Rows(_find(inputs, text, own, path)[: own.top])
 
 
@@ -62,27 +68,51 @@ def _find(
     output: Path | None,
 ) -> list[Phrase]:
     """The phrases of an earlier pass stay in the list, so that one file holds them all."""
-    idle("lemmas", "stem", when="here, since phrases are joined as they are written")
-    rules = rules_for(replace(suited_to(inputs, text), phrases=None, lemmas=None, stem=None))
-    earlier = read_phrases(text.phrases, rules) if text.phrases else []
+    refuse("lemmas", "stem", when="here, since phrases are joined as they are written")
+    earlier: list[Phrase] = []
+
+    def rules_from(options: TextOptions) -> TextRules:
+        rules = rules_for(replace(options, phrases=None, lemmas=None, stem=None))
+        earlier[:] = read_phrases(options.phrases, rules) if options.phrases else []
+        return replace(rules, phrases=(*rules.phrases, *(row.phrase for row in earlier)))
+
     with read_corpus(
-        inputs,
-        text,
-        rules=replace(rules, phrases=(*rules.phrases, *(row.phrase for row in earlier))),
-        default_min_count=default_min_count,
-        mark_gaps=True,
+        inputs, text, rules_from=rules_from, default_min_count=default_min_count, mark_gaps=True
     ) as corpus:
-        found = sorted([*earlier, *find_collocations(corpus, options.threshold)], key=_best_first)
-    # `a_b c` and `a b_c` are one phrase; its best row is kept.
-    rows = list({row.phrase: row for row in reversed(found)}.values())
-    rows.sort(key=_best_first)
+        rows = _listed(earlier, corpus, options.threshold)
+        keep_as = _place_for_edits(output, rows, earlier, corpus) if output else None
     if output:
-        with write_atomically(output) as file:
+        with write_atomically(output, keep_as=keep_as) as file:
             file.write(format_phrases(rows))
         own = (".tsv", ".tab", ".txt")
         warn_of_other_extension(output, own, "tab-separated text", "End it in .tsv.")
     _summarise(len(rows) - len(earlier), len(earlier), corpus.min_count, options, output)
     return rows
+
+
+def _listed(earlier: list[Phrase], corpus: Corpus, threshold: float) -> list[Phrase]:
+    found = sorted([*earlier, *find_collocations(corpus, threshold)], key=_best_first)
+    # `a_b c` and `a b_c` are one phrase; its best row is kept.
+    return sorted({row.phrase: row for row in reversed(found)}.values(), key=_best_first)
+
+
+def _place_for_edits(
+    output: Path, rows: list[Phrase], earlier: list[Phrase], corpus: Corpus
+) -> Path | None:
+    """Where to keep the list that `rows` replace, unless some threshold would make it again."""
+    if not output.exists() or not (listed := output.read_bytes()):
+        return None
+    scores, lines = re.findall(rb"\t(-?\d\.\d{6})\t\d+\n", listed), listed.splitlines()[1:]
+    is_of_other_text = len(scores) == len(lines) and not {*lines} & {
+        *format_phrases(rows).splitlines()
+    }
+    if is_of_other_text and not isinstance(output, DefaultOutput):
+        return None
+    if listed == format_phrases(_listed(earlier, corpus, min(map(float, scores), default=2))):
+        return None
+    first = previous_of(output)
+    later = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+    return next(path for path in chain([first], later) if not os.path.lexists(path))
 
 
 def _best_first(row: Phrase) -> tuple[float, int, str]:
@@ -130,9 +160,9 @@ def find_collocations(corpus: Corpus, threshold: float) -> Iterator[Phrase]:
         scores = scores.round(6)  # as the file has them, so that what looks like a tie is one
         good = scores >= threshold
         columns = (column[good].tolist() for column in (first, second, scores, together))
-        for a, b, score, count in zip(*columns, strict=True):
+        for a, b, score, times in zip(*columns, strict=True):
             if (phrase := f"{words[a]}_{words[b]}").count("_") < MAX_PHRASE_WORDS:
-                yield Phrase(phrase, score, count)
+                yield Phrase(phrase, score, times)
         report_progress(Progress("Counting pairs", int(counts[:high].sum()), corpus.tokens_kept))
 
 

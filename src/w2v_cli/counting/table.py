@@ -9,7 +9,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Matrix
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log
 from w2v_cli.counting.counts import Counts
 from w2v_cli.reading.corpus.vocabulary import rank_words
@@ -18,7 +18,7 @@ from w2v_cli.reading.tables.layout import WORD_HEADINGS, counts_up
 from w2v_cli.reading.tables.limit import Limit
 from w2v_cli.reading.tables.numbers import Numbers, is_number
 from w2v_cli.reading.tables.table import Table, open_table, width
-from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
 LIMIT = Limit("a table of counts")
@@ -40,8 +40,9 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
     """
     from scipy.sparse import csr_array
 
-    for_text = (name for name in FOR_FILES if name != "header")
-    idle(*for_text, "window", when=f"with {flag.counts}, as the table is already counted")
+    when = f"with {flag.counts}, as the table is already counted"
+    refuse(*SELECTING, "window", when=when)
+    idle(*(name for name in FOR_FILES if name != "header"), when=when)
     for_queries = ("phrases",) if options.of_items else ("tokenizer", "phrases")  # items keep case
     idle(*for_queries, when=f"in a table of {flag.counts}, only in later queries")
     table = open_table(Source.of(path), options.encoding, limit=LIMIT)
@@ -65,7 +66,7 @@ def read_counts(path: Path, options: TextOptions, rules: TextRules) -> Counts:
         )
         words, columns, matrix = columns, words, matrix.T.tocsr()
 
-    terms = rules.reduce([rules.normalise(word) for word in words])
+    terms = rules.reduce([rules.before_lemmas.normalise(word) for word in words])
     index = {term: number for number, term in enumerate(dict.fromkeys(filter(None, terms)))}
     kept = [row for row, term in enumerate(terms) if term]
     cells = ([index[terms[row]] for row in kept], kept)

@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from w2v_cli.base.messages import printable
-from w2v_cli.base.options import Option
+from w2v_cli.base.options import DefaultOutput, Option
 from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, FORMATS, CorpusPaths, ModelPath, OutputFormat
 from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import Format, emit
 from w2v_cli.documents.embed import embed
 from w2v_cli.documents.judging import RankingScore
-from w2v_cli.documents.score import score, score_rows
+from w2v_cli.documents.score import DocumentScore, score, score_rows
 from w2v_cli.documents.search import Hit, QuotedHit, hits, search
 from w2v_cli.jobs.registry import command
 
@@ -27,7 +27,7 @@ def run_embed(
     model: ModelPath = DEFAULT_MODEL,
     output: Annotated[
         Path, Option("The file to write. An .npy gets the bare matrix.", short="-o", writes=True)
-    ] = Path("documents.npz"),
+    ] = DefaultOutput("documents.npz"),
     **options: Any,
 ) -> None:
     """Give each document a vector, to classify or compare.
@@ -87,15 +87,15 @@ def run_search(
       w2v search --queries queries.tsv --qrels qrels.txt
     """
     with reporting_failures() as on_error:
-        is_batch = options["queries"] or len(options["like"] or ()) > 1
+        is_batch = options.get("queries") or len(options.get("like") or ()) > 1
         with console.show_progress():
             rows = hits(model, query, within or None, on_error if is_batch else None, **options)
-        if options["qrels"]:
+        if options.get("qrels"):
             emit(RankingScore._fields, rows, None if format == "trec" else format)
         elif format == "trec":
             _print_trec(rows if query is None else (hit._replace(query="1") for hit in rows))
         else:
-            emit((QuotedHit if options["snippets"] else Hit)._fields, rows, format)
+            emit((QuotedHit if options.get("snippets") else Hit)._fields, rows, format)
 
 
 def _print_trec(rows: Iterable[Hit | QuotedHit]) -> None:
@@ -130,4 +130,4 @@ def run_score(
     """
     with console.show_progress():
         columns, rows = score_rows(model, corpus, **options)
-    emit(columns, rows, format)
+    emit(columns, rows, format, prose=columns[len(DocumentScore._fields) :])

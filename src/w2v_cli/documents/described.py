@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.idle import idle, used
+from w2v_cli.base.idle import refuse, used
 from w2v_cli.base.messages import flag, log
 from w2v_cli.documents.embedding import KnownWords
 from w2v_cli.documents.texts import Texts, rules_of
 from w2v_cli.model.model import Model
-from w2v_cli.passages.line_ends import with_whole_paragraphs
 from w2v_cli.reading.corpus.groups import Groups, groups_of
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
-from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.options import TextOptions
 
 
@@ -51,26 +50,24 @@ def read_described(
     text: TextOptions,
     by: str | None,
     others: Mapping[str, str],
-    windows: bool = True,
 ) -> Iterator[Described]:
     """`--bin` serves `by` if there is one, and otherwise `--group-by`."""
     if model.is_sparse:
         model.storage.whole("Giving each use a vector")  # which refuses, and says what to do
-    idle("min_count", "max_vocab", when="here, where the model decides which words count")
+    refuse("min_count", "max_vocab", when="here, where the model decides which words count")
     columns, bin = {**others, **({by: flag.by} if by else {})}, text.bin
     if by:
         used("bin")
     elif not text.group_by:
-        idle("bin", when=f"without {flag.by} or {flag.group_by}")
+        refuse("bin", when=f"without {flag.by} or {flag.group_by}")
     text = replace(text, min_count=1, max_vocab=None, bin=None if by else bin)
-    if not isinstance(inputs, TokenLists):
-        text = with_whole_paragraphs(inputs, text)
-    rules = rules_of(model, text)
+    rules_from = partial(rules_of, model)
     with read_corpus(
-        inputs, text, rules=rules, by_document=True, windows=windows, columns=columns
+        inputs, text, rules_from=rules_from, by_document=True, columns=columns, as_written=True
     ) as corpus:
+        texts = Texts.of(corpus)._replace(terms=corpus.rules.reduce(corpus.vocabulary.words))
         # Guessing every rare word from its spelling would take far longer than reading.
-        words = KnownWords.of(replace(model, subwords=None), Texts.of(corpus))
+        words = KnownWords.of(replace(model, subwords=None, names=None), texts)
         if not len(words.rows):
             raise DataError("The model knows no word of these documents. Is it the right model?")
         groups = groups_of(_cells(corpus, columns, by), by, bin) if by else None

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
@@ -13,7 +14,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import log, some_of
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.base.progress import Progress, report_progress
@@ -27,10 +28,11 @@ from w2v_cli.model.formats.models import save_model
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense
+from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.files.atomic import write_atomically
-from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
 
 TextsLike: TypeAlias = Iterable[str] | Iterable[Iterable[str]] | Mapping[Any, str | Iterable[str]]
 
@@ -61,12 +63,16 @@ def embed(
     files, given = _files_or_texts(texts)
     check_outputs([model, files, text], model=output)
     words = word_model(model, text.encoding)
-    rules = rules_of(words, text)
     if not files:
-        idle(*FOR_FILES, "min_count", "max_vocab", when="for texts that are not in files")
+        refuse(*SELECTING, "min_count", "max_vocab", when="for texts that are not in files")
+        idle(*FOR_FILES, when="for texts that are not in files")
     if output:
         words.verify()
-    with read_files(files, text, rules) if files else read_memory(given, rules) as read:
+    with (
+        read_files(files, text, words)
+        if files
+        else read_memory(given, TokenizerChoice(text, partial(rules_of, words)))
+    ) as read:
         report_progress(Progress("Embedding"))
         embedding, vectors = fit_embedding(words, read, settings.weighting, settings.whiten)
     names: Sequence[object] = read.names or range(1, len(vectors) + 1)
@@ -89,8 +95,13 @@ def embed(
         documents = EmbeddedDocuments(
             vocabulary=Vocabulary(as_words(list(map(str, names))), np.zeros(len(names), np.int64)),
             storage=Dense(vectors),
-            facts=Facts(kind="documents", options=asdict(settings), word_model=fingerprint(words)),
-            rules=rules,
+            facts=Facts(
+                kind="documents",
+                options=asdict(settings),
+                digest=read.digest,
+                word_model=fingerprint(words),
+            ),
+            rules=read.rules,
             embedding=embedding,
         )
         save_model(documents, output)

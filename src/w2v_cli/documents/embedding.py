@@ -70,7 +70,7 @@ def fit_embedding(
         embedding = _usual(model)
     elif weighting == "tfidf":
         embedding = Embedding(_idf(words, texts, len(model.words)))
-        if model.teacher:
+        if model.lengths_are_weights:
             embedding.weights[:-1] *= model.storage.inverse_norms
     else:
         embedding = Embedding(np.ones(len(model.words) + 1, np.float32))
@@ -94,7 +94,7 @@ def usual_table(model: Model) -> Floats:
 
 
 def _usual(model: Model) -> Embedding:
-    if model.teacher:  # a vector's length is its weight already
+    if model.lengths_are_weights:
         return Embedding(np.ones(len(model.words) + 1, np.float32))
     return _SIF_OF.get(model) or _SIF_OF.setdefault(model, _sif(model))
 

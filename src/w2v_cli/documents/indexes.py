@@ -1,7 +1,9 @@
 """Ranking documents against a query, or against one of themselves."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import filterfalse
 from typing import ClassVar
 
@@ -24,6 +26,7 @@ from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.reading.corpus.reading import Inputs, read_corpus
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import TextRules
+from w2v_cli.reading.text.wildcards import has_wildcard, matcher
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,11 @@ class Index:
     def search(self, text: str, top: int | None) -> Ranking:
         if not text.strip():
             raise UnknownWordError("The query is empty, so it has no known word.")
+        if not (words := self._spelt_out(text)).strip():
+            raise UnknownWordError(f"The query {text[:80]!r} has no known word.")
+        return self._search(words, top)
+
+    def _search(self, text: str, top: int | None) -> Ranking:
         # A tf-idf model could not weigh a guess, which is in no document.
         terms = map(Term, self._terms(text) if type(self) is Index else ())
         index = replace(self, model=self.model.with_guesses(terms))
@@ -86,6 +94,23 @@ class Index:
             log.info(f"Left out of the query {text[:40]!r}, as unknown: {', '.join(unknown[:10])}.")
         return np.array(list(counts)), np.array(list(counts.values()), np.float32)
 
+    def _spelt_out(self, text: str) -> str:
+        """With the model's words in the place of each pattern. A final `?` ends a question."""
+
+        def words_of(found: re.Match[str]) -> str:
+            if not has_wildcard(word := found[0]) or not word.strip("*?"):
+                return word
+            if not (words := list(filter(matcher([self.rules.normalise(word)]), self.model.words))):
+                log.info(f"Left out of the query {text[:40]!r}, as it fits no word: {word[:40]}.")
+            return " ".join(words)
+
+        if self.rules.of_items:
+            return text
+        for word in re.findall(r"(?<!\S)[#@]\w+|\w+(?:\+\+|#)(?!\S)", text):
+            if self.rules.lost_sign(word):
+                log.warning(f"These documents were read without the sign of {word[:40]!r}.")
+        return self.rules.as_query(re.sub(r"[#@]?(?:[\w*]|\?(?=[\w*]))+", words_of, text))
+
     def _terms(self, text: str) -> list[str]:
         """A table's words, such as `sku-1` and `new york`, may be ones that the rules would cut."""
         index, terms = self.model.vocabulary.index, self.rules.terms
@@ -100,7 +125,7 @@ class Index:
         return [*map(self.rules.normalise, filter(is_whole, pieces)), *terms(rest)]
 
     def _why(self, text: str) -> str:
-        tokens = self.rules.split(text)
+        tokens = self.rules.before_lemmas.split(text)
         content = [t for t, term in zip(tokens, self.rules.reduce(tokens), strict=True) if term]
         if tokens and not content:
             return f" It has only stop words, which {flag.stopwords} dropped."
@@ -188,8 +213,7 @@ def _stored_index(model: Model) -> Index:
 
 def _centroid_index(model: Model, inputs: Inputs, text: TextOptions) -> Index:
     vectors = model.storage.whole(flag.corpus)
-    rules = rules_of(model, text)
-    with read_corpus(inputs, text, rules=rules, by_document=True) as corpus:
+    with read_corpus(inputs, text, rules_from=partial(rules_of, model), by_document=True) as corpus:
         counts = count_in_documents(corpus, text)
     rows = rows_of(model, counts.vocabulary.words)
     known = [number for number, row in enumerate(rows) if row is not None]
@@ -199,7 +223,7 @@ def _centroid_index(model: Model, inputs: Inputs, text: TextOptions) -> Index:
     log.info(f"The model knows {share:.0%} of these tokens.")
     occurrences = counts.matrix[known].T.astype(np.float32)
     centroids = occurrences @ vectors[[row for row in rows if row is not None]]
-    return Index(model, rules, counts.columns, Dense(centroids))
+    return Index(model, counts.rules, counts.columns, Dense(centroids))
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +232,7 @@ class _EmbeddedIndex(Index):
 
     embedding: Embedding
 
-    def search(self, text: str, top: int | None) -> Ranking:
+    def _search(self, text: str, top: int | None) -> Ranking:
         model = self.model.with_guesses(map(Term, self.rules.terms(text)))
         replace(self, model=model)._known_words(text)  # refuses or reports the unknown ones
         with read_memory([text], self.rules) as query:

@@ -84,14 +84,8 @@ def judge(
         if len(missing) == len(named):
             raise DataError(f"There is none of the {cause} Are they named by the same ids?")
         log.warning(f"No query can find {cause}")
-    scores = [_scores(rankings[query], grades[query]) for query in grades if rankings[query]]
-    if not scores:
-        raise DataError("No judged query has a hit.")
-    if empty := [query for query in grades if not rankings[query]]:
-        log.warning(
-            f"As in trec_eval, queries with no hit are left out: {some_of(empty)}. If they counted "
-            f"as 0, each score would be {len(empty) / len(grades):.1%} lower."
-        )
+    # A query with no hit scores 0, as with trec_eval's -c.
+    scores = [_scores(rankings[query], grades[query]) for query in grades]
     metrics = zip(("map", "ndcg@10", "recall@100"), zip(*scores, strict=True), strict=True)
     return [RankingScore(metric, fmean(each), len(scores)) for metric, each in metrics]
 

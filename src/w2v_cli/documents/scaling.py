@@ -39,7 +39,7 @@ def axis_of(model: Model, poles: Mapping[str, Sequence[str]]) -> Axis:
     if model.is_sparse:
         model.storage.whole("Scoring documents")  # which refuses, and says what to do
     counts = model.vocabulary.estimated_counts()
-    weights = np.ones(len(counts), np.float32) if model.teacher else sif_weights(counts)
+    weights = np.ones(len(counts), np.float32) if model.lengths_are_weights else sif_weights(counts)
     rows = np.arange(min(len(counts), _FREQUENT_WORDS))
     centre = np.average(model.take(rows), 0, (counts * weights)[rows] + 1e-9).astype(np.float32)
     named, ends = NamedModel("The model", model).with_guesses(*poles.values()), []

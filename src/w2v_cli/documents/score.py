@@ -10,7 +10,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import example, flag, log, some_of
 from w2v_cli.base.options import Option, Options
 from w2v_cli.base.threads import single_threaded
@@ -81,11 +81,11 @@ def score_rows(model: ModelLike, corpus: CorpusLike, **options: Any) -> Listing:
     if not settings.drivers:
         idle("top", when=f"without {flag.drivers}")
     if settings.by or settings.drivers:
-        idle("keep", when=f"with {flag.drivers if settings.drivers else flag.by}")
+        refuse("keep", when=f"with {flag.drivers if settings.drivers else flag.by}")
     keep = dict.fromkeys(() if settings.by or settings.drivers else settings.keep, flag.keep)
     words = word_model(model, text.encoding)
     axis = axis_of(words, poles)
-    reading = read_described(words, inputs, text, settings.by, keep, windows=False)
+    reading = read_described(words, inputs, text, settings.by, keep)
     with reading as read, single_threaded():
         scaling = Scaling(read, axis)
         drivers = [

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeAlias, overload
 
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle, names_in
+from w2v_cli.base.idle import idle, used
 from w2v_cli.base.messages import example, flag, log
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.documents.indexes import Index, embedded_index, open_index
 from w2v_cli.documents.judging import DEPTH, RankingScore, judge, read_qrels
 from w2v_cli.documents.query_file import read_queries
-from w2v_cli.documents.snippets import PhraseFilter, best_passages, wanted_by
+from w2v_cli.documents.snippets import PhraseFilter, best_passages, prose_in, wanted_by
 from w2v_cli.jobs.hub import local_copy
 from w2v_cli.jobs.inputs import CorpusLike, LoadedModel, ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
@@ -23,8 +23,11 @@ from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.models import NPZ, no_such_model
 from w2v_cli.model.neighbours import Ranking
 from w2v_cli.passages.operators import warn_of_operators
-from w2v_cli.reading.corpus.reading import Inputs, stretches_in
+from w2v_cli.reading.corpus.reading import Inputs
+from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.text.choosing import check_agreement, without_text
 from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.stopwords import with_stopwords
 
 
 class SearchOptions(Options):
@@ -148,16 +151,19 @@ def hits(
     given = (
         corpus if isinstance(corpus, LoadedModel) else () if corpus is None else inputs_of(corpus)
     )
-    read_again = ["encoding", *(FOR_FILES if settings.snippets else ["header"] if file else [])]
-    index = _index(model, given, text, read_again)
+    index = _index(model, given, text)
+    if _is_saved(given):
+        when = "for documents that are already saved"
+        check_agreement(index.rules, text, when)
+        if with_stopwords(index.rules, text.stopwords or (), text.encoding) == index.rules:
+            used("stopwords")
+        without_text(when, but=FOR_FILES if settings.snippets else ["header"] if file else [])
     if query is not None and "." in query and query in index.names:
         log.warning(f"{query[:80]!r} is read as words. For documents like it, use {flag.like}.")
     instead = "Every word counts toward a match, and only quotes insist on one."
     warn_of_operators(() if like else asked.values(), index.rules, instead)
-    # A phrase or a snippet may run over the end of a line.
-    prose = text if index.rules.of_items else replace(text, context="paragraphs")
     phrases = PhraseFilter(
-        [] if like else asked.values(), settings.snippets or given, prose, index.rules
+        [] if like else asked.values(), settings.snippets or given, text, index.rules
     )
 
     def ranking(question: str) -> Ranking:
@@ -180,28 +186,28 @@ def hits(
         return iter(judge(rankings, qrels, index.names))
     if not settings.snippets:
         return rows()
-    stretches, found = stretches_in(settings.snippets, prose, index.rules), list(rows())
+    stretches, found = prose_in(settings.snippets, text, index.rules), list(rows())
     wanted = {n: wanted_by("" if like else q, index.model, index.rules) for n, q in asked.items()}
     needs = [(hit.document, wanted[hit.query]) for hit in found]
     quotes = best_passages(needs, stretches, index.rules)
     return (QuotedHit._make((*hit, quote)) for hit, quote in zip(found, quotes, strict=True))
 
 
-def _index(
-    model: ModelLike, inputs: Inputs | LoadedModel, text: TextOptions, read_again: list[str]
-) -> Index:
-    """`read_again` names the options that serve the snippets or the file of queries."""
+def _is_saved(inputs: Inputs | LoadedModel) -> bool:
+    if isinstance(inputs, list):
+        return not inputs or any(path.suffix.lower() == NPZ for path in inputs)
+    return not isinstance(inputs, TokenLists)
+
+
+def _index(model: ModelLike, inputs: Inputs | LoadedModel, text: TextOptions) -> Index:
     words = model_of(model, text.encoding)
     if isinstance(words, EmbeddedDocuments):
         raise DataError(
             f"Name embedded documents with {flag.corpus}, and their word model with {flag.model}."
         )
-    is_saved = isinstance(inputs, list) and any(path.suffix.lower() == NPZ for path in inputs)
-    if is_saved or not inputs or isinstance(inputs, LoadedModel):
-        idle(*names_in(TextOptions, but=read_again), when="for documents that are already saved")
     if isinstance(inputs, LoadedModel):
         return embedded_index(words, model_of(inputs))
-    if isinstance(inputs, list) and is_saved:
+    if isinstance(inputs, list) and inputs and _is_saved(inputs):
         if len(inputs) > 1:
             raise OptionError(
                 f"Saved documents are searched alone, so give {flag.corpus} only once."

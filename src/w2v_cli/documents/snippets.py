@@ -1,12 +1,14 @@
 """What `search` can do with the documents' text: insist on a phrase, and quote the best passage."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.documents.indexes import Index
 from w2v_cli.model.formats.models import NPZ
@@ -15,7 +17,7 @@ from w2v_cli.model.neighbours import Query, Ranking, rank
 from w2v_cli.passages.patterns import Pattern
 from w2v_cli.passages.quoting import located_terms, on_one_line, widened
 from w2v_cli.passages.uses import matches
-from w2v_cli.reading.corpus.reading import stretches_in
+from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import Located, TextRules
@@ -46,7 +48,7 @@ class PhraseFilter:
             return
         paths = corpus if isinstance(corpus, list | tuple) else ()
         if paths and all(p.suffix.lower() != NPZ and (p.is_file() or p.is_dir()) for p in paths):
-            self._find(_exact_patterns(quoted, rules), stretches_in(paths, text, rules))
+            self._find(_exact_patterns(quoted, rules), prose_in(paths, text, rules))
         else:
             log.warning(
                 f"The quotes around {quoted[0][:40]!r} are ignored, since a model keeps no word "
@@ -75,6 +77,11 @@ class PhraseFilter:
                     found[phrase].add(stretch.document)
 
 
+def prose_in(paths: Sequence[Path], text: TextOptions, rules: TextRules) -> Iterator[Stretch]:
+    """A phrase or a snippet may run over the end of a line, as in verse."""
+    return documents_in(paths, text, rules).stretches(across_lines=not rules.of_items)
+
+
 def quoted_phrases(query: str) -> list[str]:
     return _QUOTED.findall(query)
 
@@ -85,6 +92,7 @@ def wanted_by(query: str, model: Model, rules: TextRules) -> QueryTerms:
 
 def _warn_of_missing_text(documents: Iterable[str], consequence: str) -> None:
     if names := [repr(name) for name in documents]:
+        refuse("where", when=f"to documents that are already saved, such as {names[0]}")
         log.warning(
             f"{flag.snippets} has no text for {some_of(names, 3)}, so {consequence}. Give the "
             "corpus and the options for reading it as they were given for the index."
@@ -93,8 +101,12 @@ def _warn_of_missing_text(documents: Iterable[str], consequence: str) -> None:
 
 def _exact_patterns(phrases: Iterable[str], rules: TextRules) -> dict[str, Pattern]:
     """For those very words, stop words too, in any letter case."""
-    exact = replace(rules, stopwords=(), phrases=(), lemmas=None, stem=None, keep_case=False)
-    return {phrase: Pattern(phrase, exact) for phrase in phrases}
+    exact = replace(
+        rules, stopwords=(), stop_patterns=(), phrases=(), lemmas=None, stem=None, keep_case=False
+    )
+    # As in the rest of a query, a `?` after a word is a question mark.
+    plain = {phrase: re.sub(r"\?(?![\w*])", " ", phrase) for phrase in phrases}
+    return {name: Pattern(text, exact) for name, text in plain.items()}
 
 
 def _worths(query: str, model: Model, rules: TextRules) -> dict[str, float]:

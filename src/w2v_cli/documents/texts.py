@@ -3,22 +3,24 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.model.model import Model, Term
 from w2v_cli.reading.corpus.chunks import DOCUMENT_END, cut_blocks
 from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT
 from w2v_cli.reading.corpus.lexicon import Lexicon
 from w2v_cli.reading.corpus.phrases import PhraseTrie
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
+from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.reading.corpus.token_lists import TokenLists
-from w2v_cli.reading.text.choosing import rules_for
+from w2v_cli.reading.text.choosing import check_agreement, rules_for
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.reading.text.tokens import TextRules
@@ -35,11 +37,14 @@ class Texts(NamedTuple):
     """Document d is `ids[ends[d - 1]:ends[d]]`."""
     names: list[str]
     """Empty for texts that were in memory."""
+    rules: TextRules
+    digest: str | None = None
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Texts":
         """Of a corpus that was read `by_document`."""
-        return cls(corpus.vocabulary.words, corpus.ids, corpus.document_ends, corpus.document_names)
+        ends, names = corpus.document_ends, corpus.document_names
+        return cls(corpus.vocabulary.words, corpus.ids, ends, names, corpus.rules, corpus.digest)
 
     def blocks(self) -> Iterator[tuple[slice, Ints, Ints]]:
         """Some documents, their ids, and each one's bounds there. One may span several blocks."""
@@ -53,20 +58,20 @@ class Texts(NamedTuple):
 def rules_of(model: Model, text: TextOptions) -> TextRules:
     """How documents are read for this model."""
     rules = model.rules
-    own = () if model.foreign else ("tokenizer", "strip_accents", "lemmas", "stem")
-    idle(*own, "keep_case", "language", "phrases", when="here, where the model's own rules apply")
     if model.foreign:  # its tokenizer is unknown, and its words may have capitals
-        rules = TextRules(
-            tokenizer=text.tokenizer, keep_case=True, strip_accents=text.strip_accents
-        )
-        forms = rules_for(TextOptions(lemmas=text.lemmas, stem=text.stem))
-        rules = replace(rules, lemmas=forms.lemmas, stem=forms.stem)
+        own = replace(text, keep_case=True, language=None, phrases=None, stopwords=None)
+        refuse("phrases", when="to another tool's vectors")
+        idle("keep_case", "language", when="for another tool's vectors, which keep their capitals")
+        rules = rules_for(own)
+    else:
+        check_agreement(rules, text, "here, where the model's own rules hold")
     if text.stopwords:
         rules = with_stopwords(rules, text.stopwords, text.encoding)
         if model.foreign:
             rules = replace(
                 rules,
                 stopwords=(*rules.stopwords, *map(str.capitalize, rules.stopwords)),
+                stop_patterns=(*rules.stop_patterns, *map(str.capitalize, rules.stop_patterns)),
                 phrases=(*rules.phrases, *map(str.capitalize, rules.phrases)),
             )
     return rules
@@ -80,26 +85,32 @@ def rows_of(model: Model, terms: Iterable[str]) -> list[int | None]:
 
 
 @contextmanager
-def read_files(inputs: Inputs, text: TextOptions, rules: TextRules) -> Iterator[Texts]:
-    with read_corpus(inputs, text, rules=rules, by_document=True, blank_lines=True) as corpus:
+def read_files(inputs: Inputs, text: TextOptions, model: Model) -> Iterator[Texts]:
+    rules_from = partial(rules_of, model)
+    with read_corpus(
+        inputs, text, rules_from=rules_from, by_document=True, blank_lines=True
+    ) as corpus:
         yield Texts.of(corpus)
 
 
 @contextmanager
-def read_memory(texts: InMemory, rules: TextRules) -> Iterator[Texts]:
+def read_memory(texts: InMemory, rules: TextRules | TokenizerChoice) -> Iterator[Texts]:
     """Unlike a corpus, these may hold no word at all, and their words need no ranking."""
     lexicon: Lexicon | TokenLists
+    pieces = iter(()) if isinstance(texts, TokenLists) else _stream(texts)
+    if isinstance(rules, TokenizerChoice):
+        pieces, rules = rules.watching(pieces), rules.rules
     if isinstance(texts, TokenLists):
         lexicon, blocks = texts, texts.encode(rules, named=False)
     else:
         lexicon = Lexicon(rules)
-        blocks = lexicon.encode(cut_blocks(_stream(texts), rules), threads=1)
+        blocks = lexicon.encode(cut_blocks(pieces, rules), threads=1)
     with closing(Spill()) as ids:
         ends, tokens = _write(blocks, ids), lexicon.tokens()
         if rules.phrases and tokens:
-            trie = PhraseTrie(rules.phrases, tokens)
+            trie = PhraseTrie(rules, tokens)
             ends, tokens = _write(trie.join(ids.blocks()), ids), trie.tokens
-        yield Texts(rules.reduce(tokens), ids, ends, [])
+        yield Texts(rules.reduce(tokens), ids, ends, [], rules)
 
 
 def _stream(texts: Iterable[object]) -> Iterator[str]:

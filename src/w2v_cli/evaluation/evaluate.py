@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle, names_in
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.evaluation.benchmarks.kinds import Kind, read_benchmark
@@ -19,6 +19,7 @@ from w2v_cli.jobs.results import Rows
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.reading import read_corpus
 from w2v_cli.reading.files.presets import BENCHMARKS, file_or_preset
+from w2v_cli.reading.text.choosing import without_text
 from w2v_cli.reading.text.options import ITEMS, TextOptions
 
 
@@ -40,7 +41,7 @@ def evaluate(models: ModelsLike, *benchmarks: PathLike, **options: Any) -> Rows[
     if EventOptions.pick(options).next_item:
         named = opened(with_names(models), settings.encoding)
         return Rows(_next_item(named, list(map(path_of, benchmarks)), TextOptions.pick(options)))
-    idle(*names_in(TextOptions, but=["encoding"]), when=f"without {flag.next_item}")
+    without_text(f"without {flag.next_item}")
     files = {
         path: read_benchmark(file_or_preset(path, BENCHMARKS), settings.encoding)
         for path in map(path_of, benchmarks)
@@ -63,7 +64,8 @@ def evaluate(models: ModelsLike, *benchmarks: PathLike, **options: Any) -> Rows[
 
 def _next_item(models: list[NamedModel], paths: list[Path], text: TextOptions) -> list[Score]:
     # Dropping a rare item would make another seem to be its group's last.
-    idle("method", "limit", "whiten", "min_count", "max_vocab", when=f"with {flag.next_item}")
+    refuse("limit", "min_count", "max_vocab", when=f"with {flag.next_item}")
+    idle("method", "whiten", when=f"with {flag.next_item}")
     text = replace(text, tokenizer=ITEMS, min_count=1, max_vocab=None)
     with read_corpus(paths, text) as events:
         return score_next_item(models, "+".join(path.name for path in paths), events, text)

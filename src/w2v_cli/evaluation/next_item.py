@@ -44,7 +44,7 @@ def score_next_item(
         return Score(name, section, f"hit@{_TOP}", share, len(hits), len(pairs), *interval, model)
 
     for each in models:
-        _warn_of_leaks(each, text, events.tokens_read - len(ends))
+        _check_unseen(each, text, events, earlier_counts)
     return [
         *(score("all", each.name, _hits(each.model, items, covered)) for each in models),
         *(score("popular", each.name, popular) for each in models),
@@ -87,16 +87,25 @@ def _groups(events: Corpus) -> Iterator[list[Ints]]:
         yield [group[:-1] for group in groups]
 
 
-def _warn_of_leaks(named: NamedModel, text: TextOptions, events_left: int) -> None:
-    facts = named.model.facts
-    then = {name: facts.options.get(name) for name in ("group_by", "order_by")}
+def _check_unseen(named: NamedModel, text: TextOptions, events: Corpus, earlier: Ints) -> None:
+    """Refuse a model that was trained on the answers. Its items' counts show what it has seen.
+
+    `earlier` are the log's counts without each group's last item.
+    """
+    model, options = named.model, named.model.facts.options
+    rows = np.array([model.vocabulary.index.get(item, -1) for item in events.vocabulary.words])
+    counts = model.vocabulary.counts if model.own_counts is None else model.own_counts
+    known, in_log = rows[rows >= 0], events.vocabulary.counts[rows >= 0]
+    then = {name: options.get(name) for name in ("group_by", "order_by")}
     now = {"group_by": text.group_by, "order_by": text.order_by}
-    if not facts.options.get("hold_out_last"):
-        cause = f"was not trained with {flag.hold_out_last}"
-    elif str(then).lower() != str(now).lower():
-        cause = f"held out the last items by other rules ({as_flags(then) or 'no groups'})"
-    elif facts.tokens != events_left:
-        cause = "was trained on other events than these"
-    else:
-        return
-    log.warning(f"{named.name} {cause}. If it has seen the answers, its score is too high.")
+    remedy = f"Train on this log with {flag.hold_out_last}, and group and order it as here."
+    if options.get("hold_out_last"):
+        if np.array_equal(counts[known], earlier[rows >= 0]):
+            return
+        if model.facts.tokens == earlier.sum() and str(then).lower() != str(now).lower():
+            rules = as_flags(then) or "no groups"
+            raise DataError(f"{named.name} held out other items than these, by {rules}. {remedy}")
+    elif len(known) and np.array_equal(counts[known], in_log):
+        raise DataError(f"{named.name} was trained on this log, answers and all. {remedy}")
+    if (model.vocabulary.counts[known] >= earlier[rows >= 0]).all() or not counts.any():
+        log.warning(f"If {named.name} was trained on this log too, its score is too high.")

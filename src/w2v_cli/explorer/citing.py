@@ -1,29 +1,61 @@
-"""Where a passage is from: its document, its metadata and its period."""
+"""What a page may tell of a passage: its document, some columns, its period and its words."""
 
 import functools
-from collections.abc import Callable, Sequence
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 
+from w2v_cli.passages.quoting import located_tokens
 from w2v_cli.reading.corpus.stretches import Stretch
-from w2v_cli.reading.files.sources import document_name
+from w2v_cli.reading.text.stopwords import with_entries, without_own_stopwords
+from w2v_cli.reading.text.tokens import TextRules
 
 NO_PERIOD = -1
-_CELLS_SHOWN, _LONGEST_CELL = 3, 40
+_LONGEST_CELL = 80
 
 
-def citation(stretch: Stretch) -> str:
-    cells = [cell for cell in stretch.cells if 0 < len(cell) <= _LONGEST_CELL][:_CELLS_SHOWN]
-    name = f"No. {stretch.document}" if stretch.document.isdecimal() else stretch.document
-    return " · ".join([name, *cells])
+class Citing:
+    """Cites and quotes without the user's own stop words, which may be private, as names are."""
+
+    def __init__(self, stop_lists: Iterable[TextRules], shown: int) -> None:
+        """A stretch's first cells are `shown`. Any others are there only to tell its period."""
+        self._shown = shown
+        self._private = [own for rules in set(stop_lists) if (own := _own_stop_list(rules))]
+        self.masked = functools.lru_cache(maxsize=4)(self._masked)
+
+    def source(self, stretch: Stretch) -> str:
+        cells = (
+            textwrap.shorten(self.masked(each), _LONGEST_CELL, placeholder="…")
+            for each in stretch.cells[: self._shown]
+        )
+        name = f"No. {stretch.document}" if stretch.document.isdecimal() else stretch.document
+        return " · ".join([self.masked(name), *filter(None, cells)])
+
+    def _masked(self, text: str) -> str:
+        for rules in self._private:
+            for token, start, end in reversed(located_tokens(text, rules)):
+                # A name is hidden also in `@name`, `name's` and `letter_name`.
+                if any(map(rules.is_stop_word, (token, *re.findall(r"[^\W_]+", token)))):
+                    text = f"{text[:start]}[…]{text[end:]}"
+        return text
 
 
-def without_folders_above(corpora: Sequence[Path]) -> Callable[[str], str]:
-    """The page is sent on, so a citation should not tell where on the disk the corpus lies."""
-    above = {up for each in corpora if each.is_absolute() for up in list(each.parents)[:-1]}
-    prefixes = sorted((f"{document_name(up)}/" for up in above), key=len, reverse=True)
-    return functools.cache(
-        lambda cited: cited.removeprefix(next(filter(cited.startswith, prefixes), ""))
+def _own_stop_list(rules: TextRules) -> TextRules | None:
+    """Rules that stop only what the user listed, in any letter case."""
+    own = set(rules.stopwords) - set(without_own_stopwords(rules).stopwords)
+    if not own and not rules.stop_patterns:
+        return None
+    plain = TextRules(
+        tokenizer="words" if rules.tokenizer == "whitespace" else rules.tokenizer,
+        keep_case=rules.of_items,
+        language=rules.language,
+        strip_accents=rules.strip_accents,
+        stop_patterns=rules.stop_patterns
+        if rules.of_items
+        else tuple(map(str.lower, rules.stop_patterns)),
     )
+    return with_entries(plain, own)
 
 
 class PeriodFinder:

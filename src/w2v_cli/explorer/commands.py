@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from w2v_cli.base.options import Option
+from w2v_cli.base.options import DefaultOutput, Option
 from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPaths, Output
 from w2v_cli.explorer.explore import explore
@@ -13,7 +13,7 @@ from w2v_cli.jobs.registry import command
 @command("explore", calls=explore, common="model output in frequent include stopwords title")
 def run_explore(
     model: ModelPaths = (DEFAULT_MODEL,),
-    output: Output = Path("explore.html"),
+    output: Output = DefaultOutput("explore.html"),
     within: Annotated[
         tuple[Path, ...],
         Option("Add passages from this corpus. May repeat.", flag="in", metavar="CORPUS"),

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,12 @@ from w2v_cli.explorer.examples import Example
 from w2v_cli.explorer.page import as_json
 from w2v_cli.figures.palette import COLORS
 from w2v_cli.model.model import Model
-from w2v_cli.reading.corpus.vocabulary import checksums
 
 _UNIT = 2**15 - 1
 """Stands for 1 in a vector of 16-bit numbers."""
 _NAMING_WORDS, _TYPICAL_SHARE = 3, 0.3
 _USUAL_BYTES = 9_000_000
 """Words are carried only up to this size, so that the page can still go by e-mail."""
-_MOST_ABSENT = 100_000
 
 
 def passage_contents(passages: Sequence[Sequence[Example]] | None) -> dict[str, Any]:
@@ -36,20 +33,14 @@ def passage_contents(passages: Sequence[Sequence[Example]] | None) -> dict[str, 
 def words_that_fit(models: Sequence[Model], texts: object) -> int:
     """How many a page of the usual size can hold, beside these passages and names."""
     numbers = 2 * models[-1].dim + 10 + NEIGHBOURS * sum(7 if m.runs else 6 for m in models)
-    absent = 4 * min(_MOST_ABSENT, sum(len(model.words) for model in models))
-    spent = len(as_json(texts).encode(errors="replace")) + absent * 4 // 3
+    spent = len(as_json(texts).encode(errors="replace"))
     return (_USUAL_BYTES - spent) // (numbers * 4 // 3 + 16)  # base64, and the word itself
 
 
-def absent_words(models: Sequence[Model], held: Sequence[str]) -> dict[str, Any]:
-    """The models' other words. Checksums are smaller, and do not show those that were left off."""
+def knows_all(models: Sequence[Model], held: Sequence[str]) -> bool:
+    """Whether the models lack whatever the page does. It cannot tell "economy" from "economi"."""
     on_page = set(held)
-    others = (word for model in models for word in model.words if word not in on_page)
-    sums = list(checksums(islice(others, _MOST_ABSENT + 1)))
-    # The page cannot tell that "economy" is the model's "economi".
-    reduces = any(model.rules.stem or model.rules.lemmas for model in models)
-    knows_all = len(sums) <= _MOST_ABSENT and not reduces
-    return {"absent": _packed(np.unique(sums), "<u4"), "knowsAll": knows_all}
+    return all(on_page.issuperset(each.words) and not each.rules.merges_forms for each in models)
 
 
 def atlas_contents(atlas: Atlas) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from w2v_cli.explorer.citing import NO_PERIOD, citation
+from w2v_cli.explorer.citing import NO_PERIOD, Citing
 from w2v_cli.passages.quoting import located_terms, on_one_line, widened
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.tokens import TextRules
@@ -24,6 +24,7 @@ def examples_of_words(
     words: Sequence[str],
     stretches: Iterable[Stretch],
     rules: TextRules,
+    citing: Citing,
     period_of: Callable[[Stretch], int],
     each: int,
 ) -> list[list[Example]]:
@@ -41,19 +42,23 @@ def examples_of_words(
             place = places[form]
             met[place] = times = met[place] + 1
             is_due = not times & (times - 1) and place < len(words)
-            if is_due and (parts := quoted(form, stretch.text)):
-                examples[place].append(Example(citation(stretch), *parts, period))
+            if is_due and (parts := quoted(form, citing.masked(stretch.text))):
+                examples[place].append(Example(citing.source(stretch), *parts, period))
     periods = sorted(kept.keys() - {NO_PERIOD} or kept)
     return [[one for p in periods for one in kept[p][place]] for place in range(len(words))]
 
 
-def openings(documents: Sequence[str], stretches: Iterable[Stretch]) -> list[list[Example]]:
+def openings(
+    documents: Sequence[str], stretches: Iterable[Stretch], citing: Citing
+) -> list[list[Example]]:
     """How each document starts."""
     starts, sources = dict.fromkeys(documents, ""), {}
     for stretch in stretches:
         if stretch.document in starts and len(starts[stretch.document]) <= _OPENING:
-            starts[stretch.document] += f"{on_one_line(stretch.text[: _OPENING + 1]).strip()} "
-            sources[stretch.document] = citation(stretch)
+            starts[stretch.document] += (
+                f"{on_one_line(citing.masked(stretch.text)[: _OPENING + 1]).strip()} "
+            )
+            sources[stretch.document] = citing.source(stretch)
     return [
         [Example(sources[name], "", "", shortened(text.strip(), _OPENING))] if text else []
         for name, text in starts.items()
@@ -73,7 +78,11 @@ class _Places(dict[str, int]):
 
     def __missing__(self, form: str) -> int:
         rules, other = self._rules, len(self._places)
-        terms = rules.terms(form) if rules.phrases else rules.reduce([rules.normalise(form)])
+        terms = (
+            rules.terms(form)
+            if rules.phrases
+            else rules.reduce([rules.before_lemmas.normalise(form)])
+        )
         term = terms[0] if len(terms) == 1 else ""
         self[form] = self._places.get(term, self._places.get(term.lower(), other))
         return self[form]

@@ -7,17 +7,17 @@ from typing import Annotated, Any
 import numpy as np
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle, names_in
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.memory import size_of
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import DefaultOutput, Option, Options
 from w2v_cli.base.threads import single_threaded
 from w2v_cli.change.periods import with_own_counts
 from w2v_cli.explorer.atlas import make_atlas
 from w2v_cli.explorer.changes import changes_among
 from w2v_cli.explorer.choosing import choose_words, included_words
-from w2v_cli.explorer.contents import absent_words, atlas_contents, passage_contents, words_that_fit
-from w2v_cli.explorer.page import page_bytes
+from w2v_cli.explorer.contents import atlas_contents, knows_all, passage_contents, words_that_fit
+from w2v_cli.explorer.page import PAGE, page_bytes
 from w2v_cli.explorer.page_path import PagePath
 from w2v_cli.explorer.texts import names_of, passages_of
 from w2v_cli.jobs.chosen_words import stopped_rows
@@ -27,6 +27,8 @@ from w2v_cli.jobs.options import PathLike, Saving
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.files.outputs import previous_of
+from w2v_cli.reading.text.choosing import without_text
 from w2v_cli.reading.text.options import TextOptions
 
 MAX_MODELS = 20
@@ -55,6 +57,9 @@ class ExploreOptions(Options):
         Path | None,
         Option("Show the items' names, from a table of ids and names.", metavar="TABLE"),
     ] = None
+    keep: Annotated[
+        tuple[str, ...], Option("Show this column beside passages. May repeat.", metavar="COL")
+    ] = ()
     title: Annotated[str | None, Option("The page's heading.")] = None
 
 
@@ -83,14 +88,16 @@ def explore(
         raise OptionError(
             f"A page holds up to {MAX_MODELS} models, so give {flag.model} fewer times."
         )
-    idle("min_count", "max_vocab", when=f"on a page, whose words {flag.frequent} chooses")
+    refuse("min_count", "max_vocab", when=f"on a page, whose words {flag.frequent} chooses")
     if not inputs:
-        idle(*names_in(TextOptions, but=["encoding", "stopwords"]), when=f"without {flag.corpus}")
-    check_outputs([[model for _, model in given], inputs, text, settings], table=path)
+        refuse("keep", when=f"without {flag.corpus}")
+        without_text(f"without {flag.corpus}", but=["stopwords"])
+    check_outputs([[model for _, model in given], inputs, text, settings], other=(path, PAGE))
     named = _with_short_names(opened(given, text.encoding))
     contents = _contents(named, inputs, settings, text)
     page = page_bytes(contents)
-    with write_atomically(path) as file:
+    is_kept = isinstance(path, DefaultOutput) and path.exists() and path.read_bytes() != page
+    with write_atomically(path, keep_as=previous_of(path) if is_kept else None) as file:
         file.write(page)
     held = f"{len(contents['words']):,} {contents['noun']}s"
     log.info(f"Wrote {path}: {held}, {size_of(len(page))}. Open it in a browser.")
@@ -108,7 +115,7 @@ def _contents(
     stopped = [stopped_rows(model, text.stopwords, text.encoding) for model in models]
     included = included_words(models, settings.include, text.encoding)
     drawn, spare = choose_words(models, settings.frequent, stopped, included)
-    passages = passages_of(named, drawn, corpus, text) if corpus else None
+    passages = passages_of(named, drawn, corpus, text, settings.keep) if corpus else None
     names = names_of(models, drawn + spare, settings.names, text.encoding, passages)
     quoted = passage_contents(passages)
     words = drawn + spare[: max(0, words_that_fit(models, [quoted, names]) - len(drawn))]
@@ -121,7 +128,7 @@ def _contents(
         "noun": noun,
         "total": int(np.count_nonzero(models[-1].storage.inverse_norms)),
         **atlas_contents(atlas),
-        **absent_words(models, words),
+        "knowsAll": knows_all(models, words),
         "names": names and names[: len(words)],
         "changes": changes,
         **quoted,

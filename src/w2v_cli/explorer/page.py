@@ -9,8 +9,13 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from w2v_cli.reading.files.outputs import starting_as
+
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
+PAGE = starting_as(
+    "a page that `w2v explore` wrote", rb".{,999}default-src 'none'; script-src 'sha256-"
+)
 
 
 def page_bytes(contents: dict[str, Any]) -> bytes:

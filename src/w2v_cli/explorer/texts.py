@@ -1,6 +1,7 @@
 """What the page shows beside its words: passages from the corpus, and names."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -8,12 +9,13 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.documents.texts import rules_of
-from w2v_cli.explorer.citing import NO_PERIOD, PeriodFinder, without_folders_above
+from w2v_cli.explorer.citing import NO_PERIOD, Citing, PeriodFinder
 from w2v_cli.explorer.examples import Example, examples_of_words, openings, shortened
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.metadata import describing_columns
-from w2v_cli.reading.corpus.reading import stretches_in
+from w2v_cli.reading.corpus.reading import documents_in
+from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.item_names import read_names
 from w2v_cli.reading.text.options import TextOptions
 
@@ -21,18 +23,28 @@ _OPENING_AS_NAME = 60
 
 
 def passages_of(
-    named: Sequence[NamedModel], words: list[str], corpus: Sequence[Path], text: TextOptions
+    named: Sequence[NamedModel],
+    words: list[str],
+    corpus: Sequence[Path],
+    text: TextOptions,
+    keep: Sequence[str],
 ) -> list[list[Example]]:
     report_progress(Progress("Choosing passages"))
     model, periods = named[-1].model, [each.name for each in named]
-    rules = rules_of(model, text)
-    columns = describing_columns(text.metadata, text.encoding) if text.metadata else []
-    stretches = stretches_in(corpus, text, rules, columns=dict.fromkeys(columns, flag.metadata))
+    choice = TokenizerChoice(text, partial(rules_of, model))
+    columns = dict.fromkeys(keep, flag.keep)
+    if text.metadata and named[1:]:
+        columns |= dict.fromkeys(describing_columns(text.metadata, text.encoding), flag.metadata)
+    stretches = choice.after_start(
+        documents_in(corpus, text, choice.rules, columns=columns).stretches()
+    )
+    rules = choice.rules
+    citing = Citing([rules, *(each.model.rules for each in named)], len(set(keep)))
     if model.noun == "document":
-        examples = openings(words, stretches)
+        examples = openings(words, stretches, citing)
     else:
         period_of, each = PeriodFinder(periods, corpus, bool(text.group_by)), max(1, 4 - len(named))
-        examples = examples_of_words(words, stretches, rules, period_of, each)
+        examples = examples_of_words(words, stretches, rules, citing, period_of, each)
     if not any(examples):
         raise DataError(
             f"{flag.corpus} has none of the page's {model.noun}s. Give the model's own corpus, "
@@ -45,8 +57,7 @@ def passages_of(
         )
     if len(named) > 1 and model.noun != "document":
         _report_periods(periods, {each.period: each.source for each in chain(*examples)})
-    short = without_folders_above(corpus)
-    return [[one._replace(source=short(one.source)) for one in each] for each in examples]
+    return examples
 
 
 def _report_periods(periods: list[str], sources: dict[int, str]) -> None:

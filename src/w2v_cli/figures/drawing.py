@@ -19,7 +19,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.figures.labels import plain
-from w2v_cli.reading.files.atomic import check_output, write_atomically
+from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.files.outputs import FileKind, check_output
 
 # Dates are left out, and the salt fixes an SVG's ids, so that equal runs give equal files.
 _METADATA: dict[str, dict[str, Any]] = {
@@ -27,6 +28,8 @@ _METADATA: dict[str, dict[str, Any]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
 }
+_SIGNATURE = re.compile(rb"(Software\0|/Creator \(|<dc:title>)Matplotlib v")
+_PLOT = FileKind("a plot that w2v drew", lambda path: _SIGNATURE.search(path.read_bytes()))
 Inches: TypeAlias = tuple[float, float]
 DEFAULT_DPI = 144
 _SHORTEST_SIDE, _LONGEST_SIDE = 2, 100
@@ -57,7 +60,7 @@ def check_plot_path(path: Path) -> None:
     """Raise now, before any work, if no picture could be written to `path`."""
     if _format(path) not in _METADATA:
         raise OptionError(f"The plot {path} must end in .png, .svg or .pdf.")
-    check_output(path)
+    check_output(path, kind=_PLOT)
 
 
 @contextmanager

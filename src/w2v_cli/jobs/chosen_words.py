@@ -34,9 +34,9 @@ def stopped_rows(model: Model, stopwords: Sequence[str] | None, encoding: str) -
     """Another tool's vectors may have `The` beside `the`, and both count."""
     if not stopwords:
         return frozenset()
-    stopped = set(with_stopwords(model.rules, stopwords, encoding).stopwords)
+    is_stopped = with_stopwords(model.rules, stopwords, encoding).is_stop_word
     words = map(str.lower, model.words) if model.foreign else model.words
-    return frozenset(row for row, word in enumerate(words) if word in stopped)
+    return frozenset(row for row, word in enumerate(words) if is_stopped(word))
 
 
 def frequent_rows(model: Model, count: int | None, stopped: frozenset[int]) -> list[int]:

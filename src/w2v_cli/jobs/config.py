@@ -9,15 +9,23 @@ from typing import Any
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import did_you_mean
 from w2v_cli.base.options import Setting, path_of
+from w2v_cli.jobs.hub import is_on_hub
 from w2v_cli.jobs.registry import COMMANDS, commands_of
-from w2v_cli.reading.files.atomic import check_output
+from w2v_cli.reading.files.outputs import check_output
 from w2v_cli.reading.files.presets import CONFIGS, file_or_preset
 from w2v_cli.reading.files.yaml_file import read_yaml
 
 _UNSET = ("", "~", "null")
 
 
-def configured(config: str | Path, command: str, settings: Sequence[Setting]) -> dict[str, Any]:
+class Configured(dict[str, Any]):
+    """Values by their settings' names."""
+
+    own: Sequence[Setting] = ()
+    """Those that are in the command's own section."""
+
+
+def configured(config: str | Path, command: str, settings: Sequence[Setting]) -> Configured:
     """The values that a config, or the preset of that name, has for a command's settings."""
     flags = {name: [f for each in commands_of(name) for f in each.flags] for name in COMMANDS}
     return read_config(file_or_preset(path_of(config), CONFIGS), command, settings, flags)
@@ -31,7 +39,7 @@ def configured_corpus(config: str | Path, command: str) -> dict[str, Any]:
 
 def read_config(
     path: Path, command: str, settings: Sequence[Setting], flags: Mapping[str, Sequence[Setting]]
-) -> dict[str, Any]:
+) -> Configured:
     """The converted values for one command's settings.
 
     One config serves every command, so it takes all their `flags` to tell a misspelt key.
@@ -52,17 +60,21 @@ def read_config(
     if "output" in shared:
         raise OptionError(f"{path}: put `output` in a command's section, or all would write to it.")
     given = _checked(shared, set().union(*keys.values()), str(path))
-    if command != "tfidf":  # only it had `stem` when configs were released
-        given.pop("stem", None)
     given = _without_others_choices(given, settings, flags) | sections.get(command, {})
+    present = [setting for setting in settings if given.get(setting.key, "") not in _UNSET]
     try:
-        return {
-            setting.name: _from_folder(setting, setting.convert(given[setting.key]), path.parent)
-            for setting in settings
-            if given.get(setting.key, "") not in _UNSET
-        }
+        values = Configured(
+            (setting.name, _from_folder(setting, setting.convert(given[setting.key]), path.parent))
+            for setting in present
+        )
     except OptionError as error:
         raise OptionError(f"{path}: {error}") from None
+    values.own = [
+        setting
+        for setting in present
+        if setting.key in sections.get(command, {}) and values[setting.name] != setting.default
+    ]
+    return values
 
 
 def _without_others_choices(
@@ -95,7 +107,7 @@ def _from_folder(setting: Setting, value: Any, folder: Path) -> Any:
     """Paths are relative to the config."""
     if isinstance(value, list | tuple):
         return type(value)(_from_folder(setting, item, folder) for item in value)
-    if isinstance(value, Path) and value != Path("-"):
+    if isinstance(value, Path) and value != Path("-") and not is_on_hub(value):
         return folder / value
     if setting.option.maybe_path and (folder / value).is_file():
         return str(folder / value)

@@ -1,6 +1,7 @@
 """Models on the Hugging Face Hub, named as hf://OWNER/REPO/FILE."""
 
 import logging
+import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
@@ -12,6 +13,8 @@ from w2v_cli.base.memory import size_of
 from w2v_cli.base.messages import log, reason
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.jobs.notebooks import progress_bar
+from w2v_cli.model.formats.matrix_files import words_path
+from w2v_cli.model.formats.projector import is_projector_matrix, metadata_path
 
 download_display: ContextVar[Callable[[], AbstractContextManager[None]]] = ContextVar(
     "download_display", default=progress_bar
@@ -29,9 +32,18 @@ def as_typed(path: Path) -> str:
 
 
 def local_copy(path: Path) -> Path:
-    """A file on the Hub, in the Hub's cache; any other path as it is."""
+    """A model on the Hub, in the Hub's cache, with any file of its words; another path as it is."""
     if not is_on_hub(path):
         return path
+    copy = _downloaded(path)
+    if copy.suffix.lower() == ".npy":
+        _downloaded(words_path(path))
+    elif copy.suffix.lower() == ".tsv" and is_projector_matrix(copy):
+        _downloaded(metadata_path(path))
+    return copy
+
+
+def _downloaded(path: Path) -> Path:
     from huggingface_hub import errors, hf_hub_download, parse_hf_uri, try_to_load_from_cache
 
     address = as_typed(path)
@@ -45,10 +57,24 @@ def local_copy(path: Path) -> Path:
     # The Hub is not asked again, so a query starts at once and gives the same answers tomorrow.
     if isinstance(cached := try_to_load_from_cache(filename=uri.path_in_repo, **file), str):
         return Path(cached)
-    with hub_errors(address), download_display.get()():
+    with hub_errors(address), without_telemetry(), download_display.get()():
         copy = Path(hf_hub_download(filename=uri.path_in_repo, tqdm_class=_our_bar(), **file))
     log.info(f"Downloaded {address}, {size_of(copy.stat().st_size)}, to {copy}.")
     return copy
+
+
+@contextmanager
+def without_telemetry() -> Iterator[None]:
+    """The Hub's client tells it which tools the user runs, unless that is switched off."""
+    from huggingface_hub import constants
+
+    earlier = constants.HF_HUB_DISABLE_TELEMETRY
+    is_chosen = os.environ.get("HF_HUB_DISABLE_TELEMETRY")
+    constants.HF_HUB_DISABLE_TELEMETRY = earlier if is_chosen else True
+    try:
+        yield
+    finally:
+        constants.HF_HUB_DISABLE_TELEMETRY = earlier
 
 
 @contextmanager

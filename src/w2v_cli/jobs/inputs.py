@@ -66,6 +66,7 @@ ModelsLike: TypeAlias = ModelLike | Iterable[ModelLike] | Mapping[str, ModelLike
 def model_of(given: ModelLike, encoding: str = "utf-8", limit: int | None = None) -> Model:
     """The model behind an argument that may also be a path; or only its first `limit` words."""
     if isinstance(given, LoadedModel):
+        given._model.check_file()
         return first_words(given._model, limit)
     if hasattr(given, "shape"):
         raise OptionError(

@@ -10,16 +10,15 @@ from typing import Any, TypeVar, cast
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.idle import given_by_caller
-from w2v_cli.base.messages import collecting_warnings
 from w2v_cli.base.options import Options, Setting, path_of, settings_of
 from w2v_cli.base.progress import Progress, watching
 from w2v_cli.figures.drawing import Axes, check_plot_path, collecting_figures
-from w2v_cli.jobs.config import configured, configured_corpus, spare_config
+from w2v_cli.jobs.config import Configured, configured, configured_corpus, spare_config
 from w2v_cli.jobs.keywords import documented, refuse_unknown, with_keywords
 from w2v_cli.jobs.registry import KEYWORDS, command_calling
 from w2v_cli.jobs.results import Shown
 from w2v_cli.model.formats.models import check_model_output
-from w2v_cli.reading.files.atomic import check_output
+from w2v_cli.reading.files.outputs import FileKind, check_output
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,7 +27,7 @@ def job(*groups: type[Options]) -> Callable[[Function], Function]:
     """Each field of the groups becomes a keyword, a flag and a config key.
 
     The function gains `config` and `progress`, and refuses a keyword that it does not have. Its
-    result is told of the warnings and the figure, to show them in a notebook.
+    result is given the figure, to show it in a notebook.
     """
     settings = [setting for group in groups for setting in settings_of(group)]
 
@@ -41,6 +40,7 @@ def job(*groups: type[Options]) -> Callable[[Function], Function]:
         def call(*arguments: Any, config: Any = None, progress: Any = None, **keywords: Any) -> Any:
             refuse_unknown(keywords, known)
             passed = [each for each in settings if _differs(keywords, each)]
+            values = Configured()
             if config is not None:
                 given = _bound(function, signature.bind_partial, arguments, keywords)
                 values = configured(config, command_calling(function), settings)
@@ -50,14 +50,13 @@ def job(*groups: type[Options]) -> Callable[[Function], Function]:
                 spare_config(config, (given | keywords).get("output"))
             _bound(function, signature.bind, arguments, keywords)
             with (
-                collecting_warnings() as warnings,
                 collecting_figures() as figures,
-                given_by_caller(passed),
+                given_by_caller(passed, values.own),
                 nullcontext() if progress in (None, True) else watching(progress or _ignore),
             ):
                 result = function(*arguments, **keywords)
-            if isinstance(result, Shown):
-                result._warnings, result._figure = warnings, figures[-1] if figures else None
+            if isinstance(result, Shown) and figures:
+                result._figure = figures[-1]
             return result
 
         call.__signature__ = public  # type: ignore[attr-defined]
@@ -96,20 +95,22 @@ def check_outputs(
     *,
     model: Path | None = None,
     plot: Path | bool | Axes | None = None,
-    table: Path | None = None,
+    other: tuple[Path | None, FileKind | None] = (None, None),
     dense: bool = True,
 ) -> None:
     """Before any work, refuse an output that could not be written or would destroy an input.
 
     `reads` is what the job was given. Paths count, also those in lists and in groups of options.
+    `other` is an output that is no model and no plot, with the kind of file that it may replace.
     """
     inputs, plot = _paths_in(reads), plot if isinstance(plot, Path) else None
     if model:
         check_model_output(model, inputs, dense=dense)
     if plot:
         check_plot_path(plot)
-    for path in filter(None, (plot, table)):
-        check_output(path, inputs)
+        check_output(plot, inputs)
+    if other[0]:
+        check_output(other[0], inputs, other[1])
     if model and plot and model.resolve() == plot.resolve():
         raise OptionError(f"Two outputs would both be {model}. Give each its own path.")
 

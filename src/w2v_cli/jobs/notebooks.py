@@ -18,13 +18,12 @@ _SCREEN_DPI = 80
 _SECONDS_BETWEEN_BARS = 0.2
 
 
-def framed(warnings: Sequence[str], figure: Any, body: str) -> str:
+def framed(figure: Any, body: str) -> str:
     """The classes keep MathJax from reading users' `$…$` as mathematics."""
-    parts = [f"<p><b>Warning:</b> {_text(warning)}</p>" for warning in warnings]
     if hasattr(figure, "_repr_png_"):  # the notebook shows a figure of pyplot's by itself
         image, width = b64encode(figure._repr_png_()).decode(), figure.get_figwidth() * _SCREEN_DPI
-        parts.append(f'<img alt="Plot" width="{width:.0f}" src="data:image/png;base64,{image}">')
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}{body}</div>'
+        body = f'<img alt="Plot" width="{width:.0f}" src="data:image/png;base64,{image}">{body}'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def table(columns: Sequence[str], rows: Iterable[Any]) -> str:

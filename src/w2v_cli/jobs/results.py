@@ -22,9 +22,8 @@ Fields = TypeVar("Fields", bound=NamedTuple)
 
 
 class Shown:
-    """A result that displays itself in a notebook, with the warnings and the plot of its making."""
+    """A result that displays itself in a notebook, with any plot of its making."""
 
-    _warnings: Sequence[str] = ()
     _figure: "Figure | None" = None
 
     @property
@@ -38,7 +37,7 @@ class Shown:
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
-        return notebooks.framed(self._warnings, self._figure, self._html())
+        return notebooks.framed(self._figure, self._html())
 
     def __getstate__(self) -> dict[str, Any]:
         """A figure's pickle would open only with one version of Matplotlib."""
@@ -65,7 +64,7 @@ class Listing(NamedTuple):
     rows: Iterable[Sequence[Any]]
 
     def _repr_html_(self) -> str:
-        return notebooks.framed((), None, notebooks.table(self.columns, copy(self.rows)))
+        return notebooks.framed(None, notebooks.table(self.columns, copy(self.rows)))
 
 
 def report(error: DataError, on_error: OnError | None) -> None:

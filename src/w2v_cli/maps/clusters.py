@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option
 from w2v_cli.jobs.chosen_words import (
@@ -106,7 +106,8 @@ def clusters(
 def _chosen_rows(model: Model, named: list[str], settings: ClusterOptions) -> list[int]:
     """In the model's order, so that the order in which they were given changes nothing."""
     if named:
-        idle("words", "frequent", "stopwords", when="when words are named")
+        refuse("words", "stopwords", when="when words are named")
+        idle("frequent", when="when words are named")
         return rows_with_vectors(model, sorted(map(model.row, named)))
     stopped = stopped_rows(model, settings.stopwords, settings.encoding)
     if settings.words:
@@ -114,6 +115,6 @@ def _chosen_rows(model: Model, named: list[str], settings: ClusterOptions) -> li
         listed = candidate_rows(model, settings.words, settings.encoding, flag.words).tolist()
         return rows_with_vectors(model, [row for row in listed if row not in stopped])
     if isinstance(model, EmbeddedDocuments):
-        idle("stopwords", when="for documents")
+        refuse("stopwords", when="for documents")
         return rows_with_vectors(model, range(len(model.words))[: settings.frequent])
     return frequent_rows(model, settings.frequent or _FREQUENT, stopped)

@@ -103,7 +103,9 @@ def project_words(
         points = tsne_layout(model.take(rows), options.components)
     else:
         # A taught vector's length is its word's weight, which would put rare words at the edge.
-        vectors = model.unit(rows) if options.unit or model.teacher else model.take(rows)
+        vectors = (
+            model.unit(rows) if options.unit or model.lengths_are_weights else model.take(rows)
+        )
         points, explained = principal_components(vectors, options.components, not options.origin)
     pairs = zip(named[::2], named[1::2], strict=True) if options.pairs else ()
     arrows = [(position[a], position[b]) for a, b in pairs if a in position and b in position]

@@ -78,8 +78,7 @@ class Index:
                 if np.array_equal(_rows_in(index), rows):
                     return index
         log.warning(
-            f"The model's index is damaged, so the search is exact. `w2v convert {flag.index}` "
-            "makes a new one."
+            "The model's index is damaged, so the search is exact. `convert` makes a new one."
         )
         return None
 

@@ -12,7 +12,7 @@ import numpy as np
 from w2v_cli.base import messages
 from w2v_cli.base.arrays import Floats, Ints, Matrix
 from w2v_cli.base.errors import DataError, UnknownWordError
-from w2v_cli.base.messages import did_you_mean, example, flag, log, some_of
+from w2v_cli.base.messages import as_flags, did_you_mean, example, flag, log, some_of
 from w2v_cli.model.index import Index
 from w2v_cli.model.matrices import as_array, held_like, is_sparse, unit_rows
 from w2v_cli.model.parts import Contexts, Documents, Facts, Names, Runs, Taught
@@ -63,6 +63,8 @@ class Model:
     verify: Callable[[], None] = _nothing_to_verify
     """Raises if the file that the arrays are mapped from is damaged. It reads them all, so
     queries skip it. Call it before making another model from this one; `save_model` does."""
+    check_file: Callable[[], None] = _nothing_to_verify
+    """Raises if that file has been written over. It is quick, so every query calls it."""
 
     @property
     def words(self) -> list[str]:
@@ -75,6 +77,11 @@ class Model:
     @property
     def is_sparse(self) -> bool:
         return is_sparse(self.storage.matrix)
+
+    @property
+    def lengths_are_weights(self) -> bool:
+        """Whether a vector's length says how much its word counts in a text."""
+        return self.teacher is not None and not self.teacher.normalised
 
     @property
     def index(self) -> Index | None:
@@ -115,7 +122,15 @@ class Model:
         if " " in word and not self.rules.of_items:  # other tools join their phrases too
             forms += ["_".join(form.split()) for form in forms]
         rows = map(self._row_in_any_composition, forms)
-        return next((row for row in rows if row is not None), None)
+        if (row := next((row for row in rows if row is not None), None)) is None:
+            named = [] if isinstance(word, Term) else self._ids_named(word)
+            return index.get(named[0]) if len(named) == 1 else None
+        return row
+
+    def _ids_named(self, name: str) -> list[str]:
+        return (
+            self.names.ids_by_name.get(" ".join(name.casefold().split()), []) if self.names else []
+        )
 
     def with_guesses(
         self, words: Iterable[str], *, quietly: bool = False, name: str = "the model"
@@ -227,28 +242,33 @@ class Model:
 
     def _is_one_word(self, word: str) -> bool:
         """A stop word, a sentence or mere punctuation was left out for another reason."""
-        return len(word) <= MAX_TOKEN_LENGTH and len(self.rules.terms(word)) == 1
+        if len(word) > MAX_TOKEN_LENGTH or self.rules.lost_sign(word):
+            return False
+        return len(self.rules.terms(word)) == 1
 
     def _forms(self, word: str) -> list[str]:
-        terms = [] if isinstance(word, Term) and self.rules.merges_forms else self.rules.terms(word)
+        is_final = isinstance(word, Term) and self.rules.merges_forms
+        terms = [] if is_final or self.rules.lost_sign(word) else self.rules.terms(word)
         return [self.rules.normalise(word), *(terms if len(terms) == 1 else [])]
 
     def _explain_unknown(self, word: str) -> str:
+        if ids := self._ids_named(word):
+            return f"{word[:80]!r} is the name of {some_of([*map(repr, ids)])}. Ask by the id."
         forms = self._forms(word)
         message = f"{word[:80]!r} is not in the model."
         if mistaken := self._taken_for_a_word(word):
             return f"{message} {mistaken}"
-        if forms[0] in self.rules.stopwords:
+        if self.rules.is_stop_word(forms[0]):
             return f"{message} It is a stop word, which {flag.stopwords} dropped."
-        if any(map(self.vocabulary.was_too_rare, forms)):
-            limits = flag.min_count(self.facts.options.get("min_count"))
-            if self.facts.options.get("max_vocab"):
-                limits += f" or {flag.max_vocab(self.facts.options['max_vocab'])}"
-            message += f" It is in the corpus, but {limits} dropped it."
-        elif len(terms := self.rules.terms(word)) > 1:
+        if sign := self.rules.lost_sign(word):
+            return f"{message} Its words were read without {sign!r}.{self._offer(forms[0])}"
+        if len(terms := self.rules.terms(word)) > 1:
             message += f" The corpus would have it as {len(terms)} words."
             if asking := self._how_to_add(word.split() if self.foreign else terms):
                 return f"{message} To ask for their sum: {asking}"
+        limits = {name: self.facts.options.get(name) for name in ("min_count", "max_vocab")}
+        if len(terms) == 1 and (cuts := {n: v for n, v in limits.items() if v not in (None, 1)}):
+            message += f" The corpus lacks it, or {as_flags(cuts)} dropped it as rare."
         message += self._offer(forms[0])
         could_guess = not self.is_sparse and not self.rules.of_items
         if self.subwords is None and could_guess and self._is_one_word(word):

@@ -79,7 +79,7 @@ def by_context(model: Model, queries: Sequence[Query], only: Rows | None = None)
 
 
 def by_prediction(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
-    """P(word | query), in the text as it was before subsampling."""
+    """An estimate of P(item | query). On text it only ranks, as subsampling widens the windows."""
     shares = softmax(log_shares(model, queries))
     return shares if only is None else shares.take(_trained(model, only, flag.next), axis=1)
 
@@ -95,7 +95,7 @@ def log_shares(model: Model, queries: Sequence[Query]) -> Floats:
     trained, counts = model.contexts.trained, model.vocabulary.estimated_counts()
     if not trained.predicts:
         raise DataError(
-            f"{flag.next} gives probabilities, and GloVe's would need its biases, which a model "
+            f"{flag.next} would need GloVe's biases, which a model "
             f"does not keep. Train with {flag.arch('skipgram')}, or rank by {flag.contexts}."
         )
     weights = -np.log(keep_probabilities(counts, trained.sample, trained.sample_rule))

@@ -1,5 +1,6 @@
 """What a model records of its making, and the parts that only some models have."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
@@ -108,14 +109,17 @@ class Runs:
 
 
 class Taught(NamedTuple):
-    """The sentence model that the vectors were fitted to. Their lengths are then their weights."""
+    """The sentence model that the vectors were fitted to."""
 
     name: str
     revision: str | None = None
     """Its commit on the Hub, or the SHA-256 of its folder. A caller's function has none."""
+    normalised: bool = False
+    """Whether the vectors have since lost the lengths that the fit gave them."""
 
     def recorded(self) -> dict[str, Any]:
-        return {"teacher": self.name, "teacher_revision": self.revision}
+        named = {"teacher": self.name, "teacher_revision": self.revision}
+        return {**named, "normalised": True} if self.normalised else named
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +128,14 @@ class Names:
     """Each item's description, by its id."""
     guessed: dict[str, Floats]
     """Vectors for the items that have a name but had no events."""
+
+    @functools.cached_property
+    def ids_by_name(self) -> dict[str, list[str]]:
+        """The names are in lower case."""
+        ids: dict[str, list[str]] = {}
+        for id, name in self.of.items():
+            ids.setdefault(name.casefold(), []).append(id)
+        return ids
 
 
 class Whitening(NamedTuple):

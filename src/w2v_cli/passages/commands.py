@@ -13,11 +13,11 @@ from w2v_cli.passages.concordance import concordance, concordance_rows
 @command(
     "concordance",
     calls=concordance,
-    common="also top near width count context metadata group-by plot format",
+    common="also top near width count metadata group-by plot format",
 )
 def run_concordance(
     query: Annotated[
-        str, Option("A word, a phrase, or a pattern with *.", positional=True, metavar="QUERY")
+        str, Option("A word, a phrase, or a pattern with * or ?.", positional=True, metavar="QUERY")
     ],
     corpus: CorpusPaths,
     format: OutputFormat = None,
@@ -32,7 +32,7 @@ def run_concordance(
 
     Examples:
       w2v concordance liberty speeches/
-      w2v concordance 'clair*' novels/ --context paragraphs -n all
+      w2v concordance 'clair*' novels/ -n all
       w2v concordance war speeches/ --near poverty
       w2v concordance war speeches/ --also peace --count --plot use.png
     """

@@ -1,28 +1,30 @@
 """`concordance`: a word in its passages. The command prints `concordance_rows`, which is lazy."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, overload
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle
-from w2v_cli.base.messages import flag, log, some_of
+from w2v_cli.base.idle import idle, refuse
+from w2v_cli.base.messages import flag, log, some_of, unlogged
 from w2v_cli.base.options import Option, Options
 from w2v_cli.figures.drawing import Picture
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting, Top
 from w2v_cli.jobs.results import Listing, Rows
-from w2v_cli.passages.line_ends import warn_of_line_ends, with_whole_paragraphs
-from w2v_cli.passages.operators import warn_of_operators, warn_of_stars
-from w2v_cli.passages.patterns import Pattern
+from w2v_cli.passages.operators import warn_of_operators
+from w2v_cli.passages.patterns import Pattern, refuse_lost_signs
 from w2v_cli.passages.plot import plot_usage
 from w2v_cli.passages.uses import WITH_QUERY, GroupPassage, Passage, Usage, passages, usage
-from w2v_cli.reading.corpus.reading import Inputs, read_corpus, stretches_in, suited_to
+from w2v_cli.reading.corpus.reading import Inputs, documents_in, read_corpus, suited_to
+from w2v_cli.reading.corpus.scripts import UNSPACED_RUN, TokenizerChoice
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.choosing import rules_for
 from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 
 
 class ConcordanceOptions(Options):
@@ -66,7 +68,7 @@ def concordance_rows(query: str, corpus: CorpusLike, **options: Any) -> Listing:
         raise OptionError(f"The query must be a string, not {query!r:.40}.")
     if picture and not settings.count:
         raise OptionError(f"{flag.plot} draws the counts, so add {flag.count}.")
-    idle("min_count", "max_vocab", when="in a concordance, which keeps every word")
+    refuse("min_count", "max_vocab", when="in a concordance, which keeps every word")
     if settings.count:
         idle("width", "top", when=f"with {flag.count}")
     if not settings.near:
@@ -74,35 +76,45 @@ def concordance_rows(query: str, corpus: CorpusLike, **options: Any) -> Listing:
     inputs = inputs_of(corpus)
     text = replace(suited_to(inputs, TextOptions.pick(options)), min_count=1, max_vocab=None)
     check_outputs([inputs, text], plot=picture and picture.target)
-    if not isinstance(inputs, TokenLists):
-        text = with_whole_paragraphs(inputs, text)
-    rules, queries = rules_for(text), dict.fromkeys([query, *settings.also])
-    patterns = {each: Pattern(each, rules, settings.near, settings.window) for each in queries}
-    instead = f"A query is one word or phrase, and only * is special. {flag.also} adds another."
-    warn_of_operators(filter(None, (*queries, settings.near)), rules, instead)
-    warn_of_stars(filter(None, (*queries, settings.near)), rules)
     if settings.count:
-        return _counts(inputs, text, patterns, settings, picture)
+        return _counts(query, inputs, text, settings, picture)
     if isinstance(inputs, TokenLists):
         raise OptionError(
             f"Token lists have no passages to quote. Give files, or use {flag.count}."
         )
 
-    def may_have_any(line: str) -> bool:
-        return any(pattern.may_be_in(line) for pattern in patterns.values())
+    choice, patterns = TokenizerChoice(text, rules_for), dict[str, Pattern]()
+    documents, kind = documents_in(inputs, text, choice.rules), _kind_of(text, settings)
 
-    wanted = may_have_any if settings.also else patterns[query].may_be_in
-    stretches, kind = stretches_in(inputs, text, rules, wanted), _kind_of(text, settings)
+    def may_have_any(line: str) -> bool:
+        return not patterns or any(pattern.may_be_in(line) for pattern in patterns.values())
+
+    stretches = choice.after_start(documents.stretches(may_have_any))
+    is_unspaced = any(map(UNSPACED_RUN.search, (query, *settings.also)))
+    if is_unspaced and choice.is_open and documents.can_be_read_again:
+        with unlogged():  # such text may come later, and a printed row cannot be taken back
+            deque(choice.watching(documents_in(inputs, text, choice.rules), True), 0)
+    patterns |= _patterns(query, settings, choice.rules)
 
     def printed() -> Iterator[Any]:
         for passage, source, each in _first(stretches, patterns, settings):
             yield kind._make(
                 (*passage, *[source] * bool(text.group_by), *[each] * bool(settings.also))
             )
-        for pattern in patterns.values():
-            warn_of_line_ends(inputs, text, pattern)
+        documents.decisions.is_cut_by_icu = choice.took_icu
+        documents.decisions.report()
 
     return Listing(kind._fields, printed())
+
+
+def _patterns(query: str, settings: ConcordanceOptions, rules: TextRules) -> dict[str, Pattern]:
+    queries = dict.fromkeys([query, *settings.also])
+    instead = (
+        f"A query is one word or phrase, and only * and ? are special. {flag.also} adds another."
+    )
+    refuse_lost_signs(typed := [*queries, *filter(None, [settings.near])], rules)
+    warn_of_operators(typed, rules, instead)
+    return {each: Pattern(each, rules, settings.near, settings.window) for each in queries}
 
 
 def _kind_of(text: TextOptions, settings: ConcordanceOptions) -> Any:
@@ -115,14 +127,14 @@ def _sought(query: str, settings: ConcordanceOptions) -> str:
 
 
 def _counts(
+    first_query: str,
     inputs: Inputs,
     text: TextOptions,
-    patterns: Mapping[str, Pattern],
     settings: ConcordanceOptions,
     picture: Picture | None,
 ) -> Listing:
-    rules = next(iter(patterns.values())).rules
-    with read_corpus(inputs, text, by_document=True, rules=rules) as read:
+    with read_corpus(inputs, text, by_document=True, as_written=True) as read:
+        patterns = _patterns(first_query, settings, read.rules)
         counts = {query: usage(read, pattern) for query, pattern in patterns.items()}
     for query, rows in counts.items():
         total, documents = sum(row.count for row in rows), sum(row.count > 0 for row in rows)
@@ -130,8 +142,6 @@ def _counts(
             f"Found {_sought(query, settings)} {total:,} times, in {documents:,} of {len(rows):,} "
             "documents."
         )
-        if not isinstance(inputs, TokenLists):
-            warn_of_line_ends(inputs, text, patterns[query])
     if picture:
         plot_usage(
             {_sought(q, settings): rows for q, rows in counts.items()}, text.group_by, picture

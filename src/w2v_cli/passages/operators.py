@@ -22,12 +22,3 @@ def warn_of_operators(queries: Iterable[str], rules: TextRules, instead: str) ->
         signs = " and ".join(map(repr, found))
         verb = "is not an operator" if len(found) == 1 else "are not operators"
         log.warning(f"{signs} {verb}, so {query[:80]!r} is read as plain text. {instead}")
-
-
-def warn_of_stars(queries: Iterable[str], rules: TextRules) -> None:
-    if rules.merges_forms and (starred := [query for query in queries if "*" in query]):
-        forms = "stems" if rules.stem else "lemmas"
-        log.warning(
-            f"{starred[0][:80]!r} is matched against {forms}, so it may miss words that are "
-            "written that way. A whole word finds all its forms."
-        )

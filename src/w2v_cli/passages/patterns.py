@@ -1,24 +1,26 @@
 """What a concordance looks for: a word, a phrase or a pattern, and perhaps another near it."""
 
-import fnmatch
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import OptionError
-from w2v_cli.passages.quoting import located_terms
+from w2v_cli.base.messages import flag
+from w2v_cli.passages.quoting import located_tokens
 from w2v_cli.reading.text.letters import without_accents
 from w2v_cli.reading.text.tokens import TextRules
+from w2v_cli.reading.text.wildcards import disguised, has_wildcard, matcher, undisguised
 
 MAX_WORDS = 30
 BREAK_MARK = 1 << 62
-_STAR = "0q0x0q0"
-"""Stands in for `*` while the query is split, since the tokenizer would drop it."""
+_STOP_MARK = -1
+_ROUGHLY = {"\xad": "", "\u0307": "", "\ufe0f": "", "е\u0308": "е", "ı": "i", "’": "'"}
 
 
 class Span(NamedTuple):
@@ -30,9 +32,10 @@ class Span(NamedTuple):
 
 
 class Pattern:
-    """A term's *mark* has a bit for each word of the query, or of `near`, that it fits.
+    """A token's *mark* has a bit for each word of the query, or of `near`, that it fits.
 
-    Matching is then the same for a line's terms and for a whole corpus's ids.
+    Matching is then the same for a line's tokens and for a whole corpus's ids. A word fits every
+    form that has its lemma or stem, and a pattern fits the words as they are written.
     """
 
     def __init__(self, query: str, rules: TextRules, near: str | None = None, window: int = 0):
@@ -43,15 +46,14 @@ class Pattern:
         self._near_length = len(self._words) - self.length
         self.reach = len(self._words) + window
         """How far a match may depend on the terms around its start."""
-        self._clues = [max(re.split("[*_]", self._rough(word)), key=len) for word in self._words]
+        self._clues = [max(re.split("[*?_]", self._rough(word)), key=len) for word in self._words]
         self._pieces_seen: set[str] = set()
         self._pieces_with_start: set[str] = set()
         self._exact: dict[str, int] = {}
         for place, word in enumerate(self._words):
             self._exact[word] = self._exact.get(word, 0) | 1 << place
-        self._stars = [(1 << n, _fitting(w)) for n, w in enumerate(self._words) if "*" in w]
+        self._stars = [(1 << n, matcher([w])) for n, w in enumerate(self._words) if has_wildcard(w)]
         self._is_lone_word = len(self._words) == 1 and not rules.phrases and not rules.of_items
-        self.has_several_words = near is not None or len(rules.cut(query.replace("*", _STAR))) > 1
         self._matches_in_piece = functools.lru_cache(maxsize=1 << 12)(self._matches)
 
     def may_be_in(self, text: str) -> bool:
@@ -80,10 +82,13 @@ class Pattern:
                 yield Span(*(offset + number + place for place in match))
             number, seen = number + 1, rough.find(" ", at) + 1 or len(rough) + 1
 
-    def marks_of(self, terms: Iterable[str]) -> list[int]:
-        return [
-            self._exact.get(term, 0) | (self._wild(term) if self._stars else 0) for term in terms
-        ]
+    def marks_of(self, tokens: Sequence[str]) -> list[int]:
+        """For tokens that are not yet reduced. A stop word's is negative."""
+        marks = [self._exact.get(t, 0) if t else _STOP_MARK for t in self.rules.reduce(tokens)]
+        if not self._stars:
+            return marks
+        written = self.rules.folded(tokens)
+        return [mark | self._wild(word) for mark, word in zip(marks, written, strict=True)]
 
     def find(self, marks: Array) -> tuple[Ints, Ints]:
         """Where each match starts, and where its `near` word does, or else the match again."""
@@ -107,8 +112,9 @@ class Pattern:
         return starts[found], np.where(has_after, after, before)[found]
 
     def _matches(self, text: str) -> list[Span]:
-        terms = located_terms(text, self.rules)
-        marks = np.array(self.marks_of(term.token for term in terms), np.int64)
+        tokens = located_tokens(text, self.rules)
+        marks = np.array(self.marks_of([each.token for each in tokens]), np.int64)
+        terms, marks = list(compress(tokens, marks >= 0)), marks[marks >= 0]
         found = []
         for first, other in zip(*self.find(marks), strict=True):
             start, end = terms[first].start, terms[first + self.length - 1].end
@@ -119,13 +125,17 @@ class Pattern:
     def _has_first_word(self, text: str) -> bool:
         """Each distinct piece between spaces is reduced only once."""
         first = self._words[0]
-        if self.rules.tokenizer == "icu" or (self.rules.phrases and ("_" in first or "*" in first)):
+        if self.rules.tokenizer == "icu" or (
+            self.rules.phrases and ("_" in first or has_wildcard(first))
+        ):
             return True
         pieces = set(text.replace("\n\xad", "").split())
-        new = [(p, token) for p in pieces - self._pieces_seen for token in self.rules.split(p)]
-        marks = self.marks_of(self.rules.reduce([token for _, token in new])) if new else []
+        split = self.rules.before_lemmas.split
+        new = [(piece, token) for piece in pieces - self._pieces_seen for token in split(piece)]
+        marks = self.marks_of([token for _, token in new]) if new else []
         self._pieces_seen |= pieces
-        self._pieces_with_start.update(p for (p, _), m in zip(new, marks, strict=True) if m & 1)
+        starts = (mark > 0 and mark & 1 for mark in marks)
+        self._pieces_with_start.update(piece for piece, _ in compress(new, starts))
         return not self._pieces_with_start.isdisjoint(pieces)
 
     def _has_clues(self, rough: str) -> bool:
@@ -141,27 +151,35 @@ class Pattern:
         text = unicodedata.normalize("NFKD", text).casefold()
         if self.rules.strip_accents:
             text = without_accents(text.replace("\xad", ""))
-        for old, new in (("\xad", ""), ("\u0307", ""), ("ı", "i"), ("’", "'")):
+        for old, new in _ROUGHLY.items():
             text = text.replace(old, new)
         return text
 
 
+def refuse_lost_signs(queries: Iterable[str], rules: TextRules) -> None:
+    for query in queries:
+        if sign := rules.lost_sign(disguised(query)):
+            raise OptionError(
+                f"Words are read without {sign!r} here, so {query[:80]!r} would find another word. "
+                f"Leave it out, or read the text with {flag.tokenizer('whitespace')}."
+            )
+
+
 def _words_of(query: str, rules: TextRules) -> list[str]:
-    if rules.tokenizer == "icu":
+    """Each is a term, or a pattern."""
+    if rules.tokenizer == "icu":  # it would cut a pattern up
         pieces = query.split()
-        words = [w for p in pieces for w in ([rules.normalise(p)] if "*" in p else rules.terms(p))]
+        tokens = [t for p in pieces for t in ([p] if has_wildcard(p) else rules.tokens(p))]
     else:
-        words = [word.replace(_STAR, "*") for word in rules.terms(query.replace("*", _STAR))]
+        tokens = list(map(undisguised, rules.tokens(disguised(rules.as_query(query)))))
+    pairs = zip(tokens, rules.reduce(tokens), strict=True)
+    words = [w for t, term in pairs if (w := rules.normalise(t) if has_wildcard(t) else term)]
     if not words:
         cause = "only stop words" if rules.split(query) else "no word"
         raise OptionError(f"The query {query[:80]!r} has {cause}.")
     if len(words) > MAX_WORDS:
         raise OptionError(f"A phrase to look for may have up to {MAX_WORDS} words.")
     return words
-
-
-def _fitting(word: str) -> Callable[[str], object]:
-    return re.compile(fnmatch.translate(re.sub(r"[?\[]", r"[\g<0>]", word))).match
 
 
 def _starts(marks: Array, first_bit: int, length: int) -> Ints:

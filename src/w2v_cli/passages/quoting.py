@@ -1,31 +1,24 @@
 """From a text's terms back to the words as they were written."""
 
-from collections.abc import Iterator
-
 from w2v_cli.reading.text.tokens import Located, TextRules
 
 _LONGEST_WORD = 25
 
 
+def located_tokens(text: str, rules: TextRules) -> list[Located]:
+    """`rules.tokens(text)`, each with its place."""
+    found = list(rules.before_lemmas.locate(text))
+    if not rules.phrases:
+        return found
+    spans = rules.phrase_spans([each.token for each in found])
+    return [Located(token, found[start].start, found[end - 1].end) for token, start, end in spans]
+
+
 def located_terms(text: str, rules: TextRules) -> list[Located]:
     """`rules.terms(text)`, each with its place."""
-    found = list(rules.locate(text))
-    if rules.phrases:
-        tokens = iter(found)
-        found = [_span_of(joined, tokens) for joined in rules.join([each.token for each in found])]
-    if rules.stopwords or rules.merges_forms:
-        terms = rules.reduce([each.token for each in found])
-        found = [Located(term, *each[1:]) for term, each in zip(terms, found, strict=True) if term]
-    return found
-
-
-def _span_of(joined: str, tokens: Iterator[Located]) -> Located:
-    first = last = next(tokens)
-    length = len(first.token)
-    while length < len(joined):
-        last = next(tokens)
-        length += 1 + len(last.token)
-    return Located(joined, first.start, last.end)
+    found = located_tokens(text, rules)
+    terms = rules.reduce([each.token for each in found])
+    return [Located(term, *each[1:]) for term, each in zip(terms, found, strict=True) if term]
 
 
 def widened(text: str, start: int, end: int, width: int) -> tuple[int, int]:

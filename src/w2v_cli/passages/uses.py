@@ -59,7 +59,7 @@ def passages(stretch: Stretch, pattern: Pattern, width: int) -> Iterator[Passage
 
 
 def usage(corpus: Corpus, pattern: Pattern) -> list[Usage]:
-    """For each document of a corpus that was read `by_document`."""
+    """For each document of a corpus that was read `by_document` and `as_written`."""
     marks = np.array([*pattern.marks_of(corpus.vocabulary.words), BREAK_MARK], np.int64)
     ends = corpus.document_ends
     counts, breaks = np.zeros((2, len(ends)), np.int64)

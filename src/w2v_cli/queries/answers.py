@@ -44,6 +44,7 @@ def in_batches(
     def answer_all(asked: Iterable[Asked]) -> Iterator[Answer]:
         pending = iter(asked)
         while batch := list(islice(pending, _BATCH)):
+            model.check_file()
             finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
             if found := list(parse_each(batch, parse, on_error)):
                 queries, labels = zip(*found, strict=True)

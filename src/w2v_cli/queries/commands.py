@@ -42,7 +42,9 @@ def run_similar(
       w2v similar cat dog paris --odd-one-out
       cut -f1 words.tsv | w2v similar - -n 3   # many queries at once
     """
-    if not word and options["plus"][:1] == ("-",):  # without a word, the first --plus is the query
+    if not word and options.get("plus", ())[:1] == (
+        "-",
+    ):  # without a word, the first --plus is the query
         word, options["plus"] = ("-",), options["plus"][1:]
     groups = as_they_arrive(word) if word else None
     with reporting_failures() as on_error:

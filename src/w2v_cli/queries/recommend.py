@@ -10,7 +10,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle, names_in
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import example, flag, log, some_of
 from w2v_cli.base.options import Option, Options
 from w2v_cli.jobs.chosen_words import candidate_rows, listed_rows
@@ -23,6 +23,7 @@ from w2v_cli.model.model import Model
 from w2v_cli.model.recommending import fade_of, predicts, recommendations
 from w2v_cli.reading.corpus.reading import Corpus, read_corpus
 from w2v_cli.reading.corpus.token_lists import TokenLists
+from w2v_cli.reading.text.choosing import without_text
 from w2v_cli.reading.text.options import ITEMS, TextOptions
 
 _GROUPS_AT_ONCE = 4096
@@ -93,7 +94,7 @@ def recommend_rows(
 
     kind = Recommendation if history is None else GroupRecommendation
     if items is not None:
-        idle(*names_in(TextOptions, but=["encoding"]), when=f"without {flag.history}")
+        without_text(f"without {flag.history}")
         answers = rows(None, [_one_history(opened, items)])
     else:
         answers = (row for batch in _histories(opened, history, text) for row in rows(*batch))
@@ -136,7 +137,7 @@ def _histories(
     model: Model, given: Any, text: TextOptions
 ) -> Iterator[tuple[list[str], list[Ints]]]:
     """The log's groups and their known items, a few thousand at a time."""
-    idle("min_count", "max_vocab", when=f"with {flag.history}")
+    refuse("min_count", "max_vocab", when=f"with {flag.history}")
     inputs, text = inputs_of(given), replace(text, tokenizer=ITEMS, min_count=1, max_vocab=None)
     with read_corpus(inputs, text, by_document=True) as events:
         names, ends = events.document_names, events.document_ends

@@ -63,7 +63,8 @@ class SimilarOptions(Options):
         bool, Option("Rank by σ(u·v), the probability of being a true context.")
     ] = False
     next: Annotated[
-        bool, Option("Rank by how likely each item is to come with it. This suits recommending.")
+        bool,
+        Option("Rank by what most often comes with it. For items, the score is a probability."),
     ] = False
     among: Annotated[
         str | None,

@@ -16,7 +16,7 @@ from w2v_cli.model.formats.archive import read_into, write_arrays
 from w2v_cli.model.formats.members import pack_json, unpack_json
 from w2v_cli.model.formats.models import save_model
 from w2v_cli.model.model import Model
-from w2v_cli.reading.files.atomic import remove_partial_files
+from w2v_cli.reading.files.atomic import remove_partial_files, write_atomically
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
@@ -141,7 +141,8 @@ class Checkpoint:
         try:
             if is_another_runs := not self._saved_rounds and self.path.exists():
                 self.path.replace(self._aside)
-            write_arrays(self.path, {"state": pack_json(state), **self._arrays})
+            with write_atomically(self.path, as_private_as=self._output) as file:
+                write_arrays(file, {"state": pack_json(state), **self._arrays})
         except (DataError, OSError) as error:  # no reason to lose the run as well
             log.warning(str(error))
             return False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from w2v_cli.base.messages import log
+from w2v_cli.base.options import DefaultOutput
 from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.output import emit, resolve_format
@@ -20,7 +21,10 @@ _TABLE_ROWS = 10
     common="output dim window epochs min-count arch subwords teacher stopwords column config",
 )
 def run_train(
-    corpus: CorpusPaths, output: Output = DEFAULT_MODEL, format: OutputFormat = None, **options: Any
+    corpus: CorpusPaths,
+    output: Output = DefaultOutput(DEFAULT_MODEL),
+    format: OutputFormat = None,
+    **options: Any,
 ) -> None:
     """Learn word vectors from your text, by word2vec or GloVe.
 
@@ -28,7 +32,7 @@ def run_train(
 
     Examples:
       w2v train corpus.txt --dim 100 --neg 5
-      w2v train novels/ --context paragraphs -o novels.npz
+      w2v train novels/ --lemmas french -o novels.npz
       w2v train notes/ --teacher all-MiniLM-L6-v2 # for a small corpus
       w2v train speeches/ --runs 10 --bootstrap   # for error bars
       w2v train -c demo                           # if you have no text yet

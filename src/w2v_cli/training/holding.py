@@ -16,7 +16,7 @@ def parse_keep_old(given: str | float) -> KeepOld:
         return "auto"
     try:
         share = float(given)
-    except ValueError:
+    except (TypeError, ValueError):
         share = np.nan
     if isinstance(given, bool) or not 0 <= share <= 1:
         raise OptionError(f"{flag.keep_old} must be from 0 to 1, or 'auto', not {given!r:.40}.")

@@ -7,6 +7,7 @@ import numpy as np
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import kept_shares
+from w2v_cli.training.weights import place_of
 
 _LEAST_CHANCE = 0.05
 """A floor on the chance that a negative counts, or a shard of one word would weigh infinitely."""
@@ -61,7 +62,9 @@ def sharded_noise(counts: Ints, recipe: Recipe) -> Noise:
 
 def _by_shard(values: Floats, shards: int) -> Floats:
     """A value for each word, laid out as shards × rows like the weights. Spare rows get zero."""
-    return np.pad(values, (0, -len(values) % shards)).reshape(-1, shards).T.copy()
+    table = np.zeros((shards, -(-len(values) // shards)))
+    table[place_of(np.arange(len(values)), shards)] = values
+    return table
 
 
 def alias_table(mass: Floats) -> tuple[Floats, Ints]:

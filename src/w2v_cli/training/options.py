@@ -116,13 +116,12 @@ class TrainOptions(SubwordOptions):
         Option("Tokens in one round of training.", low=16, high=2**28, none="auto", expert=True),
     ] = None
     init: Annotated[
-        Path | LoadedModel | None, Option("Go on from this model's vectors.", metavar="MODEL")
+        Path | LoadedModel | None, Option("Go on from this model, as it was made.", metavar="MODEL")
     ] = None
     keep_old: Annotated[
         str | float | int | None,
         Option(
-            "How much of its --init vector a known word keeps. Auto follows its old and new "
-            "counts, and is the default; but with --lr or --epochs, that is 0.",
+            "How much of its --init vector a known word keeps. Auto follows its counts.",
             metavar="auto|0..1",
         ),
     ] = None
@@ -165,9 +164,7 @@ class TrainOptions(SubwordOptions):
 
     @property
     def kept(self) -> KeepOld:
-        if self.keep_old is None:
-            return "auto" if self.lr is None and self.epochs is None else 0
-        return parse_keep_old(self.keep_old)
+        return parse_keep_old("auto" if self.keep_old is None else self.keep_old)
 
 
 class RunOptions(Options):

@@ -23,6 +23,7 @@ from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.item_names import read_names
 from w2v_cli.reading.text.choosing import rules_for
 from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.training import defaults
 from w2v_cli.training.checkpoint import Checkpoint, claim
 from w2v_cli.training.fading import with_fade
@@ -34,13 +35,14 @@ from w2v_cli.training.plot import plot_loss
 from w2v_cli.training.resources import check_disk, check_memory
 from w2v_cli.training.runner import MakeEngine, Runner
 from w2v_cli.training.runs import check_documents
+from w2v_cli.training.subwords import with_subwords
 from w2v_cli.training.teacher.answers import answers_path
 from w2v_cli.training.teacher.distillation import Distillation
 from w2v_cli.training.teacher.loading import Teacher, open_teacher
 from w2v_cli.training.warm_start import WarmStart
 from w2v_cli.vectors import WordVectors
 
-_TOO_LITTLE_TEXT = 10_000
+_ENOUGH_TEXT = 1_000_000
 
 
 @job(TrainOptions, NameOptions, TextOptions, RunOptions, Saving, Plotting)
@@ -71,6 +73,10 @@ def train(
         raise OptionError("resume needs the output beside which the checkpoint lies.")
     if not path:
         idle("checkpoint_every", when=f"without {flag.output}")
+    start = None if training.init is None else WarmStart(training.init, options)
+    if start:
+        options |= start.inherited
+        text, training = TextOptions.pick(options), TrainOptions.pick(options)
     objective_of(training)  # a loss that does not suit the architecture is refused at once
     names = read_names(table, text.encoding) if table else {}
     request, interrupts = _Request(inputs, text, training, run, path, cluster, names), Interrupts()
@@ -79,7 +85,8 @@ def train(
         if path:
             stack.enter_context(interrupts.handled())
             stack.enter_context(claim(path))
-        model, checkpoint = request.train(interrupts)
+        model, checkpoint = request.train(start, interrupts)
+        del start  # Windows cannot replace a file that is still mapped
         if checkpoint:
             checkpoint.finish(model)
         if path and training.teacher is not None:
@@ -102,12 +109,9 @@ class _Request:
     cluster: Any
     names: dict[str, str]
 
-    def train(self, interrupts: Interrupts) -> tuple[Model, Checkpoint | None]:
-        """Once this returns, the `--init` model is no longer mapped, so Windows may replace it."""
-        earlier = self.options.init
-        start = (
-            None if earlier is None else WarmStart(earlier, self.text.encoding, self.options.kept)
-        )
+    def train(
+        self, start: WarmStart | None, interrupts: Interrupts
+    ) -> tuple[Model, Checkpoint | None]:
         options = start.suited(self.options) if start else self.options
         threads = self.run.threads or usable_cores()
         with (
@@ -127,7 +131,7 @@ class _Request:
             recipe = defaults.resolve(own, corpus.vocabulary.counts, self.text.of_items)
             self._check_feasible(corpus, recipe, distillation)
             answers = distillation.ask(self.output, self.run) if distillation else None
-            _announce(corpus, recipe, options)
+            _announce(corpus, recipe, options, self.text)
             init = start.digest() if start else None
             checkpoint = self._checkpoint(corpus, recipe, init)
             runner = Runner(
@@ -142,6 +146,8 @@ class _Request:
         if distillation and answers is not None:
             model = distillation.model(model, answers, threads)
             stored |= {"dim": model.dim, "teacher_budget": options.teacher_budget}
+        if start and start.guessing_lengths:
+            model = with_subwords(model, start.guessing_lengths, threads)
         model = with_names(model, names) if names else model
         facts = replace(
             model.facts, options=stored, tokens=corpus.tokens_read, digest=corpus.digest
@@ -166,26 +172,21 @@ class _Request:
         return cluster_engines(self.cluster, self.options, threads)
 
     def _read(self, start: WarmStart | None) -> Corpus:
-        inputs, text, bootstrap = self.inputs, self.text, self.options.bootstrap
-        rules = (
-            start.rules(rules_for(text)) if start and not isinstance(inputs, TokenLists) else None
-        )
-        is_one_file = (
-            not isinstance(inputs, TokenLists) and len(inputs) == 1 and not inputs[0].is_dir()
-        )
-        is_taught = self.options.teacher is not None
-        if bootstrap and is_one_file and text.context == "paragraphs" and not text.group_by:
-            # A lone text's documents are otherwise its lines, which would cut the paragraphs up.
-            text = replace(text, documents=text.documents or "paragraphs")
+        inputs, is_taught = self.inputs, self.options.teacher is not None
+
+        def rules_from(options: TextOptions) -> TextRules:
+            asked = rules_for(options)
+            return start.rules(asked) if start and not isinstance(inputs, TokenLists) else asked
+
         return read_corpus(
             inputs,
-            text,
-            rules=rules,
+            self.text,
+            rules_from=rules_from,
             default_min_count=defaults.taught_min_count
             if is_taught
             else defaults.default_min_count,
             keep=start.index if start else (),
-            by_document=bootstrap,
+            by_document=self.options.bootstrap,
             hold_out_last=self.options.hold_out_last,
             threads=self.run.threads,
         )
@@ -241,7 +242,7 @@ class _Request:
         return stored | held_out if self.options.hold_out_last else stored
 
 
-def _announce(corpus: Corpus, recipe: Recipe, options: TrainOptions) -> None:
+def _announce(corpus: Corpus, recipe: Recipe, options: TrainOptions, text: TextOptions) -> None:
     shown = objective_of(recipe).options_in_use(recipe) | _run_options(options)
     what = " with the softmax" if shown.pop("loss_function", None) else ""
     arch, engine = shown.pop("arch"), shown.pop("engine")
@@ -251,10 +252,12 @@ def _announce(corpus: Corpus, recipe: Recipe, options: TrainOptions) -> None:
         log.warning(
             f"All the runs start from {flag.init}, so they cannot show that model's own noise."
         )
-    if corpus.tokens_kept < _TOO_LITTLE_TEXT and options.teacher is None and options.init is None:
+    is_alone = options.teacher is None and options.init is None and not text.of_items
+    if is_alone and corpus.tokens_read < _ENOUGH_TEXT:
         log.info(
-            "So little text cannot teach meaning: good neighbours take about a million words, or "
-            f"a {flag.teacher}."
+            f"{corpus.tokens_read:,} words are too few for good neighbours, which take about a "
+            f"million. Add text, learn from a {flag.teacher}, or go on from larger vectors with "
+            f"{flag.init}."
         )
 
 

@@ -1,6 +1,7 @@
 """`--init`: train the new text's words from an earlier model's vectors, and keep all its words."""
 
 import hashlib
+from collections.abc import Container, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -9,40 +10,71 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.messages import flag, log
+from w2v_cli.base.messages import as_flags, flag, log
 from w2v_cli.jobs.hub import as_typed
 from w2v_cli.jobs.inputs import LoadedModel, model_of
+from w2v_cli.jobs.options import ModelEncoding
 from w2v_cli.model.matrices import row_products, unit_rows
 from w2v_cli.model.model import Model
+from w2v_cli.model.ngrams import Lengths
 from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.text.options import ITEMS, TextOptions
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.training.holding import KeepOld, kept_shares
+from w2v_cli.training.defaults import default_sample
+from w2v_cli.training.holding import kept_shares, parse_keep_old
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.teacher.fit import usual_weights
 from w2v_cli.training.weights import Weights, in_parts
 
+_INHERITED = (
+    *("arch", "loss", "neg", "noise_power", "x_max", "subwords", "ngrams"),
+    *("window", "fixed_window", "sample", "sample_rule", "context", "tokenizer"),
+)
+
 
 class WarmStart:
-    def __init__(self, earlier: Path | LoadedModel, encoding: str, kept: KeepOld) -> None:
-        self.kept = kept
+    def __init__(self, earlier: Path | LoadedModel, options: Mapping[str, Any]) -> None:
+        """`options` are those that the caller has set."""
+        given = {name: value for name, value in options.items() if value is not None}
+        self.kept = parse_keep_old(given.get("keep_old", "auto"))
         self._name = as_typed(earlier) if isinstance(earlier, Path) else flag.init
-        self._model = model_of(earlier, encoding)
+        self._model = model_of(earlier, ModelEncoding.pick(given).encoding)
         self._model.storage.whole(f"{flag.init} {earlier}")
         self._model.verify()
         self.index = self._model.vocabulary.index
         self.names = self._model.names.of if self._model.names else {}
         self.fade = self._model.contexts.trained.fade if self._model.contexts else None
         self._is_same_space = True
+        # `train` blends words with their spelling. The n-grams of `convert` only serve to guess.
+        contexts, subwords = self._model.contexts, self._model.subwords
+        lengths = subwords.lengths if subwords and "subwords" not in given else None
+        was_blended = contexts is not None and contexts.inputs is not None
+        self.guessing_lengths = None if was_blended else lengths
+        self.inherited = self._options_but(given, lengths if was_blended else None)
+
+    def _options_but(self, given: Container[str], ngrams: Lengths | None) -> dict[str, Any]:
+        """Those that made the earlier model."""
+        old, made = self._model, dict(self._model.facts.options)
+        made = made if "arch" in made else {}  # counting has a window too
+        made["loss"] = None if "arch" in given else made.get("loss_function")
+        # A rate of subsampling that followed the old text's size would not suit the new one.
+        words = len(old.words) if old.own_counts is None else int((old.own_counts > 0).sum())
+        if made.get("sample") == (0 if old.rules.of_items else default_sample(words)):
+            del made["sample"]
+        if old.rules.of_items:
+            made["tokenizer"] = ITEMS
+        if ngrams:
+            made |= {"subwords": True, "ngrams": str(ngrams)}
+        taken = {n: made[n] for n in _INHERITED if made.get(n) is not None and n not in given}
+        usual = {**asdict(TextOptions()), **asdict(TrainOptions()), "window": 5, "neg": 5}
+        if unusual := {name: value for name, value in taken.items() if value != usual[name]}:
+            log.info(f"Going on as {self._name} was made: {as_flags(unusual)}.")
+        return taken
 
     def suited(self, options: TrainOptions) -> TrainOptions:
         """The options, with the earlier model's dimension."""
-        if (arch := self._model.facts.options.get("arch", options.arch)) != options.arch:
-            log.warning(f"{self._name} had {flag.arch(arch)}, and this run has {options.arch}.")
-        if self._model.subwords and not options.subwords:
-            log.warning(
-                f"{self._name} has subwords. Add {flag.subwords} for the new model to have them."
-            )
+        arch = self._model.facts.options.get("arch")
         if self._model.index:
             log.warning(f"The index of {self._name} is not carried over. `convert` makes one.")
         contexts = self._model.contexts
@@ -139,8 +171,7 @@ class WarmStart:
             all_v[ranks[rows]], all_u[ranks[rows]] = self._as_trained(rows)
         all_v[ranks[places]], all_u[ranks[places]] = v, u
         words = list(index)
-        rare = np.union1d(old.rare, new.rare)
-        return Vocabulary([words[place] for place in order], counts[order], rare), all_v, all_u
+        return Vocabulary([words[place] for place in order], counts[order]), all_v, all_u
 
     def finished(self, model: Model) -> Model:
         """Words that were not to move get their very bytes back. Says how far the others moved."""
@@ -148,10 +179,11 @@ class WarmStart:
         rows = np.array([model.vocabulary.index[word] for word in old.words])
         assert model.own_counts is not None
         is_trained = model.own_counts[rows] > 0
-        if old.teacher:  # each word has its weight as its length again
+        if old.lengths_are_weights:  # each word has its weight as its length again
             weights, inverse = usual_weights(model.vocabulary.counts), old.storage.inverse_norms
             weights[rows[inverse > 0]] = 1 / inverse[inverse > 0]
             vectors = unit_rows(vectors) * weights[:, None]
+        if old.teacher:
             model = replace(model, contexts=None, teacher=old.teacher)
         cosines = np.ones(len(rows), np.float32)
         for part in in_parts(np.arange(len(rows)), old.dim):
@@ -165,8 +197,8 @@ class WarmStart:
         if self.kept and len(others) and others.mean() < 0.999:
             log.warning(
                 f"The {len(others):,} old {old.noun}s that this text lacks moved too, to a mean "
-                f"cosine of {others.mean():.3f}. Give the {flag.arch} and {flag.subwords} that "
-                f"{self._name} was trained with."
+                f"cosine of {others.mean():.3f}, since this run has another {flag.arch} or "
+                f"{flag.subwords}."
             )
         return replace(model, storage=Dense(vectors))
 

@@ -23,6 +23,21 @@ def padded(dim: int) -> int:
     return -(-dim // CACHE_LINE_FLOATS) * CACHE_LINE_FLOATS
 
 
+def shard_of(ranks: Any, shards: int) -> Any:
+    """Each run of `shards` ranks is dealt out in turn, starting at a shard that a hash picks.
+
+    Always starting at the first would follow any pattern in the ranks. Two catalogues with equal
+    counts alternate, so each would get shards of its own, and never be the other's negative.
+    """
+    mixed = (ranks // shards) * 0x5BD1E995 & 0x7FFFFFFF
+    return (ranks + ((mixed ^ mixed >> 15) * 0x2C1B3C6D >> 16 & 0xFFFF)) % shards
+
+
+def place_of(ranks: Ints, shards: int) -> tuple[Ints, Ints]:
+    """Each word's shard, and its row there."""
+    return shard_of(ranks.astype(np.int64), shards), ranks // shards
+
+
 def aligned_zeros(*shape: int) -> Floats:
     return _align(np.zeros(math.prod(shape) + CACHE_LINE_FLOATS, np.float32), shape)
 
@@ -41,7 +56,7 @@ def _align(buffer: Floats, shape: tuple[int, ...]) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """The word of rank r has row `r // shards` of shard `r % shards`. Padding stays zero."""
+    """`place_of` says where each word is. Padding stays zero."""
 
     inputs: Floats
     """v, the input vectors: shards × rows × padded dim, or more if the objective needs it."""
@@ -73,12 +88,15 @@ class Weights:
 
     def at(self, ranks: Ints) -> tuple[Any, ...]:
         """The index of these words' vectors in either matrix."""
-        rows, shards = np.divmod(ranks, self.shards)
-        return shards, rows, slice(self.dim)
+        return *place_of(ranks, self.shards), slice(self.dim)
 
     def into_rank_order(self) -> tuple[Floats, Floats]:
         """v and u as words × dim. This reuses the matrices' memory, and so ends their training."""
-        v, u = (_swapped(each).reshape(-1, each.shape[2]) for each in (self.inputs, self.outputs))
+        v, u = (_swapped(each) for each in (self.inputs, self.outputs))
+        for rows in in_parts(np.arange(len(v)), v[0].size):
+            dealt = shard_of(rows[:, None] * self.shards + np.arange(self.shards), self.shards)
+            v[rows], u[rows] = v[rows[:, None], dealt], u[rows[:, None], dealt]
+        v, u = v.reshape(-1, v.shape[2]), u.reshape(-1, u.shape[2])
         return _unpadded(v[: self.words], self.dim), _unpadded(u[: self.words], self.dim)
 
 

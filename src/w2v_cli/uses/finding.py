@@ -10,8 +10,8 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import did_you_mean, log
 from w2v_cli.documents.described import Described
 from w2v_cli.documents.embedding import UNKNOWN
-from w2v_cli.passages.operators import warn_of_operators, warn_of_stars
-from w2v_cli.passages.patterns import BREAK_MARK, MAX_WORDS, Pattern
+from w2v_cli.passages.operators import warn_of_operators
+from w2v_cli.passages.patterns import BREAK_MARK, MAX_WORDS, Pattern, refuse_lost_signs
 from w2v_cli.reading.corpus.chunks import BREAK
 from w2v_cli.reading.corpus.spill import Spill
 
@@ -44,13 +44,15 @@ class Uses:
 def find_uses(read: Described, query: str, seed: int, window: int = WINDOW) -> Uses:
     """Those that have a known word near them. Of very many, a random sample."""
     corpus, places = read.corpus, read.words.places
-    warn_of_operators([query], corpus.rules, "A query is one word or phrase; only * is special.")
-    warn_of_stars([query], corpus.rules)
+    refuse_lost_signs([query], corpus.rules)
+    warn_of_operators(
+        [query], corpus.rules, "A query is one word or phrase; only * and ? are special."
+    )
     pattern, terms = Pattern(query, corpus.rules), corpus.vocabulary.words
     if read.model.foreign and not pattern.rules.of_items:  # it is read with its capitals
         pattern = Pattern(query, replace(corpus.rules, keep_case=False))
-        terms = pattern.rules.normalise("\n".join(terms)).split("\n")
-    marks = np.array([*pattern.marks_of(terms), BREAK_MARK], np.int64)
+        terms = pattern.rules.before_lemmas.normalise("\n".join(terms)).split("\n")
+    marks = np.array([*pattern.marks_of(terms), BREAK_MARK], np.int64).clip(0)
     random, counts = np.random.default_rng(seed), np.zeros(len(corpus.document_ends), np.int64)
     kept: list[Array] = [
         np.empty(0),

@@ -12,7 +12,7 @@ from w2v_cli.base.messages import flag, unlogged
 from w2v_cli.base.options import Option
 from w2v_cli.documents.described import Described
 from w2v_cli.passages.uses import passages
-from w2v_cli.reading.corpus.reading import Inputs, stretches_in
+from w2v_cli.reading.corpus.reading import Inputs, documents_in
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.sources import STDIN
 from w2v_cli.uses.finding import Uses
@@ -38,7 +38,8 @@ def quoted(read: Described, wanted: Sequence[tuple[Uses, Ints]], width: int) -> 
     documents = [{name for name, _ in each} for each in keys]
     seen: list[Counter[str]] = [Counter() for _ in keys]
     with unlogged():
-        for stretch in stretches_in(read.inputs, read.text, read.corpus.rules, bool, read.columns):
+        again = documents_in(read.inputs, read.text, read.corpus.rules, columns=read.columns)
+        for stretch in again.stretches():
             name, source = stretch.document, [stretch.source] * bool(read.text.group_by)
             for (uses, _), names, counts, own in zip(wanted, documents, seen, found, strict=True):
                 for passage in passages(stretch, uses.pattern, width) if name in names else ():

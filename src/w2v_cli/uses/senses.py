@@ -7,7 +7,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option, Options
 from w2v_cli.base.threads import single_threaded
@@ -84,7 +84,7 @@ def senses_rows(model: ModelLike, word: str, corpus: CorpusLike, **options: Any)
     else:
         idle("width", "top", when=f"without {flag.passages}")
     if settings.passages and not picture:
-        idle("by", when=f"with {flag.passages}")
+        refuse("by", when=f"with {flag.passages}")
     opened = word_model(model, text.encoding)
     with read_described(opened, inputs, text, settings.by, {}) as read, single_threaded():
         uses, space = find_uses(read, word, settings.seed, SENSE_WINDOW), Space(read)

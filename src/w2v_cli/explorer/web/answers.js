@@ -3,7 +3,7 @@
 import { linkWithCorrection } from "./address.js";
 import { contents, counted, hasVector, labelOf, models, newest, noun, words } from "./data.js";
 import { mapScene } from "./scenes.js";
-import { closeSpellings, findWord, isLeftOff, typedForm } from "./spelling.js";
+import { closeSpellings, findWord, typedForm } from "./spelling.js";
 
 /**
  * @typedef {{text: string, href: string, isCurrent?: boolean}} Link
@@ -64,12 +64,9 @@ const theseAre = (entries) =>
 /** Why these entries cannot be used. @param {string[]} missing @returns {Note[]} */
 export function whyMissing(missing) {
   const rare = missing.filter((typed) => findWord(typed) >= 0);
-  const leftOff = missing.filter((typed) => !rare.includes(typed) && isLeftOff(typed));
-  const unknown = missing.filter((typed) => !rare.includes(typed) && !leftOff.includes(typed));
-  const remedy = `Whoever makes the page can add ${noun}s with --include.`;
+  const unknown = missing.filter((typed) => !rare.includes(typed));
   return [
     rare.length ? `${theseAre(rare)} too rare in ${newest.name}.` : "",
-    leftOff.length ? `${theseAre(leftOff)} in the model, but not on this page. ${remedy}` : "",
     ...unknown.slice(0, MOST_CORRECTED).map(withSuggestions),
   ];
 }
@@ -83,8 +80,7 @@ function withSuggestions(typed) {
   const links = entries
     .filter(Boolean)
     .map((text) => ({ text, href: linkWithCorrection(typed, text) }));
-  const isSure = contents.knowsAll && !contents.names; // it has no names of those left off
-  const why = `${quoted(typed.trim())} is not ${isSure ? "in the model" : "on this page"}.`;
+  const why = `${quoted(typed.trim())} is not ${contents.knowsAll ? "in the model" : "on this page"}.`;
   return links.length ? [`${why} Did you mean `, ...withCommas(links), "?"] : why;
 }
 

@@ -8,8 +8,7 @@
  * @property {number} total How many the last model has.
  * @property {string[]} words The most frequent first.
  * @property {string[] | null} names Items' descriptions, or how documents start.
- * @property {string} absent The CRC-32 of each word that the models have and the page lacks.
- * @property {boolean} knowsAll Whether the models lack whatever is neither on the page nor in `absent`.
+ * @property {boolean} knowsAll Whether the models lack whatever the page does.
  * @property {number} first The word that the page opens on.
  * @property {string} points
  * @property {string} vectors
@@ -43,7 +42,6 @@ export const vectors = new Int16Array(unpacked(contents.vectors));
 export const dim = vectors.length / words.length;
 /** Stands for 1 in `vectors`. */
 export const UNIT = 2 ** 15 - 1;
-export const absent = new Uint32Array(unpacked(contents.absent));
 
 export const models = contents.models.map(({ name, counts, runs, ...packed }) => {
   const idsFromOne = new Uint16Array(unpacked(packed.neighbours));

@@ -1,6 +1,6 @@
 // From what a visitor types to the page's words.
 
-import { absent, contents, labelOf, words } from "./data.js";
+import { contents, labelOf, words } from "./data.js";
 
 const MOST_OFFERED = 8;
 const MOST_COMMAS_IN_A_NAME = 8;
@@ -37,23 +37,6 @@ export function findWord(typed) {
     if (text.endsWith(")")) found.push(words.findIndex((_, id) => typedForm(id) === text));
   }
   return found.find((id) => id >= 0) ?? -1;
-}
-
-/** Whether a model has this word, which the page lacks. @param {string} typed */
-export function isLeftOff(typed) {
-  const text = typed.trim().normalize("NFC");
-  const forms = [text, text.toLowerCase()].flatMap((form) => [form, form.replace(/\s+/g, "_")]);
-  return [...forms, folded(text)].some((form) => absent.includes(crc32(form)));
-}
-
-/** @param {string} text */
-function crc32(text) {
-  let sum = ~0;
-  for (const byte of new TextEncoder().encode(text)) {
-    sum ^= byte;
-    for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0);
-  }
-  return ~sum >>> 0;
 }
 
 /** Commas part a list, unless they belong to a name on the page. @param {string} typed */

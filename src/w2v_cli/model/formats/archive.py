@@ -3,11 +3,12 @@
 import io
 import math
 import mmap
+import os
 import struct
+import weakref
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, BinaryIO, NamedTuple
 
@@ -16,7 +17,6 @@ import numpy as np
 from w2v_cli.base.arrays import Array
 from w2v_cli.base.errors import DataError, W2VError
 from w2v_cli.base.memory import require_memory
-from w2v_cli.reading.files.atomic import write_atomically
 from w2v_cli.reading.files.sources import ON_WINDOWS
 
 _ALIGNMENT = 64
@@ -25,7 +25,10 @@ _PADDING_FIELD = 0xD935
 _COPY_ON_WINDOWS = 1 << 30
 """Windows cannot replace a file while it is mapped, so one up to this size is read instead."""
 _QUICK_TO_VERIFY = 1 << 22
-"""A member up to this size is verified on opening. Reading a larger one would slow every query."""
+"""A member up to this size is verified on opening. Reading a larger one would slow every query.
+
+A whole file up to this size is read and not mapped, so nothing that happens to it later matters.
+"""
 
 
 class StoredMember(NamedTuple):
@@ -34,18 +37,38 @@ class StoredMember(NamedTuple):
     crc: int
 
 
-@dataclass(frozen=True, eq=False)
 class Checksums:
-    """These look at the mapped bytes, so they hold after the file is replaced or deleted."""
+    """These look at the mapped bytes, so they hold after the file is renamed over or deleted."""
 
-    path: Path
-    """Used only in the message."""
-    members: Sequence[StoredMember]
+    def __init__(
+        self, path: Path, members: Sequence[StoredMember], mapped: BinaryIO | None = None
+    ) -> None:
+        self._path, self._members = path, members
+        self._descriptor = os.dup(mapped.fileno()) if mapped else None
+        if self._descriptor is not None:
+            weakref.finalize(self, os.close, self._descriptor)
+            self._opened_as = os.fstat(self._descriptor)
 
     def verify(self) -> None:
         """Read every member, and raise if one has changed since it was saved."""
-        if damaged := [name for name, content, crc in self.members if zlib.crc32(content) != crc]:
-            raise damaged_model(self.path, f"wrong checksum for {', '.join(damaged)}")
+        self.check_unchanged()
+        if damaged := self._damaged():
+            raise damaged_model(self._path, f"wrong checksum for {', '.join(damaged)}")
+
+    def check_unchanged(self) -> None:
+        """Raise if the mapped file has been written over, as `cp` does. This is quick."""
+        if self._descriptor is None:
+            return
+        then, now = self._opened_as, os.fstat(self._descriptor)
+        if now.st_size != then.st_size or (now.st_mtime_ns != then.st_mtime_ns and self._damaged()):
+            raise DataError(
+                f"{self._path} was written over while it was open. Open it again. To replace a "
+                "model that is in use, rename the new file into its place, as `mv` does."
+            )
+        self._opened_as = now
+
+    def _damaged(self) -> list[str]:
+        return [name for name, content, crc in self._members if zlib.crc32(content) != crc]
 
 
 class MappedArrays(dict[str, Array]):
@@ -57,9 +80,9 @@ class MappedArrays(dict[str, Array]):
     """Each array's checksum as the archive gives it, which takes no reading."""
 
 
-def write_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
+def write_arrays(file: BinaryIO, arrays: Mapping[str, Array]) -> None:
     """Unlike `np.savez`, this aligns each array, which a mapped one needs to be fast."""
-    with write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays.items():
             member = zipfile.ZipInfo(f"{name}.npy")  # its date stays 1980, so runs give equal bytes
             member.create_system, member.external_attr = 3, 0o644 << 16
@@ -101,7 +124,8 @@ def map_arrays(path: Path) -> MappedArrays:
                 )
                 stored = [_stored(content, each) for each in members if not _is_compressed(each)]
                 Checksums(path, [m for m in stored if len(m.content) <= _QUICK_TO_VERIFY]).verify()
-                arrays.checksums = Checksums(path, stored)
+                is_mapped = isinstance(content.obj, mmap.mmap)
+                arrays.checksums = Checksums(path, stored, file if is_mapped else None)
                 arrays.stated = {m.filename.removesuffix(".npy"): m.CRC for m in members}
                 return arrays
         except (W2VError, MemoryError):
@@ -115,9 +139,11 @@ def _is_compressed(member: zipfile.ZipInfo) -> bool:
 
 
 def _content_of(file: BinaryIO, size: int) -> memoryview:
-    if ON_WINDOWS and size <= _COPY_ON_WINDOWS:
+    if size <= (_COPY_ON_WINDOWS if ON_WINDOWS else _QUICK_TO_VERIFY):
+        room = np.empty(size + _ALIGNMENT, np.uint8)
+        content = room[-room.ctypes.data % _ALIGNMENT :][:size]  # BLAS rounds as for a mapped one
         file.seek(0)
-        return np.fromfile(file, np.uint8).data.toreadonly()
+        return content[: file.readinto(content)].data.toreadonly()  # type: ignore[attr-defined]
     return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 

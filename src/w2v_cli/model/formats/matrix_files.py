@@ -13,7 +13,7 @@ from w2v_cli.model.formats.foreign import bom_for, check_words, imported_model
 from w2v_cli.model.formats.vector_table import read_table_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Names
-from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.files.atomic import write_atomically, write_together
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.table import open_table
 
@@ -22,6 +22,14 @@ _NUMBERS_A_GROUP = 1 << 22
 
 def parquet_library() -> Any:
     return import_extra("pyarrow.parquet", "parquet", "Parquet")
+
+
+def is_parquet_of_vectors(path: Path) -> bool:
+    try:
+        columns = parquet_library().read_schema(path).names
+    except ValueError:
+        return False
+    return columns in (["word", "count", "vector"], ["word", "count", "vector", "name"])
 
 
 def save_parquet(model: Model, path: Path) -> None:
@@ -69,9 +77,8 @@ def words_path(path: Path) -> Path:
 
 def save_npy(model: Model, path: Path) -> None:
     check_words(model.words, r"[\n\r]", "A list of words")
-    with write_atomically(words_path(path)) as words, write_atomically(path) as numbers:
+    with write_together(path, words_path(path)) as (numbers, words):
         words.write(bom_for(model.words) + "".join(f"{word}\n" for word in model.words).encode())
-        words.flush()  # a full disk must stop both files, before either is replaced
         np.save(numbers, model.storage.whole("An .npy file"))
 
 

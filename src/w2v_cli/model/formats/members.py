@@ -16,26 +16,18 @@ from w2v_cli.model.parts import (
 from w2v_cli.model.quantised import Quantised
 from w2v_cli.model.storage import Sparse, Storage
 from w2v_cli.model.subwords import FittedSubwords
-from w2v_cli.reading.text.tokens import TextRules
 
-FORMAT_VERSION = 3
-_SINCE_VERSION_2 = {"vector_codes", "ngram_vectors", "input_vectors", "word_weights", "run_vectors"}
-"""A file with neither these members nor new rules is version 1, which every release opens whole."""
-_SINCE_VERSION_3 = {"item_names"}
+FORMAT_VERSION = 4
 CSR_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def members_of(model: Model) -> dict[str, Array]:
     arrays = storage_members(model.storage) | dict(sorted(_optional_members(model).items()))
-    is_new = _is_new(model.rules) or model.facts.options.get("scheme") == "log-odds"
-    version = 2 if _SINCE_VERSION_2 & arrays.keys() or is_new else 1
-    # An earlier release would weigh a taught model's words a second time, and skip lemmas.
-    is_newest = model.teacher or model.rules.lemmas
     meta = {
-        "format_version": 3 if is_newest or _SINCE_VERSION_3 & arrays.keys() else version,
+        "format_version": FORMAT_VERSION,
         "kind": model.facts.kind,
         "options": dict(model.facts.options),
-        "text": _stored_rules(model.rules),
+        "text": asdict(model.rules),
         **model.facts.recorded(),
         **(model.teacher.recorded() if model.teacher else {}),
     }
@@ -50,7 +42,6 @@ def members_of(model: Model) -> dict[str, Array]:
         "meta": pack_json(meta),
         "words": np.frombuffer("\n".join(model.words).encode(), np.uint8),
         "counts": model.vocabulary.counts,
-        "rare_words": model.vocabulary.rare,
         **arrays,
     }
 
@@ -100,14 +91,3 @@ def embedding_members(embedding: Embedding) -> dict[str, Array]:
     whitenings = {"word_whitening": embedding.of_words, "text_whitening": embedding.of_texts}
     stacked = {name: np.vstack(each) for name, each in whitenings.items() if each}
     return {"word_weights": embedding.weights, **stacked}
-
-
-def _is_new(rules: TextRules) -> bool:
-    """Whether a release of format 1 would read plainly typed queries by the wrong rules."""
-    return rules.tokenizer not in ("words", "whitespace") or rules.dotless_i or rules.strip_accents
-
-
-def _stored_rules(rules: TextRules) -> dict[str, Any]:
-    """Rules that format 1 lacks are left out unless they are set."""
-    later = ("language", "strip_accents", "lemmas")
-    return {name: value for name, value in asdict(rules).items() if value or name not in later}

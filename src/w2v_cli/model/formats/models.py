@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -11,12 +12,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import example, flag, log
+from w2v_cli.base.options import DefaultOutput
 from w2v_cli.model.formats.archive import write_arrays
 from w2v_cli.model.formats.extensions import warn_of_other_extension
 from w2v_cli.model.formats.foreign import check_finite
 from w2v_cli.model.formats.matrix_files import (
+    is_parquet_of_vectors,
     load_npy,
     load_parquet,
     parquet_library,
@@ -24,18 +29,24 @@ from w2v_cli.model.formats.matrix_files import (
     save_parquet,
     words_path,
 )
-from w2v_cli.model.formats.members import members_of
+from w2v_cli.model.formats.members import members_of, unpack_json
 from w2v_cli.model.formats.npz import load_npz
-from w2v_cli.model.formats.projector import load_projector, metadata_path, save_projector
+from w2v_cli.model.formats.projector import (
+    is_projector_matrix,
+    load_projector,
+    metadata_path,
+    save_projector,
+)
 from w2v_cli.model.formats.word2vec import load_word2vec, write_word2vec
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
 from w2v_cli.model.quantised import Quantised
 from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
-from w2v_cli.reading.files.atomic import check_output, write_atomically
+from w2v_cli.reading.files.atomic import write_atomically
 from w2v_cli.reading.files.finding import find_sources
 from w2v_cli.reading.files.kinds import check_download
+from w2v_cli.reading.files.outputs import FileKind, check_output, previous_of, start_of, starting_as
 from w2v_cli.reading.files.sources import STDIN, Source
 from w2v_cli.reading.tables.typed_files import PARQUET
 
@@ -47,6 +58,24 @@ _COMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),  # the same bytes every time
     ".bz2": lambda file: bz2.open(file, "wb"),  # noqa: SIM115
     ".xz": lambda file: lzma.open(file, "wb"),  # noqa: SIM115
+}
+_ROW = rb"[^\n ]+(?: -?\d[\d.]*(?:[eE][-+]?\d+)?)%b *\r?(?:\n|\Z)"
+_KINDS = {
+    NPZ: starting_as("a w2v model", rb"PK\x03\x04.{26}(meta|words|counts|vectors)\.npy"),
+    BINARY: starting_as("a file of word2vec vectors", rb"\d+ \d+\r?\n"),
+    TEXT: starting_as(
+        "a file of word vectors",
+        rb"\d+ \d+ *\r?\n"
+        + _ROW % b"+"
+        + rb"|(?=[^\n]* -?\d+\.\d)(?:"
+        + _ROW % b"{2,}"
+        + rb")(?:\Z|"
+        + _ROW % b"{2,}"
+        + b")",
+    ),
+    PROJECTOR: FileKind("a matrix of numbers", is_projector_matrix),
+    NPY: starting_as("a NumPy matrix", rb"\x93NUMPY.{4}\{'descr': '<f4'[^}]*\(\d+, \d+\)"),
+    COLUMNS: FileKind("a table of vectors", is_parquet_of_vectors),
 }
 
 
@@ -108,8 +137,18 @@ def check_model_output(path: Path, inputs: Sequence[Path], *, dense: bool = True
         )
     if format == COLUMNS:
         parquet_library()
-    for file in files_of(path):
-        check_output(file, inputs)
+    check_output(path, inputs, _KINDS[format])
+    for words in files_of(path)[1:]:
+        check_output(words, inputs, _words_beside(path))
+
+
+def _words_beside(matrix: Path) -> FileKind:
+    """Only the matrix shows that a list of words is ours. A sheet of more columns is not."""
+    ours = rb"word\t(name|row)\n|[^\t]*\Z"
+    return FileKind(
+        f"the list of words of {matrix}",
+        lambda path: matrix.exists() and re.match(ours, start_of(path)),
+    )
 
 
 def files_of(path: Path) -> list[Path]:
@@ -121,16 +160,19 @@ def files_of(path: Path) -> list[Path]:
 def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     """Write the format that the extension names, or else .npz. GloVe is text with no `header`."""
     format = format_of(path, header)
+    check_model_output(path, [])
     model.verify()  # otherwise a damaged model would come out as a file that looks sound
     if format == NPZ:
-        write_arrays(path, members_of(model))
+        is_kept = isinstance(path, DefaultOutput) and _holds_other_text(path, model)
+        with write_atomically(path, keep_as=previous_of(path) if is_kept else None) as file:
+            write_arrays(file, members_of(model))
         remedy = "For other tools, end it in .txt, .vec, .bin, .tsv, .npy or .parquet."
         warn_of_other_extension(path, [NPZ], "an .npz model", remedy)
         return
     check_finite(model.words, model.storage.whole(f"Saving as {format}"), "the model")
     if model.subwords:
         log.warning(f"{path} gets only the known words. An .npz would keep the n-grams too.")
-    if model.teacher:
+    if model.lengths_are_weights:
         log.warning(
             f"{path} cannot record the teacher. To embed with it, add {flag.weighting('mean')}."
         )
@@ -146,6 +188,20 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
             write_word2vec(model, stream, format == BINARY, header)
     remedy = "Only .gz, .bz2 and .xz are compressed."
     warn_of_other_extension(path, _FORMATS | _COMPRESSORS, f"plain {format}", remedy)
+
+
+def _holds_other_text(path: Path, model: Model) -> bool:
+    """Whether the model's own text could not make the one in this file again."""
+    if not path.exists():
+        return False
+    try:
+        with np.load(path) as file:
+            then = unpack_json(file["meta"])
+    except Exception:  # zipfile and NumPy raise many kinds for a damaged file
+        return True
+    now = model.facts
+    sources = (then.get("kind"), then.get("digest"), then.get("init"))
+    return not now.digest or sources != (now.kind, now.digest, now.init)
 
 
 def _is_npz(path: Path) -> bool:

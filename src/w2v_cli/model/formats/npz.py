@@ -45,7 +45,8 @@ def load_npz(path: Path) -> Model:
     """Open a model. Its matrices are mapped, and read only as far as they are used."""
     try:
         members = map_arrays(path)
-        return replace(model_from(members, path, members.stated), verify=members.checksums.verify)
+        model, checks = model_from(members, path, members.stated), members.checksums
+        return replace(model, verify=checks.verify, check_file=checks.check_unchanged)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {reason(error)}.") from error
     except _DAMAGE as error:
@@ -65,8 +66,7 @@ def model_from(
             f"({FORMAT_VERSION}). Upgrade w2v to open it."
         )
     words = members.pop("words").tobytes().decode().split("\n")
-    rare = members.pop("rare_words", np.empty(0, np.uint32))
-    vocabulary = Vocabulary(words, members.pop("counts"), rare)
+    vocabulary = Vocabulary(words, members.pop("counts"))
     storage = _storage_from(members, meta.get("rounded_from"))
     vectors, shape = storage.matrix, storage.matrix.shape
     types = (np.int8, np.float16) if isinstance(storage, Quantised) else (np.float32,)
@@ -91,11 +91,17 @@ def model_from(
         singular_values=_fitting(members, "singular_values", shape[1]),
         subwords=_subwords_from(members, shape[1]),
         runs=_runs_from(members, facts, shape),
-        teacher=Taught(meta["teacher"], meta["teacher_revision"]) if "teacher" in meta else None,
+        teacher=_teacher_from(meta),
         names=_names_from(members, shape[1]),
         given_index=_index_from(members, storage, path, checksums),
         own_counts=_fitting(members, "own_counts", shape[0]),
     )
+
+
+def _teacher_from(meta: dict[str, Any]) -> Taught | None:
+    if "teacher" not in meta:
+        return None
+    return Taught(meta["teacher"], meta["teacher_revision"], meta.get("normalised", False))
 
 
 def _names_from(members: dict[str, Array], dim: int) -> Names | None:

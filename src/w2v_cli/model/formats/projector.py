@@ -9,8 +9,9 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.model.formats.foreign import blocks_of, bom_for, check_words, imported_model, spell
 from w2v_cli.model.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
 from w2v_cli.model.model import Model
-from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.files.atomic import write_together
 from w2v_cli.reading.files.kinds import check_download
+from w2v_cli.reading.files.outputs import start_of
 from w2v_cli.reading.files.sources import Source
 
 _BLANK_LABEL = re.compile(r"[\s\ufeff]*")
@@ -22,11 +23,16 @@ def metadata_path(path: Path) -> Path:
     return path.with_name(f"{path.stem.removesuffix('_tensor')}_metadata.tsv")
 
 
+def is_projector_matrix(path: Path) -> bool:
+    """Whether its first lines hold only numbers, between tabs."""
+    lines = start_of(path).splitlines()[:2]
+    return all(re.fullmatch(rb"(-?[\d.]+(e[-+]?\d+)?(\t|$))++", line) for line in lines)
+
+
 def save_projector(model: Model, path: Path) -> None:
     check_words(model.words, r"[\t\n\r]", "The Embedding Projector's metadata")
-    with write_atomically(metadata_path(path)) as labels, write_atomically(path) as numbers:
+    with write_together(path, metadata_path(path)) as (numbers, labels):
         labels.write(_metadata(model))
-        labels.flush()  # a full disk must stop both files, before either is replaced
         for _, vectors in blocks_of(model):
             numbers.write("".join(spell(row, "\t") + "\n" for row in vectors).encode())
 

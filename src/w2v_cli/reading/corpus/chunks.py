@@ -16,7 +16,8 @@ from collections.abc import Iterable, Iterator
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT
-from w2v_cli.reading.text.boundaries import ICU_RUN
+from w2v_cli.reading.text.boundaries import ADDRESS, ADDRESS_CLUES, ICU_RUN
+from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
 BREAK = -1
@@ -28,11 +29,45 @@ MAX_UNBROKEN = 4 << 20
 MARKER_BYTES = _BREAK_BYTE, _DOCUMENT_END_BYTE = b"\xff", b"\xfe"
 INNER_SPACE = b"\xfd"
 """A third stands for a space within an item."""
+_NOT_BLANK = bytes(range(ord(" ") + 1, 256))
 _LINE = re.compile(f"[^\n{END_OF_DOCUMENT}]+")
 
 
-def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> Iterator[bytes]:
+def cut_blocks(
+    pieces: Iterable[str], rules: TextRules, size: int = BLOCK, decisions: Decisions | None = None
+) -> Iterator[bytes]:
     """UTF-8, in blocks that end between chunks."""
+    blocks = _encoded(pieces, rules, size)
+    if rules.tokenizer != "words" or not rules.keeps_signs:
+        return blocks
+    return (_without_addresses(block, decisions or Decisions()) for block in blocks)
+
+
+def _without_addresses(block: bytes, decisions: Decisions) -> bytes:
+    """An address is several chunks, so it must go first. Only what is near a clue is decoded."""
+    places = sorted(at for clue in ADDRESS_CLUES for at in _places_of(clue.encode(), block))
+    parts, done, end = [], 0, 0
+    for at in places:
+        if at >= end:
+            start, end = (
+                max(end, block.rfind(b" ", end, at)),
+                block.find(b" ", at) % (len(block) + 1),
+            )
+            cleaned, found = ADDRESS.subn(" ", block[start:end].decode())
+            if found:
+                parts += [block[done:start], cleaned.encode()]
+                done, decisions.had_addresses = end, True
+    return b"".join([*parts, block[done:]]) if parts else block
+
+
+def _places_of(clue: bytes, block: bytes) -> Iterator[int]:
+    at = block.find(clue)
+    while at >= 0:
+        yield at
+        at = block.find(clue, at + 1)
+
+
+def _encoded(pieces: Iterable[str], rules: TextRules, size: int) -> Iterator[bytes]:
     table, breaks = separator_table(rules), b" " + b"".join(MARKER_BYTES)
     within_chunks = bytes(code for code in range(256) if table[code] not in breaks)
     if rules.tokenizer == "icu":
@@ -44,7 +79,9 @@ def cut_blocks(pieces: Iterable[str], rules: TextRules, size: int = BLOCK) -> It
         length += len(held[-1])
         if length >= size:
             block = b"".join(held)
-            whole = block.rstrip(within_chunks)
+            whole = block.rstrip(_NOT_BLANK if rules.keeps_signs else within_chunks)
+            if len(block) - len(whole) > MAX_TOKEN_LENGTH:  # too long for an address
+                whole = block.rstrip(within_chunks)
             if len(rest := block[len(whole) :]) > MAX_UNBROKEN:
                 raise too_long(rest.decode(errors="ignore"))
             yield whole
@@ -75,9 +112,11 @@ def separator_table(rules: TextRules) -> bytes:
     table = bytearray(range(256))
     for code in range(128):
         letter = chr(code)
-        joins = letter.isalnum() or letter == "_"
+        joins = letter.isalnum() or letter in ("_#@+" if rules.keeps_signs else "_")
         separates = not joins if rules.tokenizer == "words" else letter.isspace()
-        cased = rules.normalise(letter)  # Turkish I has no small letter in ASCII, and so waits
+        cased = rules.before_lemmas.normalise(
+            letter
+        )  # Turkish I has no small letter in ASCII, and so waits
         table[code] = ord(" " if separates else cased if cased.isascii() else letter)
     if rules.of_items:
         table = bytearray(bytes.maketrans(b" \t\r\v\f", INNER_SPACE + b"    "))

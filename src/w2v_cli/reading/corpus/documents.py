@@ -4,6 +4,7 @@ In the stream, a newline ends a context, so that no window crosses it. NUL ends 
 """
 
 import io
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,12 +22,15 @@ from w2v_cli.reading.extraction.extract import (
     text_of,
     text_of_cell,
 )
+from w2v_cli.reading.extraction.wrapping import Wrapped
 from w2v_cli.reading.files.sources import NotTextError, Source, is_utf8
 from w2v_cli.reading.tables.cells import spelling
 from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
+from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
 
 END_OF_DOCUMENT = "\0"
+_PARAGRAPH_END = re.compile(r"\n\s*\n")
 
 
 class Documents:
@@ -62,8 +66,10 @@ class Documents:
         self._lone = len(sources) == 1
         lone_text = named and self._lone and not (self._records.tables or options.metadata)
         self._unit = options.documents or ("lines" if lone_text else "files")
-        self._blank_lines = blank_lines and lone_text and self._unit == "lines"
-        self._xml_roots: set[str] = set()
+        self._is_cut_by_context = lone_text and not options.documents
+        self._blank_lines = blank_lines and lone_text
+        self.decisions = Decisions()
+        self.can_be_read_again = not any(source.is_pipe for source in sources)
         self.names: list[str] = []
         self.cells: list[tuple[str, ...]] = []
 
@@ -92,9 +98,17 @@ class Documents:
                 "file once."
             )
 
-    def stretches(self, wanted: Callable[[str], bool]) -> Iterator[Stretch]:
-        """Instead of the stream: each `wanted` context as it was written, and where it stands."""
-        by_paragraph = self._options.context == "paragraphs" and self._unit != "lines"
+    def stretches(
+        self, wanted: Callable[[str], bool] = bool, across_lines: bool = False
+    ) -> Iterator[Stretch]:
+        """Instead of the stream: each `wanted` context as it was written, and where it stands.
+
+        With `across_lines`, each is a paragraph, unless the documents are lines.
+        """
+
+        def by_paragraph(block: str) -> bool:
+            return (across_lines or isinstance(block, Wrapped)) and self._unit != "lines"
+
         with self._naming_encodings():
             for name, prefix, records in self._wholes():
                 for part in self._quoted_together(records):
@@ -149,37 +163,44 @@ class Documents:
         for number, record in enumerate(records):
             if number:
                 yield "\n\n"
-            if record.text is None:
-                yield from text_of(self._sources[record.source], self._options, self._xml_roots)
-            else:
-                yield text_of_cell(record.text, self._options)
+            if record.text is not None:
+                yield text_of_cell(record.text, self._options, self.decisions)
+                continue
+            source = self._sources[record.source]
+            for block in text_of(source, self._options, self.decisions, self._named):
+                if self._is_cut_by_context and isinstance(block, Wrapped):
+                    self._unit = "paragraphs"
+                yield block
 
     def _split(self, blocks: Iterable[str], name: str, prefix: str) -> Iterator[str]:
         """Pass on a whole, as one document or as one for each line or paragraph."""
         if self._unit == "files":
             self._name(name)
-        by_line = self._unit != "files" or self._options.context == "paragraphs"
-        yield from self._split_lines(blocks, prefix) if by_line else blocks
-        yield END_OF_DOCUMENT if self._unit == "files" else "\n"
+            yield from (_unwrapped(each) if isinstance(each, Wrapped) else each for each in blocks)
+            yield END_OF_DOCUMENT
+        else:
+            yield from self._split_lines(blocks, prefix)
+            yield "\n"
 
     def _split_lines(self, blocks: Iterable[str], prefix: str) -> Iterator[str]:
         """A document is named by the line where it starts. A long line comes in several pieces."""
-        unwrap = self._options.context == "paragraphs"
         line, blank, in_document = 1, True, False
-        for piece in (piece for block in blocks for piece in io.StringIO(block, newline="\n")):
-            blank = blank and piece.isspace()
-            if not blank and not in_document and self._unit != "files":
-                while self._blank_lines and len(self.names) + 1 < line:
-                    self._name(f"{prefix}{len(self.names) + 1}")
-                    yield END_OF_DOCUMENT
-                self._name(f"{prefix}{line}")
-                in_document = True
-            yield piece.replace("\n", " ") if unwrap and not blank else piece
-            if piece.endswith("\n"):
-                if in_document and (blank or self._unit == "lines"):
-                    yield END_OF_DOCUMENT
-                    in_document = False
-                line, blank = line + 1, True
+        for block in blocks:
+            unwrap, by_line = isinstance(block, Wrapped), self._unit == "lines"
+            for piece in io.StringIO(block, newline="\n"):
+                blank = blank and piece.isspace()
+                if not blank and not in_document:
+                    while self._blank_lines and by_line and len(self.names) + 1 < line:
+                        self._name(f"{prefix}{len(self.names) + 1}")
+                        yield END_OF_DOCUMENT
+                    self._name(f"{prefix}{line}")
+                    in_document = True
+                yield piece.replace("\n", " ") if unwrap and not blank else piece
+                if piece.endswith("\n"):
+                    if in_document and (blank or by_line):
+                        yield END_OF_DOCUMENT
+                        in_document = False
+                    line, blank = line + 1, True
         if in_document:
             yield END_OF_DOCUMENT
 
@@ -199,3 +220,10 @@ class Documents:
         binary = SPREADSHEETS + PARQUET
         texts = [s for s in self._sources if is_stored_as_text(s) and s.suffix not in binary]
         refuse_mixture(texts, self._options.encoding)
+
+
+def _unwrapped(block: str) -> str:
+    """With a line for each paragraph. The block may start with the blank line that ends one."""
+    paragraphs = _PARAGRAPH_END.split(f"\n{block}")
+    paragraphs[0] = paragraphs[0][1:]
+    return "\n".join([paragraph.replace("\n", " ") for paragraph in paragraphs])

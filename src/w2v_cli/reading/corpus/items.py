@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from w2v_cli.reading.corpus.records import Record, Records
 from w2v_cli.reading.extraction.extract import text_of
 from w2v_cli.reading.tables.cells import warn_of_doubtful
 from w2v_cli.reading.tables.typed_cells import Joined
+from w2v_cli.reading.text.options import ITEMS
 
 _AS_SPACES = str.maketrans("\0\t\n\r\v\f", " " * 6)
 _PRINTED_LIST = re.compile(r"""\[ ?(['"]|[\d.]+[, ]).*\]""")
@@ -38,7 +40,8 @@ class EventLog(Documents):
     def _text(self, records: Iterable[Record]) -> Iterator[str]:
         for record in records:
             if record.text is None:
-                blocks = text_of(self._sources[record.source], self._options)
+                options = replace(self._options, tokenizer=ITEMS, context="lines")
+                blocks = text_of(self._sources[record.source], options, self.decisions)
                 yield from (block.replace(" ", "\t") for block in blocks)
                 yield "\n"
             else:

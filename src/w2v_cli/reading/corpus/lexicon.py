@@ -126,13 +126,13 @@ class Lexicon:
     """Gives each distinct token an id. Ids follow the threads' timing, but no result does."""
 
     def __init__(self, rules: TextRules) -> None:
-        self._rules = rules
+        self._rules = rules.before_lemmas
         self._names: list[bytes] = []
         # A chunk of ASCII letters and digits is one token, and needs no tokenizer.
         plain = (code for code in range(128) if chr(code).isalnum() or code == _SPACE)
         self._needs_tokenizer = np.ones(256, bool)
         self._needs_tokenizer[list(plain)] = False
-        self._needs_tokenizer[ord("I")] = rules.dotless_i
+        self._needs_tokenizer[ord("I")] = self._rules.dotless_i
 
     def tokens(self) -> list[str]:
         """Every token so far, by id."""

@@ -1,4 +1,4 @@
-"""Joining phrases in a corpus's ids. The result is what `TextRules.join` gives for each context."""
+"""Joining phrases in a corpus's ids. The result is what `TextRules.tokens` gives each context."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
@@ -23,13 +23,16 @@ class PhraseTrie:
     found in `new york_times` as well as in `new york times`.
     """
 
-    def __init__(self, phrases: Sequence[str], tokens: Sequence[str]) -> None:
+    def __init__(self, rules: TextRules, tokens: Sequence[str]) -> None:
         ids = dict(zip(tokens, range(len(tokens)), strict=True))
-        edges = {}
+        # With lemmas, `New` and `new` are still two tokens, and either starts `new_york`.
+        folded = [ids.setdefault(form, len(ids)) for form in rules.folded(tokens)]
+        self._folded = np.array([*folded, DOCUMENT_END, BREAK], np.int32)
+        phrases, known, edges = rules.phrases, len(ids), {}
         for phrase in phrases:
             cuts = [index for index, letter in enumerate(phrase) if letter == "_"]
             for cut, end in combinations([*cuts, len(phrase)], 2):
-                if (token := ids.get(phrase[cut + 1 : end], len(tokens))) < len(tokens):
+                if (token := ids.get(phrase[cut + 1 : end], known)) < known:
                     node = ids.setdefault(phrase[:cut], len(ids))
                     edges[node << 32 | token] = ids.setdefault(phrase[:end], len(ids))
         self.tokens = list(ids)
@@ -57,7 +60,7 @@ class PhraseTrie:
         A position is settled if even the longest phrase that starts there would end within `ids`.
         """
         settled = max(0, len(ids) - self._longest)
-        starts, ends, phrases = self._longest_matches(ids, settled)
+        starts, ends, phrases = self._longest_matches(self._folded[ids], settled)
         chosen = _leftmost(starts, ends)
         starts, ends = starts[chosen], ends[chosen]
         ids[starts] = phrases[chosen]
@@ -105,7 +108,7 @@ def _leftmost(starts: Ints, ends: Ints) -> Ints:
 
 def join_phrases(ids: Spill, tokens: list[str], rules: TextRules) -> tuple[list[str], Ints]:
     """Rewrite the ids in place. Returns the tokens by id, phrases included, and their counts."""
-    trie = PhraseTrie(rules.phrases, tokens)
+    trie = PhraseTrie(rules, tokens)
     counts, written = np.zeros(len(trie.tokens) + 2, np.int64), 0
     for block in trie.join(ids.blocks()):
         if len(block):

@@ -1,7 +1,7 @@
 """Reading a corpus. The text is tokenised once, and all later work uses the tokens' ids."""
 
 import hashlib
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +11,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse, used
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.base.threads import ordered_map, usable_cores
@@ -21,13 +21,13 @@ from w2v_cli.reading.corpus.hints import with_hints
 from w2v_cli.reading.corpus.items import EventLog, check_items, without_last
 from w2v_cli.reading.corpus.lexicon import Lexicon
 from w2v_cli.reading.corpus.phrases import join_phrases
+from w2v_cli.reading.corpus.scripts import RulesFrom, TokenizerChoice
 from w2v_cli.reading.corpus.spill import Spill
-from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.corpus.vocabulary import DROPPED, Vocabulary, rank_words
 from w2v_cli.reading.files.finding import find_sources
 from w2v_cli.reading.text.choosing import rules_for
-from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
 Inputs: TypeAlias = Sequence[Path] | TokenLists
@@ -72,51 +72,62 @@ def read_corpus(
     inputs: Inputs,
     options: TextOptions,
     *,
-    rules: TextRules | None = None,
+    rules_from: RulesFrom = rules_for,
     default_min_count: Callable[[int], int] = lambda tokens: 1,
     by_document: bool = False,
-    windows: bool = False,
     blank_lines: bool = False,
     columns: Mapping[str, str] | None = None,
     keep: Container[str] = (),
     mark_gaps: bool = False,
     hold_out_last: bool = False,
+    as_written: bool = False,
     threads: int | None = None,
 ) -> Corpus:
     """Read, count and rank. Use the result in a `with` block, which frees its disk space.
 
-    `rules` replaces the options' own. `default_min_count` gets the number of tokens read.
+    `rules_from` gets the options, with their tokenizer, and `default_min_count` the tokens read.
     Only `by_document` keeps the documents' names and ends. `keep` is spared by the minimum count.
-    `windows` says that words' neighbours matter, although the reading is `by_document`.
+    With `as_written` the words are still to be reduced to their lemmas or stems.
     With `mark_gaps` a dropped word becomes a break, so that only true neighbours stay adjacent.
     With `blank_lines` a lone text's document n is its line n.
     `columns` gives, for each column of the table or the metadata, the flag that asks for it.
     """
     threads = min(threads or usable_cores(), _MAX_READERS)
-    rules = rules or rules_for(suited_to(inputs, options))
-    documents: Documents | TokenLists
-    lexicon: Lexicon | TokenLists
-    if isinstance(inputs, TokenLists):
-        for option in (columns or {}).values():
-            raise OptionError(f"{option} names a column, and token lists have none. Give a table.")
-        idle("tokenizer", "keep_case", *FOR_FILES, when="for lists of tokens")
-        documents = lexicon = inputs
-        blocks = inputs.encode(rules, named=by_document)
-    else:
-        if not by_document:
-            unused = ["id_column", "documents"] if options.context == "lines" else ["id_column"]
-            idle(*unused, when="here, where the documents are not told apart")
-        documents = _documents(inputs, options, rules, by_document, blank_lines, columns)
-        windows = windows or not by_document
-        text = documents if rules.of_items else with_hints(documents, options, windows)
-        lexicon = Lexicon(rules)
-        blocks = lexicon.encode(cut_blocks(text, rules), threads)
-
     with ExitStack() as on_failure:
         ids = Spill()
         on_failure.callback(ids.close)
-        counts = _spill_and_count(without_last(blocks) if hold_out_last else blocks, ids)
-        tokens = lexicon.tokens()
+
+        def spill(blocks: Iterable[Ints]) -> Ints:
+            return _spill_and_count(without_last(blocks) if hold_out_last else blocks, ids)
+
+        documents: Documents | TokenLists
+        if isinstance(inputs, TokenLists):
+            for option in (columns or {}).values():
+                raise OptionError(
+                    f"{option} names a column, and token lists have none. Give a table."
+                )
+            refuse(*SELECTING, when="for lists of tokens")
+            used(*["tokenizer"] if options.of_items else [])
+            idle("tokenizer", "keep_case", *FOR_FILES, when="for lists of tokens")
+            documents, rules = inputs, rules_from(suited_to(inputs, options))
+            counts, tokens = spill(inputs.encode(rules, named=by_document)), inputs.tokens()
+        else:
+            if not by_document:
+                idle("id_column", when="here, where the documents are not told apart")
+            choice = TokenizerChoice(options, rules_from)
+            while True:
+                documents = documents_in(
+                    inputs, options, choice.rules, by_document, blank_lines, columns
+                )
+                text = choice.watching(documents, documents.can_be_read_again)
+                rules, lexicon = choice.rules, Lexicon(choice.rules)
+                text = text if rules.of_items else with_hints(text, options)
+                blocks = cut_blocks(text, rules, decisions=documents.decisions)
+                counts = spill(lexicon.encode(blocks, threads))
+                if choice.rules is rules:  # or else the text went on in another script
+                    break
+            tokens, documents.decisions.is_cut_by_icu = lexicon.tokens(), choice.took_icu
+            documents.decisions.report()
         if rules.of_items:
             check_items(tokens)
         if rules.phrases and counts.any():
@@ -126,7 +137,7 @@ def read_corpus(
         if not tokens_read:
             raise DataError(f"There are no words in {_describe(inputs)}. Is it the right text?")
         min_count = options.min_count or default_min_count(tokens_read)
-        terms, counts, term_of_token = _reduce(tokens, counts, rules)
+        terms, counts, term_of_token = _reduce(tokens, counts, rules, as_written)
         vocabulary, ranks = rank_words(terms, counts, min_count, options.max_vocab, keep)
         if not vocabulary:
             raise _nothing_left(counts, min_count)
@@ -146,22 +157,11 @@ def read_corpus(
     return corpus
 
 
-def stretches_in(
+def documents_in(
     paths: Sequence[Path],
     options: TextOptions,
     rules: TextRules,
-    wanted: Callable[[str], bool] = bool,
-    columns: Mapping[str, str] | None = None,
-) -> Iterator[Stretch]:
-    """Instead of a `Corpus`: each `wanted` context as it was written, for quoting."""
-    return _documents(paths, options, rules, named=True, columns=columns).stretches(wanted)
-
-
-def _documents(
-    paths: Sequence[Path],
-    options: TextOptions,
-    rules: TextRules,
-    named: bool,
+    named: bool = True,
     blank_lines: bool = False,
     columns: Mapping[str, str] | None = None,
 ) -> Documents:
@@ -172,6 +172,7 @@ def _documents(
 
 def _spill_and_count(blocks: Iterable[Ints], ids: Spill) -> Ints:
     counts, words = np.zeros(1 << 16, np.int64), 0
+    ids.truncate(0)
     report_progress(Progress("Reading", unit="words"))
     for block in blocks:
         ids.write(block, at=ids.size)
@@ -185,13 +186,18 @@ def _spill_and_count(blocks: Iterable[Ints], ids: Spill) -> Ints:
     return np.trim_zeros(counts, "b")
 
 
-def _reduce(tokens: list[str], counts: Ints, rules: TextRules) -> tuple[list[str], Ints, Ints]:
+def _reduce(
+    tokens: list[str], counts: Ints, rules: TextRules, as_written: bool
+) -> tuple[list[str], Ints, Ints]:
     """Apply stop words, lemmas and stems: the terms, their counts, and each token's term."""
     counts = np.pad(counts, (0, len(tokens) - len(counts)))
-    if not rules.stopwords and not rules.merges_forms:
+    if not rules.has_stop_list and not rules.merges_forms:
         return tokens, counts, np.arange(len(tokens))
     index = {"": 0}
-    term_of_token = np.array([index.setdefault(term, len(index)) for term in rules.reduce(tokens)])
+    terms = rules.reduce(tokens)
+    if as_written:
+        terms = [term and token for term, token in zip(terms, tokens, strict=True)]
+    term_of_token = np.array([index.setdefault(term, len(index)) for term in terms])
     merged = np.zeros(len(index), np.int64)
     np.add.at(merged, term_of_token, counts)
     merged[0] = 0

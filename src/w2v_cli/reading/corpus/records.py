@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log
 from w2v_cli.reading.corpus.filtering import Candidate, filtered
 from w2v_cli.reading.corpus.metadata import Metadata, refuse_as_text
@@ -56,7 +56,7 @@ class Records:
             self._flags |= {column: option} if column else {}
         self._flags, self.columns = self._flags | dict(columns), columns
         if not options.group_by:
-            idle("bin", when=f"without {flag.group_by}")
+            refuse("bin", when=f"without {flag.group_by}")
         self.tables = self._find_tables()
         has_plain = len(self.tables) < len(set(sources))
         if not self.tables:

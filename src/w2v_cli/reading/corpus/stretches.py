@@ -30,14 +30,14 @@ class Context(NamedTuple):
 
 
 def contexts_of(
-    blocks: Iterable[str], by_paragraph: bool, wanted: Callable[[str], bool]
+    blocks: Iterable[str], by_paragraph: Callable[[str], bool], wanted: Callable[[str], bool]
 ) -> Iterator[Context]:
     """Each line or paragraph that is `wanted`, and not blank."""
     held, own_from = "", 0
     line = start = paragraph_line = 1
     is_blank = True
     for block in blocks:
-        pieces = block.split("\n")
+        pieces, joins_lines = block.split("\n"), by_paragraph(block)
         for number, piece in enumerate(pieces, 1):
             held += piece
             is_blank = is_blank and (not piece or piece.isspace())
@@ -48,7 +48,7 @@ def contexts_of(
             if number == len(pieces):  # the line goes on in the next block
                 continue
             line += 1
-            if by_paragraph and not is_blank:
+            if joins_lines and not is_blank:
                 held += "\n"
             else:
                 if held and not held.isspace() and wanted(held):

@@ -46,7 +46,7 @@ class TokenLists:
                     )
                 if token:
                     if token not in known:
-                        known[token] = self._id_of(rules.normalise(token))
+                        known[token] = self._id_of(rules.before_lemmas.normalise(token))
                     block.append(known[token])
                 if len(block) >= _BLOCK:
                     yield np.array(block, np.int32)

@@ -1,10 +1,8 @@
 """Words by rank, with their counts."""
 
 import functools
-import zlib
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from operator import methodcaller
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -21,8 +19,6 @@ class Vocabulary:
     """Most frequent first; equal counts in code-point order."""
     counts: Ints
     """int64; 0 where unknown."""
-    rare: Ints = field(default_factory=lambda: np.empty(0, np.uint32))
-    """The CRC-32 of each word that was dropped as rare, so that a query can say why it is gone."""
 
     def __len__(self) -> int:
         return len(self.words)
@@ -37,9 +33,6 @@ class Vocabulary:
             return self.counts
         by_rank = _RAREST * len(self) // np.arange(1, len(self) + 1)
         return np.where(self.counts > 0, self.counts, by_rank)
-
-    def was_too_rare(self, word: str) -> bool:
-        return next(checksums([word])) in self.rare
 
 
 def rank_words(
@@ -60,10 +53,4 @@ def rank_words(
     order = alphabetical[np.argsort(-counts[alphabetical], kind="stable")][:max_vocab]
     ranks = np.full(len(words), DROPPED, np.int32)
     ranks[order] = np.arange(len(order))
-    dropped = np.flatnonzero((ranks == DROPPED) & (counts > 0)).tolist()
-    rare = np.sort(np.fromiter(checksums(map(words.__getitem__, dropped)), np.uint32))
-    return Vocabulary([words[index] for index in order.tolist()], counts[order], rare), ranks
-
-
-def checksums(words: Iterable[str]) -> Iterator[int]:
-    return map(zlib.crc32, map(methodcaller("encode", "utf-8", "replace"), words))
+    return Vocabulary([words[index] for index in order.tolist()], counts[order]), ranks

@@ -16,7 +16,8 @@ def alto_text(blocks: Iterable[str]) -> Iterator[str]:
         name, part = local_name(str(element.tag)), element.get("SUBS_TYPE")
         if name == "String":
             word, whole = element.get("CONTENT", ""), element.get("SUBS_CONTENT")
-            if awaited and (part == "HypPart2" or whole == awaited):
+            # The first half may have been on the page before, which is another file.
+            if (part == "HypPart2" and (whole or awaited)) or (awaited and whole == awaited):
                 continue
             awaited = whole if part == "HypPart1" else None
             if is_split:

@@ -15,7 +15,8 @@ def epub_text(source: Source) -> Iterator[str]:
     with opened(source, "an EPUB book") as book:
         index = linked(book.attributes("META-INF/container.xml", "rootfile")[0]["full-path"])
         items = {item["id"]: item for item in book.attributes(index, "item")}
-        spine = [items[entry["idref"]] for entry in book.attributes(index, "itemref")]
+        ids = [entry["idref"] for entry in book.attributes(index, "itemref")]
+        spine = [items.get(id, {"href": id}) for id in ids]  # one that is not listed is missing
         pages = {linked(item["href"], index): item.get("media-type", "") for item in spine}
         if _encrypted(book) & pages.keys():  # a free book may still scramble its fonts
             raise DataError(

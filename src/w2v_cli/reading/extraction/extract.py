@@ -1,7 +1,7 @@
 """A file's text, whatever its format, in blocks of bounded size."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 
@@ -18,11 +18,13 @@ from w2v_cli.reading.extraction.page_xml import page_xml_text
 from w2v_cli.reading.extraction.pdf import pdf_text
 from w2v_cli.reading.extraction.subtitles import subtitle_text
 from w2v_cli.reading.extraction.tei import Tei
-from w2v_cli.reading.extraction.unread import refuse_unread
+from w2v_cli.reading.extraction.unread import refuse_trec, refuse_unread
 from w2v_cli.reading.extraction.word import word_text
+from w2v_cli.reading.extraction.wrapping import Wrapped, is_hard_wrapped
 from w2v_cli.reading.extraction.xml_stream import AnyXml, root_of, xml_text
 from w2v_cli.reading.files.kinds import refuse_by_name
 from w2v_cli.reading.files.sources import Source, is_utf8
+from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
 
 _BLOCK = 1 << 16
@@ -37,6 +39,7 @@ _BY_ROOT = {"alto": alto_text, "PcGts": page_xml_text, "rss": feed_text}
 _XML_ROOTS = (*_TEI_ROOTS, *_BY_ROOT, "mediawiki")
 _FEED = re.compile(r"purl\.org/rss/1\.0/|/2005/Atom|<entry[\s>]")
 """Other XML also has the roots of Atom and of RSS 1.0."""
+_STARTS_SUBTITLES = re.compile(r"WEBVTT\n|\s*\d+\n\d+:\d\d:\d\d[,.]\d+ --> \d")
 _STARTS_A_PAGE = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|script|style)", re.IGNORECASE)
 
 
@@ -49,25 +52,49 @@ def refuse_unreadable(source: Source) -> None:
         refuse_by_name(source.path, source.suffix)
 
 
-def text_of(source: Source, options: TextOptions, roots: set[str] | None = None) -> Iterator[str]:
+def text_of(
+    source: Source, options: TextOptions, decisions: Decisions, named: bool = False
+) -> Iterator[str]:
     """Plain text keeps its line numbers. Other formats give a blank line between paragraphs.
 
-    `roots` gathers the unknown kinds of XML in a corpus, so that each is announced once.
+    The blocks are `Wrapped` if the contexts are paragraphs. `named` says that documents are wanted.
     """
-    blocks = _in_blocks(_extracted(source, options, set() if roots is None else roots))
+    blocks = _in_blocks(_extracted(source, options, decisions, named))
     if options.markup != "none":
         blocks = gutenberg.without_licence(blocks)
-    return map(join_split_words, blocks) if options.context == "paragraphs" else blocks
+    start = ""
+    while len(start) < _BLOCK // 2 and (block := next(blocks, None)) is not None:
+        start += block
+    blocks = chain([start], blocks)
+    yield from map(_joined, blocks) if _is_wrapped(start, options, decisions) else blocks
 
 
-def text_of_cell(cell: str, options: TextOptions) -> str:
+def text_of_cell(cell: str, options: TextOptions, decisions: Decisions) -> str:
     text = cell.replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
     if options.markup == "html":
         text = markup.fragment_text(text, between_blocks="\n")
-    return join_split_words(text) if options.context == "paragraphs" else text
+    elif options.markup == "auto" and markup.is_html(text):
+        decisions.as_html += 1
+        text = markup.without_html(text, between_blocks="\n")
+    return _joined(text) if _is_wrapped(text, options, decisions) else text
 
 
-def _extracted(source: Source, options: TextOptions, roots: set[str]) -> Iterator[str]:
+def _is_wrapped(start: str, options: TextOptions, decisions: Decisions) -> bool:
+    if options.context != "auto":
+        return options.context == "paragraphs"
+    if "\n" not in start or options.documents == "lines" or not is_hard_wrapped(start):
+        return False
+    decisions.unwrapped += 1
+    return True
+
+
+def _joined(text: str) -> Wrapped:
+    return Wrapped(join_split_words(text))
+
+
+def _extracted(
+    source: Source, options: TextOptions, decisions: Decisions, named: bool
+) -> Iterator[str]:
     """A format is known by its extension, or by a start that no other text has."""
     suffix = source.suffix
     if not is_stored_as_text(source):
@@ -79,7 +106,9 @@ def _extracted(source: Source, options: TextOptions, roots: set[str]) -> Iterato
     start = next(pieces, "")
     pieces = chain([start], pieces)
     refuse_unread(source.path, suffix, start)
-    if suffix in _SUBTITLES or start.startswith("WEBVTT\n"):
+    if named and not options.documents:
+        refuse_trec(source.path, start)
+    if suffix in _SUBTITLES or _STARTS_SUBTITLES.match(start):
         return subtitle_text(pieces, source)
     if suffix in _CONLLU or is_conllu(start):
         return conllu_text(_in_blocks(pieces), source.path)
@@ -90,11 +119,18 @@ def _extracted(source: Source, options: TextOptions, roots: set[str]) -> Iterato
     if root not in _XML_ROOTS and (suffix in _PAGES or (is_xml and root == "html")):
         return markup.page_text(_in_blocks(pieces))
     if start and (is_xml or root in _XML_ROOTS):
-        return _from_xml(_in_blocks(pieces), source.path, root, options.markup == "html", roots)
+        return _from_xml(
+            _in_blocks(pieces), source.path, root, options.markup == "html", decisions.xml_roots
+        )
     if options.markup == "html":
         read = markup.page_text if _STARTS_A_PAGE.match(start) else _as_html_lines
         return read(_in_blocks(pieces))
-    return pieces
+    if options.of_items or not markup.is_full_of_html(start):
+        return pieces
+    decisions.as_html += 1
+    if _STARTS_A_PAGE.match(start):
+        return markup.page_text(_in_blocks(pieces))
+    return _as_html_lines(_in_blocks(pieces), markup.without_html)
 
 
 def _from_xml(
@@ -134,10 +170,12 @@ def _decoded(source: Source, encoding: str, declares: bool) -> Iterator[str]:
             yield piece
 
 
-def _as_html_lines(blocks: Iterable[str]) -> Iterator[str]:
+def _as_html_lines(
+    blocks: Iterable[str], read: Callable[[str], str] = markup.fragment_text
+) -> Iterator[str]:
     """Each line is parsed alone, so that a stray `<` spoils no other."""
     for block in blocks:
-        yield "\n".join(markup.fragment_text(line).replace("\n", " ") for line in block.split("\n"))
+        yield "\n".join(read(line).replace("\n", " ") for line in block.split("\n"))
 
 
 def _in_blocks(pieces: Iterable[str]) -> Iterator[str]:

@@ -6,6 +6,8 @@ HYPHENS = "-\u2010\xad"
 UNSPACED = "\u2e80-\u312f\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 """The characters of Chinese and Japanese, whose lines may end anywhere in a word."""
 _UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_UNSPACED_SPLIT = re.compile(rf"\n(?<=[^\W\d_]\n)(?<=[{UNSPACED}]\n)((?:(?=\w)[{UNSPACED}])+)")
 _TRANSCRIBED_HYPHEN = re.compile(r"[¬⸗](?=\n)")
 _SPLIT = re.compile(r"([-\u2010\xad])(?<=[^\W\d_].)[ \t]*\n[ \t]*([^\W\d_]\S*)")
 _AFTER_AN_OPEN_COMPOUND = ("and", "or", "und", "oder")  # as in `pre- and post-war`
@@ -25,7 +27,15 @@ def unwrapped(paragraph: str) -> str:
 
 def join_split_words(text: str) -> str:
     """The second half moves up to the first, so that the lines keep their numbers."""
-    return _SPLIT.sub(_joined, text)
+    text = _SPLIT.sub(_joined, text) if _may_have_split(text) else text
+    if text.isascii() or not _UNSPACED_LETTER.search(text[:2000]):
+        return text
+    return _UNSPACED_SPLIT.sub(lambda split: _moved_up(split, split[1]), text)
+
+
+def _may_have_split(text: str) -> bool:
+    """Far quicker than the search."""
+    return any(map(text.__contains__, ("-\n", "- ", "-\t", "\u2010", "\xad")))
 
 
 def _joined(split: re.Match[str]) -> str:
@@ -40,7 +50,12 @@ def _joined(split: re.Match[str]) -> str:
         )
         if is_own_hyphen:
             return split[0]
-    # A line that this left empty would end the paragraph. A soft hyphen fills it, and is no word.
+    return _moved_up(split, rest)
+
+
+def _moved_up(split: re.Match[str], rest: str) -> str:
+    """A line left empty would end the paragraph. A soft hyphen fills it, and is no word."""
+    text = split.string
     return (
         f"{rest}\n\xad"
         if text[split.end() : split.end() + 8].lstrip(" \t")[:1] == "\n"

@@ -1,10 +1,21 @@
 """The text of HTML, and the gathering of text between tags that other formats build on."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 Attributes = Mapping[str, str]
+_TAG = re.compile(
+    r"<(?:/(?:[abipsu]|[a-z][a-z\d]{1,9})|[bh]r ?/?|p|!doctype[^<>]*"
+    r"|[a-z][a-z\d]* [a-z-]+=[^<>]{1,2000})>",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(
+    r"&(?:amp;)*(?:#\d{1,7}|#x[\da-f]{1,6}|amp|lt|gt|quot|apos|nbsp|[mn]dash|hellip|[lr][sd]quo|[lr]aquo"
+    r"|[a-z](?:acute|grave|uml|circ|tilde|cedil)|szlig|copy|reg|trade|euro|pound|deg|bull|middot);",
+    re.IGNORECASE,
+)
 _CDATA_MARK = re.compile(r"<!\[CDATA\[|\]\]>")
 _APART = re.compile(r"\b(pagebreak|noteref)\b|display: *(block|flex|grid|list-item|table)")
 
@@ -14,7 +25,7 @@ def roles_of(**tags: str) -> dict[str, str]:
 
 
 HTML_ROLES = roles_of(
-    hidden="script style template svg noscript iframe",
+    hidden="script style template svg noscript iframe annotation annotation-xml",
     silent="rt rp rtc",
     inline="abbr acronym b bdi bdo big cite code data dfn em font i kbd mark nobr rb ruby samp"
     " small strong sub tt u var wbr",
@@ -132,6 +143,26 @@ def fragment_text(fragment: str, between_blocks: str = " ") -> str:
     if "<" not in fragment and "&" not in fragment:
         return fragment
     return "".join(page_text([fragment], Gatherer(between_blocks, keep_lines=True)))
+
+
+def is_html(text: str) -> bool:
+    """Whether it has tags or entities that prose would not. One may well write of a <div>."""
+    return ("<" in text or "&" in text) and bool(_TAG.search(text) or _ENTITY.search(text))
+
+
+def is_full_of_html(text: str) -> bool:
+    if "<" not in text and "&" not in text:
+        return False
+    return len(_TAG.findall(text)) + len(_ENTITY.findall(text)) > max(1, len(text) / 5000)
+
+
+def without_html(text: str, between_blocks: str = " ") -> str:
+    """Like `fragment_text`, for a text that may be prose. With no tags, its `<` is only a sign."""
+    if not _TAG.search(text):
+        text = _ENTITY.sub(
+            lambda entity: html.unescape(re.sub("(amp;)+(?=.)", "", entity[0])), text
+        ).replace("\0", " ")
+    return fragment_text(text, between_blocks) if _TAG.search(text) else text
 
 
 def gathered(pieces: Iterable[str], parser: Any) -> Iterator[str]:

@@ -16,6 +16,7 @@ _ADDED_IN_TRANSIT = re.compile(
     r"^(Message-ID|Received|MIME-Version|Return-Path|Content-Type|Newsgroups):",
     re.MULTILINE | re.IGNORECASE,
 )
+_TREC = re.compile(r"\s*<DOC>\s*<DOCNO>", re.IGNORECASE)
 _WARC = re.compile(r"WARC/\d\.\d+\n[\w-]+:")
 _OTHER_SUBTITLES = re.compile(
     r"\s*(?:\d+:\d\d:\d\d\.\d{3},\d+:\d\d:\d\d\.\d{3}\n|(?:\{\d+\}\{\d+\}.*\n){2}|<SAMI>)"
@@ -50,6 +51,15 @@ def refuse_unread(path: str, suffix: str, start: str) -> None:
     raise DataError(
         f"{path} is {kind}, which is not read. {remedy}. {flag.markup('none')} takes it as it is."
     )
+
+
+def refuse_trec(path: str, start: str) -> None:
+    """Its words can be read, but not its documents."""
+    if _TREC.match(start):
+        raise DataError(
+            f"{path} is a TREC collection, and its documents would not be those that each DOCNO "
+            "names. Save it as JSON Lines, with the keys `id` and `text`."
+        )
 
 
 def _is_mail(start: str) -> bool:

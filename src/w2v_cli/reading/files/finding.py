@@ -4,6 +4,7 @@ import glob
 import os
 import stat
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
 from w2v_cli.base.errors import DataError
@@ -17,15 +18,17 @@ def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]
     sources: list[Source] = []
     archives = Archives()
     paths = [match for path in paths for match in expand_pattern(path)]
-    for path in paths:
+    for path, folder in zip(paths, _shown_folders(paths), strict=True):
         try:
             for file in [path] if path == STDIN else _files_under(path, ()):
-                name = file.relative_to(path) if len(paths) == 1 else file
+                name = folder / (file.name if file == path else file.relative_to(path))
                 if not (but and file != STDIN and same_file(file, but)):
-                    source = Source.of(file, document_name(name if name.name else file))
+                    source = Source.of(file, document_name(name))
                     sources += (
                         each
-                        for each in archives.unpacked(source, prefix=name)
+                        for each in archives.unpacked(
+                            source, prefix=Path() if [file] == paths else name
+                        )
                         if each is source or not (but and _is_copy(each, but))
                     )
         except OSError as error:
@@ -34,6 +37,22 @@ def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]
     if not sources:
         raise DataError(f"There are no files in {', '.join(map(str, paths))}.")
     return sources
+
+
+def _shown_folders(paths: Sequence[Path]) -> list[Path]:
+    """What the names of each path's files start with. Names are saved and passed on, so they hold
+    no folder above the corpus: only as many as tell the paths apart.
+    """
+    folders = [path if os.path.isdir(path) else path.parent for path in paths]  # noqa: PTH112
+    if folders == [*paths] and len(paths) == 1:
+        return [Path()]
+    if all(len(each.parts) < 2 and not each.anchor and each.name != ".." for each in folders):
+        return folders  # as in plays/*.txt
+    parts = {each: Path(os.path.abspath(each)).parts for each in set(folders)}  # noqa: PTH100 (follows no link)
+    shared = len(os.path.commonprefix([*parts.values()]))  # noqa: RUF071 (these are tuples)
+    own = {each[shared:] for each in parts.values()}
+    depth = next(n for n in count(1) if len({each[-n:] for each in own}) == len(own))
+    return [Path(*parts[each][shared:][-depth:]) for each in folders]
 
 
 def expand_pattern(path: Path) -> list[Path]:

@@ -12,7 +12,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any, TextIO, cast
@@ -142,17 +142,26 @@ class Source:
                     codec = encoding = said
                 yield _BoundedText(stream, codec, self, longest)
         except UnicodeError as error:
-            raise self.not_text(encoding) from error
+            raise self.not_text(encoding, self._place_of_error(codec)) from error
+
+    def _place_of_error(self, codec: str) -> str:
+        """The line where decoding fails. A text stream reads ahead, and so cannot tell."""
+        decode, line = codecs.getincrementaldecoder(codec)().decode, 1
+        if not self.is_pipe:
+            with self.open_bytes() as stream, suppress(UnicodeError):
+                for piece in iter(lambda: stream.readline(1 << 20), b""):
+                    line += decode(piece).count("\n")
+        return "" if self.is_pipe else f" on line {line}"
 
     def lines(self, encoding: str = "utf-8", longest: int = MAX_LINE) -> Iterator[str]:
         """Each line with its `\\n`, as soon as it arrives. See `open_text` for what is refused."""
         with self.open_text(encoding, longest) as stream:
             yield from stream
 
-    def not_text(self, encoding: str) -> DataError:
+    def not_text(self, encoding: str, place: str = "") -> DataError:
         return NotTextError(
-            f"{self.path} is not {encoding} text. If it is text, name its encoding, such as "
-            f"{flag.encoding('cp1252')}. If it is binary, leave it out."
+            f"{self.path} is not {encoding} text{place}. If it is text, name its encoding, such "
+            f"as {flag.encoding('cp1252')}. If it is binary, leave it out."
         )
 
     def holds_nul(self) -> DataError:

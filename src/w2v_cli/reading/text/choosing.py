@@ -1,13 +1,14 @@
 """From a command's options to the `TextRules` that they ask for."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from w2v_cli.base.idle import idle
+from w2v_cli.base.idle import idle, names_in, refuse, used
 from w2v_cli.base.messages import flag
 from w2v_cli.reading.text.boundaries import icu_breaker
 from w2v_cli.reading.text.languages import language_code
 from w2v_cli.reading.text.lemmas import lemma_language
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
 from w2v_cli.reading.text.phrase_file import read_phrases
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.reading.text.tokens import TextRules, stemmer
@@ -21,17 +22,17 @@ def rules_for(options: TextOptions) -> TextRules:
     if options.tokenizer == "icu":
         icu_breaker()
     if options.of_items:
-        idle("keep_case", "language", "strip_accents", when="for items, which stay as written")
+        refuse("strip_accents", when="for items, which stay as written")
+        idle("keep_case", "language", when="for items, which stay as written")
     elif options.keep_case:
         idle("language", when="where the case is kept")
     rules = TextRules(
-        tokenizer=options.tokenizer,
+        tokenizer="words" if options.tokenizer == "auto" else options.tokenizer,
         keep_case=options.keep_case or options.of_items,
         language=language_code(options.language, flag.language) if options.language else None,
         strip_accents=options.strip_accents,
         lemmas=lemma_language(options.lemmas) if options.lemmas else None,
         stem=options.stem,
-        tokenizer_version=3 if options.of_items or options.strip_accents else 2,
     )
     if options.phrases:
         phrases = sorted(row.phrase for row in read_phrases(options.phrases, rules))
@@ -39,3 +40,27 @@ def rules_for(options: TextOptions) -> TextRules:
     if options.stopwords:
         rules = with_stopwords(rules, options.stopwords, options.encoding)
     return rules
+
+
+def check_agreement(rules: TextRules, options: TextOptions, when: str) -> None:
+    """Where `rules` are fixed already, refuse the options that ask for others."""
+    asked = {
+        "tokenizer": rules.tokenizer if options.tokenizer == "auto" else options.tokenizer,
+        "keep_case": options.keep_case or rules.of_items,
+        "language": options.language and language_code(options.language, flag.language),
+        "strip_accents": options.strip_accents,
+        "lemmas": options.lemmas and lemma_language(options.lemmas),
+        "stem": options.stem,
+    }
+    refuse(*(name for name in asked if asked[name] != getattr(rules, name)), when=when)
+    phrases = read_phrases(options.phrases, rules) if options.phrases else []
+    if not {row.phrase for row in phrases} <= set(rules.phrases):
+        refuse("phrases", when=when)
+    used(*asked, "phrases")
+
+
+def without_text(when: str, but: Iterable[str] = ()) -> None:
+    """Where no corpus is read, the options for reading one cannot be honoured."""
+    names = names_in(TextOptions, but=["encoding", *but])
+    refuse(*(name for name in names if name in SELECTING or name not in FOR_FILES), when=when)
+    idle(*names, when=when)

@@ -9,7 +9,7 @@ from w2v_cli.base.messages import flag
 from w2v_cli.reading.text.languages import language_code
 
 _OTHER_CODES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
-_NO_PLAIN_WORD = re.compile(r"[\d_'’]")
+_NO_PLAIN_WORD = re.compile(r"[\d_'’#@+]")
 """The dictionaries would turn `1990s` into `nineteen-nineties`, and `don't` into `do`."""
 
 
@@ -31,6 +31,9 @@ def lemmatiser(code: str) -> Callable[[str], str]:
     lemmatize = Lemmatizer().lemmatize
 
     def lemma_of(token: str) -> str:
-        return token if not token or _NO_PLAIN_WORD.search(token) else lemmatize(token, code)
+        if not token or _NO_PLAIN_WORD.search(token):
+            return token
+        # In a German heading, HAUS is likelier to be the noun than a form of hausen.
+        return lemmatize(token.capitalize() if code == "de" and token.isupper() else token, code)
 
     return lemma_of

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -38,6 +39,13 @@ def read_list(
         if source.suffix in JSON:
             with suppress(ValueError, RecursionError):  # a list typed by hand need not be JSON
                 return "\n".join(_words_in(json.loads(text), headings))
+        if source.suffix in (".yml", ".yaml"):
+            import yaml
+
+            with suppress(yaml.YAMLError, RecursionError):
+                if not re.search(r"(?<!\S)&\w", text):  # aliases could stand for billions of words
+                    return "\n".join(_words_in(yaml.load(text, yaml.BaseLoader), headings))
+            raise DataError(f"{source.path} is not plain YAML. Put a word on each line of a .txt.")
         if source.suffix not in TABLES:
             return text
         table = parse_table(io.StringIO(text), source.path, naming(headings))
@@ -55,7 +63,7 @@ def read_list(
 
 
 def _words_in(value: object, headings: Sequence[str]) -> Iterator[str]:
-    """The strings of JSON. An object's keys count only if it holds numbers, as counts do."""
+    """The strings of JSON or YAML. An object's keys count only beside numbers, as in counts."""
     if isinstance(value, str):
         yield value.encode(errors="replace").decode()  # JSON can spell half a letter
     elif isinstance(value, list):

@@ -13,6 +13,9 @@ FOR_TABLES = ("header", "column", "id_column", "where", "metadata", "group_by", 
 FOR_FILES = ("markup", *FOR_TABLES, "documents", "context")
 """The options that say which text a corpus's files hold, and how it is divided."""
 
+SELECTING = ("column", "where", "group_by", "bin", "documents")
+"""Those of them that choose among the texts. The others only describe the files."""
+
 Encoding: TypeAlias = Annotated[
     str, Option("How the text files are encoded, such as cp1252 or utf-16.", metavar="NAME")
 ]
@@ -20,12 +23,12 @@ Encoding: TypeAlias = Annotated[
 
 class TextOptions(Options):
     tokenizer: Annotated[
-        Tokenizer,
+        Literal["auto", Tokenizer],
         Option(
-            "Runs of letters and digits; whatever white space separates; ICU's words, for "
-            "Chinese, Japanese and Thai; or each cell of a log, exactly as written."
+            "Words, hashtags and emoji; whatever white space separates; ICU's words, which auto "
+            "takes for Chinese, Japanese and Thai; or each cell of a log, exactly as written."
         ),
-    ] = "words"
+    ] = "auto"
     keep_case: Annotated[bool, Option("Do not lower-case.")] = False
     language: Annotated[
         str | None, Option("Lower-case by this language's rules, such as tr.", metavar="CODE")
@@ -44,7 +47,7 @@ class TextOptions(Options):
         Literal["auto", "html", "none"],
         Option(
             "Auto takes the text out of HTML, XML, subtitles and Gutenberg's books. "
-            "html also treats cells and plain text as HTML."
+            "html treats every cell and line as HTML, and not only the plain cases."
         ),
     ] = "auto"
     header: Annotated[
@@ -78,12 +81,14 @@ class TextOptions(Options):
     ] = None
     documents: Annotated[
         DocumentUnit | None,
-        Option("What a document is. Auto: a row, a line of a lone file, or a file.", none="auto"),
+        Option(
+            "What a document is. Auto: a row, a context of a lone file, or a file.", none="auto"
+        ),
     ] = None
     context: Annotated[
-        Literal["lines", "paragraphs"],
-        Option("What a window may not cross. Hard-wrapped prose wants paragraphs."),
-    ] = "lines"
+        Literal["auto", "lines", "paragraphs"],
+        Option("What a window may not cross. Auto: lines, but paragraphs in hard-wrapped prose."),
+    ] = "auto"
     stopwords: Annotated[
         tuple[str, ...] | None,
         Option(

@@ -56,7 +56,7 @@ _WORDS_TOO = ("won", "haven")
 def language_entries(name: str, rules: TextRules) -> list[str]:
     """The list for a language's name or code, with capitals too if the rules keep them."""
     language = _languages().get(name.lower(), name.lower())
-    known = sorted(_languages().values())
+    known = languages()
     if language not in known:
         hint = did_you_mean(language, known) or f" The languages are: {', '.join(known)}."
         raise OptionError(f"{flag.stopwords} {name!r} is neither a file nor a language.{hint}")
@@ -67,6 +67,10 @@ def language_entries(name: str, rules: TextRules) -> list[str]:
     if language in _SPLIT_AT_CLITICS:
         return [piece for piece in rules.cut(" ".join(entries)) if piece.lower() not in _WORDS_TOO]
     return entries
+
+
+def languages() -> list[str]:
+    return sorted(_languages().values())
 
 
 def function_words() -> set[str]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
@@ -12,9 +12,11 @@ from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Names
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.layout import WORD_HEADINGS
+from w2v_cli.reading.text.boundaries import ADDRESS
 from w2v_cli.reading.text.list_files import read_list
-from w2v_cli.reading.text.stop_lists import function_words, language_entries
+from w2v_cli.reading.text.stop_lists import function_words, language_entries, languages
 from w2v_cli.reading.text.tokens import TextRules
+from w2v_cli.reading.text.wildcards import disguised, has_wildcard
 
 MAX_ENTRY = 8
 """Tokens in one entry. A longer stretch is taken for a row of separate words."""
@@ -22,39 +24,69 @@ _USUAL_ENTRY = 4
 
 
 def with_stopwords(rules: TextRules, given: Sequence[str], encoding: str) -> TextRules:
-    """The rules, dropping these lists' entries too.
+    """The rules, dropping these lists' entries too."""
+    names, entries = _lists_and_words(given, rules)
+    for name in names:
+        entries += _listed_in(name, rules, encoding)
+    return with_entries(rules, entries)
 
-    An entry of several tokens becomes a phrase, so that they go only where they stand together.
-    """
-    names, words = _lists_and_words(given, rules)
-    entries = {entry for name in names for entry in load_stopwords(name, rules, encoding)}
-    entries.update(_spelt(words, rules))
-    longer = {"_".join(tokens) for tokens in map(rules.split, entries) if len(tokens) > 1}
+
+def with_entries(rules: TextRules, entries: Collection[str]) -> TextRules:
+    """An entry of several tokens becomes a phrase, so they go only where they stand together."""
+    # A list of punctuation has * and ? too.
+    patterns = [each for each in entries if has_wildcard(each) and re.search(r"[\w#@]", each)]
+    spelt = _spelt(set(entries) - set(patterns), rules)
+    longer = {"_".join(tokens) for tokens in map(rules.split, spelt) if len(tokens) > 1}
     return replace(
         rules,
-        stopwords=tuple(sorted({*rules.stopwords, *entries, *longer})),
+        stopwords=tuple(sorted({*rules.stopwords, *spelt, *longer})),
+        stop_patterns=tuple(sorted({*rules.stop_patterns, *_spelt_patterns(patterns, rules)})),
         phrases=tuple(sorted({*rules.phrases, *longer})),
     )
 
 
-def load_stopwords(name: str, rules: TextRules, encoding: str) -> tuple[str, ...]:
-    """The list's entries as `rules` would spell them, sorted. A file wins over a language."""
-    if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's can raise)
-        text = read_list(Source.of(Path(name)), encoding, "stop words", WORD_HEADINGS)
-        entries = _entries(text, rules, name)
-        if not entries:
-            log.warning(f"{name} holds no stop words.")
-    else:
-        entries = language_entries(name, rules)
-    return _spelt(entries, rules)
+def without_own_stopwords(rules: TextRules) -> TextRules:
+    """The rules with only the languages' lists. A user's own may be private, as names are."""
+    stopped, public = set(rules.stopwords), set()
+    for language in languages() if stopped else ():
+        listed = with_stopwords(replace(rules, stopwords=()), Names([language]), "utf-8").stopwords
+        # One word of a list proves nothing, since Ben and Eva are stop words somewhere.
+        if len(stopped.intersection(listed)) >= 0.9 * len(listed):
+            public |= stopped.intersection(listed)
+    phrases = tuple(phrase for phrase in rules.phrases if phrase in public or phrase not in stopped)
+    return replace(rules, stopwords=tuple(sorted(public)), stop_patterns=(), phrases=phrases)
 
 
-def _spelt(entries: Iterable[str], rules: TextRules) -> tuple[str, ...]:
+def _listed_in(name: str, rules: TextRules, encoding: str) -> list[str]:
+    """A file wins over a language."""
+    if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's can raise)
+        return language_entries(name, rules)
+    text = read_list(Source.of(Path(name)), encoding, "stop words", WORD_HEADINGS)
+    if not (entries := _entries(text, rules, name)):
+        log.warning(f"{name} holds no stop words.")
+    return entries
+
+
+def _spelt(entries: Iterable[str], rules: TextRules) -> set[str]:
     spelt = set()
     for entry in entries:
         tokens = rules.split(entry)
         spelt.update([rules.normalise(entry)] if 1 < len(tokens) <= MAX_ENTRY else tokens)
-    return tuple(sorted(spelt))
+    return spelt
+
+
+def _spelt_patterns(patterns: Iterable[str], rules: TextRules) -> Iterator[str]:
+    for pattern in patterns:
+        if ADDRESS.match(pattern) and rules.keeps_signs:  # these are no words in any case
+            continue
+        if len(rules.split(disguised(pattern))) > 1 and not (
+            rules.tokenizer == "icu" and " " not in pattern
+        ):
+            raise OptionError(
+                f"{flag.stopwords} has {pattern[:60]!r}, but a pattern stands for one word, and "
+                "this would be several. Write out its forms."
+            )
+        yield rules.normalise(pattern)
 
 
 def _is_list(name: str, rules: TextRules) -> bool:
@@ -91,7 +123,11 @@ def _lists_and_words(given: Sequence[str], rules: TextRules) -> tuple[list[str],
 def _entries(text: str, rules: TextRules, name: str) -> list[str]:
     """What stands on each line or between commas; or each word, if spaces separate the list."""
     lines = re.split(r"[\n\t]| {2}", _one_to_a_line(_without_comments(text, rules), rules))
-    rows = [row for line in lines if (row := [word for word in line.split() if rules.cut(word)])]
+    rows = [
+        row
+        for line in lines
+        if (row := [word for word in line.split() if rules.cut(disguised(word))])
+    ]
     several = [row for row in rows if len(row) > 1]
     words = [word for row in rows for word in row]
     if len(words) > _USUAL_ENTRY * len(rows):
@@ -116,7 +152,8 @@ def _without_comments(text: str, rules: TextRules) -> str:
     text = re.sub(r"(?m)^ *;+ *\w[^;\n]*$", "", text)
     if rules.tokenizer == "whitespace":  # here `#tag` and `#` can be words
         return re.sub(r"(?<!\S)#+ +\w.*", "", text)
-    return re.sub(r"(?<!\S)(#|//).*", "", text)
+    # A hashtag stands alone, or in a row of others. Before any other word, # starts a comment.
+    return re.sub(r"""(?m)(?<!\S)(#(?![\w*?]+[ \t]*([,;#@"']|$))|//).*""", "", text)
 
 
 def _one_to_a_line(text: str, rules: TextRules) -> str:

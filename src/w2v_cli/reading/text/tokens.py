@@ -1,20 +1,29 @@
 """What a token is. A model keeps its `TextRules`, so that queries are read as its corpus was."""
 
 import functools
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import did_you_mean, flag
 from w2v_cli.reading.tables.cells import spelling
-from w2v_cli.reading.text.boundaries import ITEM, UNSPACED, icu_spans, word_pattern
+from w2v_cli.reading.text.boundaries import (
+    ADDRESS,
+    ADDRESS_CLUES,
+    ITEM,
+    UNSPACED,
+    icu_spans,
+    word_pattern,
+)
 from w2v_cli.reading.text.languages import DOTLESS_I, STEMMER_CODES
 from w2v_cli.reading.text.lemmas import lemmatiser
 from w2v_cli.reading.text.letters import lower, open_ligatures, plain_forms, without_accents
 from w2v_cli.reading.text.options import ITEMS, Tokenizer
+from w2v_cli.reading.text.wildcards import matcher
 
 MAX_TOKEN_LENGTH = 10_000
 _SOFT_HYPHEN = "\xad"
@@ -34,14 +43,19 @@ class TextRules:
     """A code, such as `tr`."""
     strip_accents: bool = False
     stopwords: tuple[str, ...] = ()
+    stop_patterns: tuple[str, ...] = ()
+    """Stop words with `*` or `?` in them."""
     phrases: tuple[str, ...] = ()
     """With `_` between their words."""
     lemmas: str | None = None
     """A code of simplemma's."""
     stem: str | None = None
-    tokenizer_version: int = 2
-    """A model goes on reading text by its own version. 2 opens ligatures and drops soft hyphens.
-    3 is only for items, which take their `spelling`, and for `strip_accents`, with `plain_forms`.
+    tokenizer_version: int = 4
+    """A model goes on reading text by its own version.
+
+    2 opens ligatures and drops soft hyphens. 3 gives items their `spelling`, and `strip_accents`
+    its `plain_forms`. 4 drops web addresses, keeps emoji and the signs of `#tag` and `C++`, reads
+    ё as е, and takes lemmas from words as they are written.
     """
 
     @property
@@ -59,6 +73,25 @@ class TextRules:
         """Whether `I` is lower-cased to `ı`."""
         return self.language in DOTLESS_I and not self.keep_case
 
+    @property
+    def keeps_signs(self) -> bool:
+        """Whether `#tag`, `C++` and emoji are words of their own, and a web address is none."""
+        return self.tokenizer_version > 3 and self.tokenizer in ("words", "icu")
+
+    @functools.cached_property
+    def folds_yo(self) -> bool:
+        """Russians write е for ё as they please. In Belarusian, say, it is another letter."""
+        is_russian = self.lemmas == "ru" or (self.keeps_signs and not self.keep_case)
+        is_other = {self.language, self.lemmas} - {None, "ru"}
+        return self.tokenizer_version > 3 and is_russian and not is_other
+
+    @functools.cached_property
+    def before_lemmas(self) -> "TextRules":
+        """The rules that give `reduce` its tokens. A lemma depends on capitals and accents."""
+        if self.lemmas and self.tokenizer_version > 3:
+            return replace(self, keep_case=True, strip_accents=False, lemmas=None)
+        return self
+
     def normalise(self, token: str) -> str:
         """NFC without ligatures; and in lower case and without accents, as far as was asked."""
         if self.of_items:
@@ -73,13 +106,16 @@ class TextRules:
             token = without_accents(token)
         if self.tokenizer == "icu":  # its words hold apostrophes
             token = token.replace("’", "'")
-        return unicodedata.normalize("NFC", token)
+        if self.keeps_signs:  # ❤ is typed with and without the mark that makes it a picture
+            token = token.replace("\ufe0f", "")
+        token = unicodedata.normalize("NFC", token)
+        return token.replace("ё", "е").replace("Ё", "Е") if self.folds_yo else token
 
     def cut(self, text: str) -> list[str]:
         """The tokens of a text, not yet normalised."""
         text = self._cleaned(text)
         if self.tokenizer == "icu":
-            return [text[start:end] for start, end in icu_spans(text)]
+            return [text[start:end] for start, end in icu_spans(text, self.keeps_signs)]
         return text.split() if self.tokenizer == "whitespace" else self._pattern.findall(text)
 
     def split(self, text: str) -> list[str]:
@@ -110,35 +146,70 @@ class TextRules:
         if len(cleaned) < len(text):
             places = [at for at in places if text[at] != _SOFT_HYPHEN]
         if self.tokenizer == "icu":
-            spans = icu_spans(cleaned)
+            spans = icu_spans(cleaned, self.keeps_signs)
         else:
             spans = (match.span() for match in self._pattern.finditer(cleaned))
         for start, end in spans:
             yield Located(self.normalise(cleaned[start:end]), places[start], places[end - 1] + 1)
 
-    def join(self, tokens: Sequence[str]) -> list[str]:
-        """The tokens, with each phrase made one: from left to right, and the longest first."""
-        joined, start = [], 0
+    def folded(self, tokens: Sequence[str]) -> Sequence[str]:
+        """Tokens of `before_lemmas`, as `split` would have given them."""
+        return tokens if self.before_lemmas is self else list(map(self.normalise, tokens))
+
+    def phrase_spans(self, tokens: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+        """Each phrase or other token, and its bounds: from left to right, and the longest first."""
+        forms, start = self.folded(tokens), 0
         while start < len(tokens):
             ends = range(min(start + self._longest_phrase, len(tokens)), start + 1, -1)
-            end = next(
-                (e for e in ends if "_".join(tokens[start:e]) in self._phrase_set), start + 1
-            )
-            joined.append("_".join(tokens[start:end]))
+            end = next((e for e in ends if "_".join(forms[start:e]) in self._phrase_set), start + 1)
+            yield "_".join(forms[start:end]) if end > start + 1 else tokens[start], start, end
             start = end
-        return joined
+
+    def tokens(self, text: str) -> list[str]:
+        """What `reduce` takes: the tokens of `before_lemmas`, with each phrase made one."""
+        tokens = self.before_lemmas.split(text)
+        return [token for token, _, _ in self.phrase_spans(tokens)] if self.phrases else tokens
 
     def reduce(self, tokens: Sequence[str]) -> list[str]:
         """What each token counts as: itself, its lemma or stem, or "" for a stop word."""
         forms = list(map(self._lemma_of, tokens) if self.lemmas else tokens)
         forms = stemmer(self.stem).stemWords(forms) if self.stem else forms
-        stopped = self._stopword_set
-        return ["" if token in stopped else form for token, form in zip(tokens, forms, strict=True)]
+        if not self.has_stop_list:
+            return forms
+        pairs = zip(self.folded(tokens), forms, strict=True)
+        return ["" if self.is_stop_word(word) else form for word, form in pairs]
 
     def terms(self, text: str) -> list[str]:
         """The words that a text would add to the corpus."""
-        tokens = self.join(self.split(text)) if self.phrases else self.split(text)
-        return [term for term in self.reduce(tokens) if term]
+        return [term for term in self.reduce(self.tokens(text)) if term]
+
+    def lost_sign(self, query: str) -> str | None:
+        """A sign at either end that would be dropped, so that `$5` would be read as `5`."""
+        if query.isalnum() or not (tokens := list(self.locate(query))):
+            return None
+        before, after = query[: tokens[0].start], query[tokens[-1].end :]
+        signs = [c for c in before + after if c in "#@%&*/" or unicodedata.category(c)[0] == "S"]
+        return next(iter(signs), before[-1] if before[-1:] in (".", "-") else None)
+
+    def as_query(self, text: str) -> str:
+        """Queries are typed in lower case, but German `haus` would then be a form of `hausen`."""
+        if self.lemmas != "de" or self.before_lemmas is self:
+            return text
+        lemma_of = lemmatiser(self.lemmas)
+
+        def meant(found: re.Match[str]) -> str:
+            word, noun = found[0], found[0].capitalize()
+            is_noun = lemma_of(word) != word and lemma_of(noun) == noun
+            return noun if is_noun and lemma_of(word) in (f"{word}en", f"{word}n") else word
+
+        return re.sub(r"\w+", meant, text)
+
+    @property
+    def has_stop_list(self) -> bool:
+        return bool(self.stopwords or self.stop_patterns)
+
+    def is_stop_word(self, word: str) -> bool:
+        return word in self._stopword_set or bool(self.stop_patterns and self._fits_stop(word))
 
     @property
     def stop_phrases(self) -> tuple[str, ...]:
@@ -149,11 +220,11 @@ class TextRules:
     def _pattern(self) -> Any:
         if self.of_items:
             return ITEM
-        return UNSPACED if self.tokenizer == "whitespace" else word_pattern()
+        return UNSPACED if self.tokenizer == "whitespace" else word_pattern(self.keeps_signs)
 
     def _lemma_of(self, token: str) -> str:
         lemma = lemmatiser(self.lemmas)(token)
-        return token if lemma == token else self.normalise(lemma)
+        return token if lemma == token and self.before_lemmas is self else self.normalise(lemma)
 
     def _cleaned(self, text: str) -> str:
         if self.of_items:
@@ -161,7 +232,10 @@ class TextRules:
         text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
         if self.tokenizer == "whitespace" and self.tokenizer_version == 1:
             return text
-        return text.replace(_SOFT_HYPHEN, "")
+        text = text.replace(_SOFT_HYPHEN, "")
+        if self.keeps_signs and any(map(text.__contains__, ADDRESS_CLUES)):
+            return ADDRESS.sub(lambda address: " " * len(address[0]), text)  # places stay true
+        return text
 
     @functools.cached_property
     def _phrase_set(self) -> frozenset[str]:
@@ -174,6 +248,10 @@ class TextRules:
     @functools.cached_property
     def _stopword_set(self) -> frozenset[str]:
         return frozenset(self.stopwords)
+
+    @functools.cached_property
+    def _fits_stop(self) -> Callable[[str], object]:
+        return matcher(self.stop_patterns)
 
 
 def stemmer(language: str) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.extras import import_extra
 from w2v_cli.base.jit import numba_works
 from w2v_cli.base.messages import flag, reason
 from w2v_cli.training.engines.base import Engine
@@ -41,6 +42,7 @@ def cluster_engines(
         elif isinstance(cluster, str):
             stack.enter_context(_dask_silenced())
             if cluster == "local":
+                import_extra("cryptography", "cluster", flag.cluster("local"))
                 workers = stack.enter_context(local_workers(threads))
             else:
                 workers = Workers(stack.enter_context(_connect(cluster)))

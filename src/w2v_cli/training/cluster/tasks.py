@@ -22,7 +22,7 @@ from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.noise import Noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.sampling import Piece, Sample, Sampler
-from w2v_cli.training.weights import aligned_copy
+from w2v_cli.training.weights import aligned_copy, place_of
 
 
 class Tables(NamedTuple):
@@ -73,7 +73,7 @@ def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: sl
     is_ours = np.zeros(shards, bool)
     is_ours[inputs] = True
     samples = [
-        Sample(words, reach * is_ours.take(words % shards))
+        Sample(words, reach * is_ours.take(place_of(words, shards)[0]))
         for part in drawn
         for words, reach in part
     ]

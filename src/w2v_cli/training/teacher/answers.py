@@ -1,7 +1,9 @@
 """Asking the teacher. Each answer goes to disk as it comes, so that none is asked for twice."""
 
+import functools
 import hashlib
 import io
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,7 +74,8 @@ def ask_all(
 @contextmanager
 def _open(path: Path | None) -> Iterator[BinaryIO]:
     try:
-        file: BinaryIO = path.open("a+b", buffering=0) if path else io.BytesIO()
+        private = functools.partial(os.open, mode=0o600)  # the answers tell much of the text
+        file: BinaryIO = open(path, "a+b", 0, opener=private) if path else io.BytesIO()  # noqa: SIM115
     except OSError as error:
         raise DataError(f"Cannot write {path}: {reason(error)}.") from error
     try:

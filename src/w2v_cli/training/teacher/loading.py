@@ -15,7 +15,7 @@ from w2v_cli.base.extras import import_extra
 from w2v_cli.base.messages import flag, reason
 from w2v_cli.base.options import path_of
 from w2v_cli.base.progress import Progress, report_progress
-from w2v_cli.jobs.hub import hub_errors, status_of
+from w2v_cli.jobs.hub import hub_errors, status_of, without_telemetry
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.parts import Taught
 from w2v_cli.training.options import TeacherFunction
@@ -61,18 +61,20 @@ def open_teacher(given: str | TeacherFunction, threads: int) -> Iterator[Teacher
     library = import_extra("sentence_transformers", "teacher", flag.teacher)
     if (folder := path_of(given)).is_dir():
         record = Taught(folder.resolve().name, _digest_of(folder))
-        source, revision, is_cut_off = str(folder), None, False
+        source, revision, is_cut_off = str(folder.resolve()), None, False
     elif given.startswith((".", "/", "~")) or folder.exists():
         raise DataError(f"The teacher {given} is not a folder.")
     else:
-        with _quietly():
+        with _quietly(), without_telemetry():
             record, cached = on_hub(given)
-        is_cut_off = not _hub_answers(*record)
+            is_cut_off = not _hub_answers(record.name, record.revision)
         # Given a name, Transformers asks the Hub for some files even with `local_files_only`.
-        source, revision = (str(cached), None) if is_cut_off else record
-    with _quietly():
+        source, revision = (str(cached), None) if is_cut_off else record[:2]
+    with _quietly(), without_telemetry():
         try:
-            model = library.SentenceTransformer(source, revision=revision, trust_remote_code=False)
+            model = library.SentenceTransformer(
+                source, revision=revision, trust_remote_code=False, local_files_only=not revision
+            )
         except Exception as error:  # PyTorch, Transformers and the Hub each have their own kinds
             cause = reason(error).splitlines()[0]
             if "trust_remote_code" in str(error):

@@ -5,8 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Ints
-from w2v_cli.base.jit import kernel
+from w2v_cli.base.jit import helper, kernel
 from w2v_cli.training.sampling import Piece, Sample, Sampler, random_bits
+from w2v_cli.training.weights import shard_of
+
+_shard_of = helper(shard_of)
 
 
 def draw_sample(sampler: Sampler, piece: Piece) -> Sample:
@@ -61,6 +64,6 @@ def _find_windows(words: Ints, reach: Ints, shard_count: int, windows: Windows) 
                 line_end += 1
         word = np.uint32(max(0, words[at]))
         windows.rows[at] = word // np.uint32(shard_count)
-        windows.shards[at] = word % np.uint32(shard_count)
+        windows.shards[at] = _shard_of(np.int64(word), shard_count)
         windows.firsts[at] = max(line_start, at - reach[at])
         windows.lasts[at] = min(line_end, at + reach[at])

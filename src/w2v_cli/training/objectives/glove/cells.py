@@ -20,6 +20,7 @@ from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.reading.corpus.tallies import window_sums
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Draw
+from w2v_cli.training.weights import place_of
 
 _CELLS_IN_MEMORY = 6_000_000
 _MOST_PAIRS_IN_A_ROUND = 1 << 24
@@ -126,7 +127,8 @@ def _merge(partial: Spill, words: int, shards: int, stretches: Ints) -> tuple[In
     upper = csr_array((found[:, 2].view(np.float32), (found[:, 0], found[:, 1])), (words, words))
     del found
     cells = (upper + upper.T).tocoo()
-    (word_rows, p), (context_rows, q) = (np.divmod(side, shards) for side in cells.coords)
+    shard = place_of(np.arange(words), shards)[0].astype(np.int32)
+    (p, word_rows), (q, context_rows) = ((shard[side], side // shards) for side in cells.coords)
     table, counts = _sorted_by(p * shards + q, shards**2, word_rows, context_rows, cells.data)
     return table, counts.reshape(shards, shards)
 

@@ -1,0 +1,58 @@
+"""Telling hard-wrapped prose from text whose lines mean something: sentences, verse and logs.
+
+A wrapped line ends because the next word would not fit. So it is nearly always full, and mostly
+ends between two words of one sentence, where other lines end with punctuation or anywhere at all.
+"""
+
+import re
+from itertools import pairwise
+
+from w2v_cli.reading.extraction.hyphens import UNSPACED
+
+_BREAKS_SAMPLED = 200
+_NARROWEST, _WIDEST = 36, 200
+_WIDE = re.compile(f"[{UNSPACED}]")
+_FIRST_WORD = re.compile(rf"\s*(?:[{UNSPACED}]|\S*)")
+_INNER_PUNCTUATION = re.compile(r"""[.,;!?،؟।]["'”’»)]? +\S|[。，、].""")
+_PUNCTUATION = tuple(".,;:!?…\"'”’»)]}>—–،؟।。，、；：！？」』")
+
+
+class Wrapped(str):
+    """A block of text in which only a blank line ends a context."""
+
+    __slots__ = ()
+
+
+def is_hard_wrapped(text: str) -> bool:
+    lines = text.split("\n")
+    step = 1 + len(lines) // _BREAKS_SAMPLED | 1  # an even step could meet only blank lines
+    pairs = pairwise(lines) if step == 1 else zip(lines[::step], lines[1::step], strict=False)
+    breaks = [(line.rstrip(), after.lstrip()) for line, after in pairs if line and after]
+    breaks = [(line, after) for line, after in breaks if line and after]
+    if len(breaks) < 2 or sum(len(line) > _WIDEST for line, _ in breaks) > len(breaks) / 10:
+        return False
+    open_ended = [(line, after) for line, after in breaks if not line.endswith(_PUNCTUATION)]
+    running_on = [pair for pair in open_ended if pair[1][0].isalpha() and not pair[1][0].isupper()]
+    if len(running_on) < max(2, len(breaks) / 5):
+        return False
+    width = sorted(_width(line) for line, _ in running_on)[len(running_on) * 9 // 10]
+    full = [pair for pair in breaks if _is_full(*pair, width)]
+    starts = {after[:6] for _, after in running_on}  # a log's lines start alike
+    return (
+        width >= _NARROWEST
+        and sum(_is_full(*pair, width) for pair in running_on) >= 0.8 * len(running_on)
+        and sum(line.endswith(_PUNCTUATION) for line, _ in full) <= 0.4 * len(full)
+        and sum(bool(_INNER_PUNCTUATION.search(line)) for line, _ in full) >= 0.15 * len(full)
+        and len(starts) > min(len(running_on), 30) / 4
+    )
+
+
+def _is_full(line: str, after: str, width: int) -> bool:
+    """With some leeway, since a typeset line holds more of some letters than of others."""
+    word = _FIRST_WORD.match(after)
+    assert word
+    return _width(line) + 1 + _width(word[0]) >= 0.95 * width
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else len(text) + len(_WIDE.findall(text))
