@@ -14,9 +14,11 @@ Two *markers* stand among the ids: `BREAK` ends a context, and `DOCUMENT_END` en
 import re
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT
-from w2v_cli.reading.text.boundaries import ADDRESS, ADDRESS_CLUES, ICU_RUN
+from w2v_cli.reading.text.boundaries import ADDRESS, ICU_RUN
 from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
@@ -45,9 +47,8 @@ def cut_blocks(
 
 def _without_addresses(block: bytes, decisions: Decisions) -> bytes:
     """An address is several chunks, so it must go first. Only what is near a clue is decoded."""
-    places = sorted(at for clue in ADDRESS_CLUES for at in _places_of(clue.encode(), block))
     parts, done, end = [], 0, 0
-    for at in places:
+    for at in sorted(_clues_in(block)):
         if at >= end:
             start, end = (
                 max(end, block.rfind(b" ", end, at)),
@@ -58,6 +59,16 @@ def _without_addresses(block: bytes, decisions: Decisions) -> bytes:
                 parts += [block[done:start], cleaned.encode()]
                 done, decisions.had_addresses = end, True
     return b"".join([*parts, block[done:]]) if parts else block
+
+
+def _clues_in(block: bytes) -> Iterator[int]:
+    """Where `ADDRESS_CLUES` may be. One byte is found ten times as fast as several are."""
+    for at in _places_of(b"/", block):
+        if b"." in (before := block[max(0, at - 5) : at]) or before.endswith(b":"):
+            yield at
+    pairs = np.frombuffer(block, np.uint16, len(block) // 2)  # of three w, two are such a pair
+    yield from (2 * np.flatnonzero(pairs == int.from_bytes(b"ww"))).tolist()
+    yield from _places_of(b"__label__", block) if b"_" in block else ()
 
 
 def _places_of(clue: bytes, block: bytes) -> Iterator[int]:

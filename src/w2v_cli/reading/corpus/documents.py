@@ -30,6 +30,7 @@ from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
 
 END_OF_DOCUMENT = "\0"
+_PIECE = 1 << 15
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 
 
@@ -83,6 +84,16 @@ class Documents:
         return " and ".join(sorted(units))
 
     def __iter__(self) -> Iterator[str]:
+        """Lines and rows are passed on many at a time, so that what follows is spared the calls."""
+        held, size = [], 0
+        for piece in self._pieces():
+            held.append(piece)
+            if (size := size + len(piece)) >= _PIECE:
+                yield "".join(held)
+                held, size = [], 0
+        yield "".join(held)
+
+    def _pieces(self) -> Iterator[str]:
         with self._naming_encodings():
             for name, prefix, records in self._wholes():
                 cells: list[tuple[str, ...]] = []
@@ -186,21 +197,22 @@ class Documents:
         """A document is named by the line where it starts. A long line comes in several pieces."""
         line, blank, in_document = 1, True, False
         for block in blocks:
-            unwrap, by_line = isinstance(block, Wrapped), self._unit == "lines"
+            unwrap, by_line, parts = isinstance(block, Wrapped), self._unit == "lines", []
             for piece in io.StringIO(block, newline="\n"):
                 blank = blank and piece.isspace()
                 if not blank and not in_document:
                     while self._blank_lines and by_line and len(self.names) + 1 < line:
                         self._name(f"{prefix}{len(self.names) + 1}")
-                        yield END_OF_DOCUMENT
+                        parts.append(END_OF_DOCUMENT)
                     self._name(f"{prefix}{line}")
                     in_document = True
-                yield piece.replace("\n", " ") if unwrap and not blank else piece
+                parts.append(piece.replace("\n", " ") if unwrap and not blank else piece)
                 if piece.endswith("\n"):
                     if in_document and (blank or by_line):
-                        yield END_OF_DOCUMENT
+                        parts.append(END_OF_DOCUMENT)
                         in_document = False
                     line, blank = line + 1, True
+            yield "".join(parts)
         if in_document:
             yield END_OF_DOCUMENT
 

@@ -41,7 +41,7 @@ class ScriptCount:
         self.characters += len(text)
         if seen.isascii() or not UNSPACED_RUN.search(seen):
             return self
-        for line in seen.splitlines():
+        for line in re.split("[\n\0]", seen):
             letters = sum(map(len, UNSPACED_RUN.findall(line)))
             if 2 * letters > len(_OTHER_LETTER.findall(line)):  # each says as much as two or three
                 self._letters += letters * len(text) / len(seen)
@@ -76,9 +76,7 @@ class TokenizerChoice:
     def _watched(self, rest: Iterator[str], count: ScriptCount, can_end: bool) -> Iterator[str]:
         for piece in rest:
             yield piece
-            if piece.isascii():  # there may be a piece for each line, so this must be quick
-                count.characters += len(piece)
-            elif self.is_open and count.add(piece).is_unspaced and self._take_icu():
+            if self.is_open and count.add(piece).is_unspaced and self._take_icu():
                 if can_end:
                     return
                 raise DataError(

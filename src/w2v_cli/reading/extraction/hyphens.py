@@ -9,7 +9,7 @@ _UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _UNSPACED_SPLIT = re.compile(rf"\n(?<=[^\W\d_]\n)(?<=[{UNSPACED}]\n)((?:(?=\w)[{UNSPACED}])+)")
 _TRANSCRIBED_HYPHEN = re.compile(r"[¬⸗](?=\n)")
-_SPLIT = re.compile(r"([-\u2010\xad])(?<=[^\W\d_].)[ \t]*\n[ \t]*([^\W\d_]\S*)")
+_SPLIT = r"(?<=[^\W\d_].)[ \t]*\n[ \t]*([^\W\d_]\S*)"
 _AFTER_AN_OPEN_COMPOUND = ("and", "or", "und", "oder")  # as in `pre- and post-war`
 _NEARBY = 20_000
 
@@ -27,15 +27,11 @@ def unwrapped(paragraph: str) -> str:
 
 def join_split_words(text: str) -> str:
     """The second half moves up to the first, so that the lines keep their numbers."""
-    text = _SPLIT.sub(_joined, text) if _may_have_split(text) else text
+    for hyphen in filter(text.__contains__, HYPHENS):  # a search for one letter is far quicker
+        text = re.sub(f"({hyphen}){_SPLIT}", _joined, text)
     if text.isascii() or not _UNSPACED_LETTER.search(text[:2000]):
         return text
     return _UNSPACED_SPLIT.sub(lambda split: _moved_up(split, split[1]), text)
-
-
-def _may_have_split(text: str) -> bool:
-    """Far quicker than the search."""
-    return any(map(text.__contains__, ("-\n", "- ", "-\t", "\u2010", "\xad")))
 
 
 def _joined(split: re.Match[str]) -> str:

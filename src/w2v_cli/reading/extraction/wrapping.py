@@ -5,12 +5,13 @@ ends between two words of one sentence, where other lines end with punctuation o
 """
 
 import re
-from itertools import pairwise
+from collections import Counter
 
 from w2v_cli.reading.extraction.hyphens import UNSPACED
 
-_BREAKS_SAMPLED = 200
-_NARROWEST, _WIDEST = 36, 200
+_BREAKS_SAMPLED = 150
+_NARROWEST, _USUAL_NARROWEST, _WIDEST = 36, 55, 200
+"""A narrow column takes several lines to tell from verse."""
 _WIDE = re.compile(f"[{UNSPACED}]")
 _FIRST_WORD = re.compile(rf"\s*(?:[{UNSPACED}]|\S*)")
 _INNER_PUNCTUATION = re.compile(r"""[.,;!?،؟।]["'”’»)]? +\S|[。，、].""")
@@ -26,7 +27,7 @@ class Wrapped(str):
 def is_hard_wrapped(text: str) -> bool:
     lines = text.split("\n")
     step = 1 + len(lines) // _BREAKS_SAMPLED | 1  # an even step could meet only blank lines
-    pairs = pairwise(lines) if step == 1 else zip(lines[::step], lines[1::step], strict=False)
+    pairs = zip(lines[::step], lines[1::step], strict=False)
     breaks = [(line.rstrip(), after.lstrip()) for line, after in pairs if line and after]
     breaks = [(line, after) for line, after in breaks if line and after]
     if len(breaks) < 2 or sum(len(line) > _WIDEST for line, _ in breaks) > len(breaks) / 10:
@@ -37,14 +38,22 @@ def is_hard_wrapped(text: str) -> bool:
         return False
     width = sorted(_width(line) for line, _ in running_on)[len(running_on) * 9 // 10]
     full = [pair for pair in breaks if _is_full(*pair, width)]
-    starts = {after[:6] for _, after in running_on}  # a log's lines start alike
     return (
-        width >= _NARROWEST
+        width >= (_NARROWEST if len(running_on) > 4 else _USUAL_NARROWEST)
+        and sum(_is_full(*pair, width) for pair in open_ended) >= 0.7 * len(open_ended)
         and sum(_is_full(*pair, width) for pair in running_on) >= 0.8 * len(running_on)
         and sum(line.endswith(_PUNCTUATION) for line, _ in full) <= 0.4 * len(full)
         and sum(bool(_INNER_PUNCTUATION.search(line)) for line, _ in full) >= 0.15 * len(full)
-        and len(starts) > min(len(running_on), 30) / 4
+        and not _are_records([line for line, _ in running_on])
     )
+
+
+def _are_records(lines: list[str]) -> bool:
+    """A log's lines start alike. Texts that were cut short are of one length, with no padding."""
+    length, times = Counter(map(len, lines)).most_common(1)[0]
+    is_cut = times > max(4, 0.7 * len(lines)) and _width(lines[0]) < 1.2 * length
+    starts = {line.lstrip()[:6] for line in lines}
+    return len(starts) <= min(len(lines), 30) / 4 or (is_cut and "  " not in "".join(lines))
 
 
 def _is_full(line: str, after: str, width: int) -> bool:
