@@ -2,7 +2,7 @@
 #
 #   CORPUS    files or folders; a lone path may have spaces
 #   REPORT    the output folder, with no spaces, and outside CORPUS
-#   TEXT      options for reading text, such as "--encoding cp1252 --context paragraphs"
+#   TEXT      options for reading text, such as "--encoding cp1252 --lemmas french"
 #   TRAIN     more options for `train`
 #   WORDS     the words for `similar` and `pca`
 #   ANALOGY   three words, such as "king man woman"

@@ -1,5 +1,6 @@
 """Helpers for tests."""
 
+import json
 import os
 import subprocess
 import sys
@@ -9,10 +10,12 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from w2v_cli.base.options import Names
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense, Sparse
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.text.stopwords import with_stopwords
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -59,8 +62,23 @@ def make_model(vectors, counts=None, kind="imported", options=(), sparse=False, 
     )
 
 
+def assert_holds_all_of(new, old):
+    """A file that was saved again has the older one's arrays and facts, but for what leaked."""
+    with np.load(old) as before, np.load(new) as after:
+        for member in set(before) - {"meta", "index_meta", "rare_words"}:
+            np.testing.assert_array_equal(after[member], before[member], strict=True)
+        then, now = (json.loads(file["meta"].tobytes()) for file in (before, after))
+        assert "rare_words" not in after
+    assert then.pop("text").items() <= now["text"].items()
+    assert all(now[key] == then[key] for key in then if key != "format_version")
+
+
 def write_log(path, sessions):
     """A log of the items I0, I1, …, from each session's numbers."""
     rows = (f"s{s},{t},I{n}\n" for s, each in enumerate(sessions) for t, n in enumerate(each))
     Path(path).write_text("session,time,item\n" + "".join(rows))
     return path
+
+
+def listed_stopwords(name, rules):
+    return with_stopwords(rules, Names([name]), "utf-8").stopwords

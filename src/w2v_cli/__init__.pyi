@@ -308,6 +308,7 @@ def explore(
     frequent: int | Literal["auto"] | None = None,
     include: PathLike | Iterable[PathLike] = (),
     names: PathLike | None = None,
+    keep: str | Iterable[str] = (),
     title: str | None = None,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,

@@ -11,8 +11,8 @@ from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory, report_e
 from w2v_cli.documents.embedding import Weighting, fit_embedding, vectors_of
 from w2v_cli.documents.texts import read_memory, rules_of
 from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of
-from w2v_cli.model.formats.members import embedding_members
-from w2v_cli.model.formats.npz import embedding_from
+from w2v_cli.model.formats.members import embedding_members, members_of
+from w2v_cli.model.formats.npz import embedding_from, model_from
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.vectors import WordVectors
 
@@ -67,7 +67,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state.pop("rules_", None):  # an old pickle, which holds the inner objects themselves
-            state["model_"] = WordVectors(state["model_"])
+            state["model_"] = WordVectors(model_from(members_of(state["model_"]), "The pickle"))
         elif "embedding_" in state:
             state["embedding_"] = embedding_from(state["embedding_"], model_of(state["model_"]).dim)
         super().__setstate__(state)

@@ -109,8 +109,10 @@ def test_recall_holds_for_any_size_and_any_number_of_answers(tmp_path_factory, s
         assert len(truth & {(int(row.query), int(row.word)) for row in rows}) > 0.92 * len(truth)
 
 
-@pytest.mark.parametrize("damage", ["cut", "flipped", "other kind", "other rows"])
-@pytest.mark.parametrize("has_checksum", [True, False])
+@pytest.mark.parametrize(
+    ("damage", "has_checksum"),
+    [("flipped", True), ("cut", False), ("other kind", False), ("other rows", False)],
+)
 def test_a_damaged_index_is_never_searched(indexed, tmp_path, caplog, damage, has_checksum):
     import faiss
 

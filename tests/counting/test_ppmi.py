@@ -146,8 +146,8 @@ def test_add_k_gives_unseen_pairs_a_value_in_the_printed_matrix(w2v):
 @pytest.mark.parametrize(
     "option",
     [
-        *({"window": 2}, {"context": "paragraphs"}, {"documents": "lines"}, {"column": "a"}),
-        *({"id_column": "a"}, {"where": "a=1"}, {"phrases": "p.txt"}, {"tokenizer": "whitespace"}),
+        *({"context": "paragraphs"}, {"id_column": "a"}),
+        *({"phrases": "p.txt"}, {"tokenizer": "whitespace"}),
     ],
     ids=str,
 )
@@ -155,7 +155,7 @@ def test_an_option_that_cannot_shape_a_table_is_named(tmp_path, monkeypatch, cap
     monkeypatch.chdir(tmp_path)
     Path("t.csv").write_text(TABLE)
     Path("p.txt").write_text("new_york\n")
-    for count in [ppmi] if "window" in option else [ppmi, tfidf]:
+    for count in ppmi, tfidf:
         caplog.clear()
         count(counts="t.csv", **option)
         (warning,) = [record.message for record in caplog.records if record.levelname == "WARNING"]

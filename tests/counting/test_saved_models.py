@@ -6,7 +6,7 @@ They came from `w2v tfidf --stem english` and `w2v ppmi --window 2` on LINES, ea
 
 import numpy as np
 import pytest
-from support import FIXTURES
+from support import FIXTURES, assert_holds_all_of
 
 from w2v_cli import ppmi, search, tfidf
 from w2v_cli.jobs.inputs import model_of
@@ -28,7 +28,7 @@ def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path)
     (tmp_path / "lines.txt").write_text(LINES, encoding="utf-8")
     old, new = load(path), make(tmp_path / "lines.txt", **options)
     assert old.words == new.words
-    assert old.info().items() <= (new.info() | {"tokenizer_version": 1}).items()
+    assert old.info().items() <= (new.info() | {"tokenizer_version": 1, "context": "lines"}).items()
     rows, new_rows = (as_array(model_of(model).storage.matrix) for model in (old, new))
     np.testing.assert_allclose(rows @ rows.T, new_rows @ new_rows.T, atol=1e-4)
     if make is tfidf:
@@ -36,6 +36,4 @@ def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path)
         assert dict(search(old, "Chasing cats", None)) == pytest.approx(expected, abs=1e-4)
 
     old.save(tmp_path / "again.npz")
-    with np.load(path) as before, np.load(tmp_path / "again.npz") as after:
-        for member in set(before) - {"meta"}:
-            np.testing.assert_array_equal(after[member], before[member], strict=True)
+    assert_holds_all_of(tmp_path / "again.npz", path)

@@ -54,9 +54,8 @@ def test_by_hand(judged, qrels):
     assert [row.score for row in judged(qrels)] == pytest.approx([0.25, ndcg, 0.5])
 
 
-def test_a_query_with_no_hit_is_named(judged, caplog):
-    assert judged("q1 0 1 1\nq2 0 3 1\n")[0] == ("map", 1, 1)
-    assert "left out: q2" in caplog.text and "50.0% lower" in caplog.text
+def test_a_query_with_no_hit_scores_nothing(judged):
+    assert judged("q1 0 1 1\nq2 0 3 1\n")[0] == ("map", 0.5, 2)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ import pytest
 from support import DEMO
 
 import w2v_cli
+from w2v_cli.explorer.citing import Citing
 from w2v_cli.explorer.examples import examples_of_words
-from w2v_cli.reading.corpus.reading import stretches_in
+from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
@@ -42,9 +43,9 @@ def test_refusals(tmp_path, words, name, frequent, message):
 def test_passages_come_from_all_over_the_corpus_as_they_were_written(tmp_path):
     (path := tmp_path / "a.txt").write_text("Warfare, and War in New York.\n" * 40)
     rules = TextRules(phrases=("new_york",))
-    stretches = stretches_in([path], TextOptions(), TextRules())
+    stretches = documents_in([path], TextOptions(), TextRules()).stretches()
     war, city, york = examples_of_words(
-        ["war", "new_york", "york"], stretches, rules, lambda _: 0, each=3
+        ["war", "new_york", "york"], stretches, rules, Citing([], 0), lambda _: 0, each=3
     )
     assert war == [(f"No. {n}", "Warfare, and ", "War", " in New York.", 0) for n in (8, 16, 32)]
     assert city[0].match == "New York" and york == []

@@ -65,8 +65,8 @@ def test_words_that_are_drawn_carried_included_or_left_off(
     expect(page.locator("p.lead")).to_contain_text(
         [
             f"Left out: “yyy”, “{left_off}”, “zzz”, “the cat”.",
-            f"“{left_off}” is in the model, but not on this page.",
-            "“yyy” is not in the model.",
+            "“yyy” is not on this page.",
+            f"“{left_off}” is not on this page.",
         ]
     )
 
@@ -212,7 +212,7 @@ def test_it_does_not_deny_that_the_model_has_a_word_in_another_form(visit, tmp_p
     (names := tmp_path / "n.csv").write_text("id,name\nthe,MUG\ncafé,LAMP\n", "utf-8")
     for training, options, typed, said in (
         ({"stem": "english"}, {}, "economies", "is not on this page."),
-        ({"strip_accents": True}, {}, "café", "is in the model, but not on this page."),
+        ({"strip_accents": True}, {}, "café", "is not on this page."),
         ({}, {"names": names}, "lamp", "is not on this page."),
     ):
         model = w2v_cli.train(corpus, min_count=1, dim=4, **training)

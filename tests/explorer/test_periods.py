@@ -86,7 +86,7 @@ def test_one_corpus_is_shared_out_by_the_models_names(visit, model, tmp_path, wa
     table = "".join(f"{year}.txt,{period},the king of {year}\n" for period, year in periods)
     (tmp_path / "sheet.csv").write_text(f"file,era,text\n{table}")
     if way == "metadata":
-        options = {"metadata": tmp_path / "sheet.csv"}
+        options = {"metadata": tmp_path / "sheet.csv", "keep": "text"}
     elif way == "groups":
         corpus, options = tmp_path / "sheet.csv", {"group_by": "era"}
     models = {"early": model, "late": model}
@@ -95,7 +95,7 @@ def test_one_corpus_is_shared_out_by_the_models_names(visit, model, tmp_path, wa
     expect(page.locator(".tables > div li")).to_contain_text(["king of 1850", "king of 1990"])
     assert page.locator("li").count() == 2
     if way == "metadata":
-        assert sources(page)[0] == {"1850.txt · early · the king of 1850"}
+        assert sources(page)[0] == {"1850.txt · the king of 1850"}
 
 
 def test_passages_of_no_known_period_are_under_none(visit, model, tmp_path, caplog):

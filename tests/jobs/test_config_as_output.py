@@ -35,5 +35,6 @@ def test_a_function_spares_its_config():
 
 
 def test_another_file_is_still_replaced():
-    w2v_cli.convert("tiny.vec", "corpus.txt", config="settings.txt")
-    assert Path("corpus.txt").read_text().startswith("2 2\n")
+    Path("old.txt").write_text("1 2\ncat 0.5 1.5\n")
+    w2v_cli.convert("tiny.vec", "old.txt", config="settings.txt")
+    assert Path("old.txt").read_text().startswith("2 2\n")

@@ -1,14 +1,23 @@
 """hf:// addresses, against a stand-in for the Hub on loopback."""
 
 import hashlib
+import io
 import os
 import socket
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
+import numpy as np
 import pytest
+
+
+def npy(rows):
+    np.save(file := io.BytesIO(), np.array(rows, "f4"))
+    return file.getvalue()
+
 
 VECTORS = b"3 2\ncat 1 0\ndog 1 1\nsun 0 1\n"
 ADDRESS = "hf://owner/pets/words.txt"
@@ -18,6 +27,10 @@ FILES = {
     "/owner/pets/resolve/v1/words.txt": b"2 2\ncat 1 0\nlion 1 0\n",
     "/datasets/owner/pets/resolve/main/en/words.txt": VECTORS,
     "/owner/private/resolve/main/words.txt": VECTORS,
+    "/owner/pets/resolve/main/pair.tsv": b"1\t0\n1\t1\n",
+    "/owner/pets/resolve/main/pair_metadata.tsv": b"cat\ndog\n",
+    "/owner/pets/resolve/main/pair.npy": npy([[1, 0], [1, 1]]),
+    "/owner/pets/resolve/main/pair.words.txt": b"cat\ndog\n",
     "/owner/pets/resolve/main/config.json": b"{}",
     "/owner/pets/resolve/mirrored/config.json": b"{}",
 }
@@ -26,6 +39,7 @@ FILES = {
 class StandIn(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.asked.append((self.command, self.path))
+        self.server.agents.add(self.headers["User-Agent"])
         is_allowed = self.headers["Authorization"] == "Bearer hf_test"
         if "/owner/busy/" in self.path:
             return self.reply(403)
@@ -37,8 +51,9 @@ class StandIn(BaseHTTPRequestHandler):
             is_mirror = "/mirrored/" in self.path
             return self.reply(404, {} if is_mirror else {"X-Error-Code": "EntryNotFound"})
         digest = hashlib.sha1(body).hexdigest()
+        commit = "a" * 40 if "/pair" in self.path else digest
         is_cut = self.command == "GET" and "cut" in self.path and self.server.cuts
-        headers = {"X-Repo-Commit": digest, "ETag": digest}
+        headers = {"X-Repo-Commit": commit, "ETag": digest}
         return self.reply(200, headers, body[:9] if is_cut else body)
 
     do_GET = do_HEAD
@@ -57,13 +72,12 @@ class StandIn(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), StandIn) as server:
-        server.asked, server.cuts = [], True
+        server.asked, server.agents, server.cuts = [], set(), True
         for name in list(os.environ):
             if name.startswith("HF_") or name.lower().endswith("_proxy"):
                 monkeypatch.delenv(name)
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "cache"))
-        monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -159,7 +173,7 @@ def test_a_teachers_commit_is_found_or_its_name_is_refused(hub):
 from w2v_cli.training.teacher.loading import on_hub
 for name in {names}:
     try:
-        print(*on_hub(name)[0])
+        print(*on_hub(name)[0][:2])
     except (w2v.DataError, w2v.OptionError) as error:
         print(error)
 """
@@ -169,3 +183,23 @@ for name in {names}:
     assert "no owner/pets@v9" in revision
     assert "no repository for sentence-transformers/pest" in wrong
     assert "models/my/teacher is not a name on the Hub" in folder
+
+
+@pytest.mark.parametrize("name", ["pair.npy", "pair.tsv"])
+def test_a_matrix_comes_with_its_file_of_words(w2v, hub, name):
+    assert w2v("similar", "cat", "-m", f"hf://owner/pets/{name}").rows[0][0] == "dog"
+
+
+def test_an_address_in_a_config_is_no_relative_path(w2v, hub):
+    Path("study").mkdir()
+    Path("study/a.yaml").write_text(f"model: {ADDRESS}\n")
+    assert w2v("similar", "cat", "-c", "study/a.yaml").rows[0][0] == "dog"
+
+
+@pytest.mark.parametrize("chosen", [{}, {"HF_HUB_DISABLE_TELEMETRY": "0"}])
+def test_the_hub_learns_of_the_users_tools_only_if_they_chose_so(w2v, hub, chosen):
+    w2v("info", "-m", ADDRESS, env={"HF_HUB_USER_AGENT_ORIGIN": "", "AI_AGENT": "x", **chosen})
+    is_silent = {path for _, path in hub.asked} == {"/owner/pets/resolve/main/words.txt"}
+    assert (is_silent and not any("torch" in each or "agent/" in each for each in hub.agents)) == (
+        not chosen
+    )

@@ -1,4 +1,4 @@
-"""An option that changes nothing gets a warning that names it, unless a config gave it."""
+"""An option that cannot apply is an error if it would change the answer, and else a warning."""
 
 from pathlib import Path
 
@@ -27,26 +27,33 @@ CALLS = {
 IDLE = [
     ("train", {"x_max": 5}, {}),
     ("train", {"title": "A"}, {}),
-    ("train", {"documents": "paragraphs"}, {}),
     ("train", {"sample_rule": "paper"}, {"sample": 0}),
     ("train", {"checkpoint_every": 1}, {}),
-    ("tokens", {"where": "a=b"}, {}),
     ("tfidf", {"prior": 5, "k1": 3, "seed": 2}, {}),
     ("tfidf", {"header": False}, {}),
     ("tfidf", {"language": "tr"}, {"keep_case": True}),
-    ("tfidf", {"strip_accents": True}, {"tokenizer": "items"}),
     ("ppmi", {"top": 3, "min_pair_count": 2}, {"matrix": True, "words": "cat"}),
-    ("counts", {"window": 2, "group_by": "a"}, {}),
-    ("embed", {"keep_case": True, "tokenizer": "whitespace", "strip_accents": True}, {}),
-    ("search", {"stopwords": "english", "column": "a"}, {}),
-    ("explore", {"where": "a=b", "min_count": 3}, {}),
-    ("eval", {"stopwords": "nonesuch.txt", "method": "mul", "whiten": True}, {}),
-    ("concordance", {"window": 2, "min_count": 9}, {}),
+    ("eval", {"header": False, "method": "mul", "whiten": True}, {}),
+    ("concordance", {"window": 2}, {}),
     ("concordance", {"width": 2}, {"count": True}),
     ("clusters", {"frequent": 3}, {}),
     ("pca", {"stopwords": "english"}, {}),
     ("similar", {"encoding": "cp1252"}, {}),
     ("convert", {"vectors_only": True}, {}),
+]
+REFUSED = [
+    ("tokens", {"where": "a=b"}),
+    ("counts", {"window": 2, "group_by": "a"}),
+    ("tfidf", {"bin": 10}),
+    ("embed", {"keep_case": True, "tokenizer": "whitespace", "stem": "english"}),
+    ("search", {"where": "a=b"}),
+    ("search", {"stopwords": "english", "column": "a"}),
+    ("search", {"lemmas": "english"}),
+    ("explore", {"where": "a=b"}),
+    ("explore", {"keep": "a"}),
+    ("eval", {"stopwords": "english"}),
+    ("concordance", {"min_count": 9}),
+    ("clusters", {"stopwords": "english"}),
 ]
 
 
@@ -92,3 +99,29 @@ def test_a_flag_warns_even_at_its_default_and_a_config_does_not(w2v, caplog):
     assert not named_as_idle(caplog)
     warning = "Warning: --k1 and --b change nothing without --scheme bm25.\n"
     assert w2v("tfidf", DEMO, "--k1", "1.5", "--b", "0.5", "-q").err == warning
+
+
+@pytest.mark.parametrize(("call", "options"), REFUSED, ids=str)
+def test_an_option_that_would_change_the_answer_is_refused(model, call, options):
+    with pytest.raises(w2v_cli.OptionError, match="cannot apply") as refusal:
+        CALLS[call](model, **options)
+    assert set(str(refusal.value).partition(" cannot")[0].split("`")[1::2]) == set(options)
+
+
+def test_the_rules_that_made_an_index_may_be_repeated(caplog):
+    rules = {"stopwords": "english", "stem": "english", "tokenizer": "words"}
+    index = w2v_cli.tfidf(DEMO, **rules)
+    assert w2v_cli.search(index, "cats", **rules) == w2v_cli.search(index, "cats")
+    assert not caplog.text
+
+
+def test_a_filter_on_saved_documents_is_refused_from_anywhere_but_a_shared_key(w2v):
+    Path("a.csv").write_text("text,year\nred wine,1990\nred sky,2000\nblue sea,2000\n")
+    Path("shared.yaml").write_text("where: year=2000\n")
+    Path("own.yaml").write_text("search: {where: year=2000}\n")
+    w2v("tfidf", "a.csv")
+    for more in (["--where=year=2000"], ["--where=year=2000", "--snippets=a.csv"], ["-cown.yaml"]):
+        refused = w2v("search", "red", *more, status=2)
+        assert "--where cannot apply" in refused.err and not refused.out
+    w2v("tfidf", "a.csv", "-c", "shared.yaml")
+    assert [row[0] for row in w2v("search", "red", "-c", "shared.yaml").rows] == ["2"]

@@ -75,8 +75,8 @@ model.similar("a", amid=5)
     assert set(re.findall(r"program.py:(\d+): error", printed)) == {*"4567", "13", "14", "15"}
 
 
-def test_a_warning_is_not_printed_unless_logging_is_set_up():
-    code = "import w2v_cli; w2v_cli.tfidf([['a']], k1=3)"
-    assert (
-        subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stderr == b""
-    )
+@pytest.mark.parametrize("setup", ["", "import logging; logging.basicConfig()"])
+def test_a_warning_is_printed_once_with_or_without_logging(setup):
+    code = f"{setup}\nimport w2v_cli; w2v_cli.tfidf([['a'], ['b']], k1=3)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert done.stderr.count(b"`k1` changes nothing") == 1 == done.stderr.count(b"\n")

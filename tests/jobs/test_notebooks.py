@@ -79,11 +79,6 @@ def test_a_model_shows_its_summary_and_an_explanation_its_formula():
     assert page_of(cosine).find("pre").text == "\n".join(cosine.formula)
 
 
-def test_a_result_shows_its_own_warnings():
-    assert "lacks 1 of 2 candidates" in MODEL.similar("a", among=["b", "zz"])._repr_html_()
-    assert "Warning" not in MODEL.similar("a", among=["b"])._repr_html_()
-
-
 def test_every_function_that_plots_is_tried():
     functions = (getattr(w2v, name) for name in w2v.__all__)
     plotting = {f.__name__ for f in functions for s in KEYWORDS.get(f, ()) if s.name == "plot"}

@@ -40,10 +40,10 @@ def test_a_word_is_tried_as_typed_and_then_as_the_corpus_had_it(rules, typed, fo
     ("typed", "hint"),
     [
         ("goverment", "Did you mean 'government'?"),
-        ("Aardvark", "min_count=5 dropped it."),
+        ("Aardvark", "The corpus lacks it, or min_count=5 dropped it as rare."),
         ("The", "`stopwords` dropped."),
         ("well-being", "as 2 words."),
-        ("xyzzy", "'xyzzy' is not in the model."),
+        ("$government", "read without '$'. Did you mean 'government'?"),
         ("", "'' is not in the model."),
     ],
 )

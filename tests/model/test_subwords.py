@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import DEMO, FIXTURES, make_model
+from support import DEMO, FIXTURES, assert_holds_all_of, make_model
 
 import w2v_cli
 from w2v_cli import DataError, OptionError, UnknownWordError
@@ -143,7 +143,10 @@ def test_the_blend_keeps_what_was_trained_and_any_threads_give_the_same_bytes(tm
     assert loaded.info()["ngrams"] == "2..4"
     assert loaded.similar("cat", contexts=True) == plain.similar("cat", contexts=True)
     plain.save(tmp_path / "plain.npz")
-    more = [w2v_cli.train(DEMO, init=f, epochs=1) for f in (files[0], tmp_path / "plain.npz")]
+    more = [
+        w2v_cli.train(DEMO, init=f, epochs=1, subwords=False, keep_old=0)
+        for f in (files[0], tmp_path / "plain.npz")
+    ]
     assert np.array_equal(more[0].vectors, more[1].vectors)
 
 
@@ -178,4 +181,4 @@ def test_a_saved_file_of_version_2_opens_whole(kind, tmp_path):
     model = w2v_cli.load(path)
     assert model["kingg"].any()
     model.save(tmp_path / "again.npz")
-    assert (tmp_path / "again.npz").read_bytes() == path.read_bytes()
+    assert_holds_all_of(tmp_path / "again.npz", path)

@@ -104,7 +104,7 @@ def test_groups_name_their_rows(w2v):
     Path("a.csv").write_text("id,year,text\nx,1990,war and peace\ny,2000,peace\nz,1990,=war\n")
     assert w2v("concordance", "war", "a.csv", "--group-by", "year").rows == [
         ["1990", "2", "", "war", " and peace", "x"],
-        ["1990", "4", "=", "war", "", "z"],
+        ["1990", "4", " =", "war", "", "z"],
     ]
     rows = w2v("concordance", "war", "a.csv", "--group-by=year", "--count", "--plot=a.svg").rows
     assert rows == [["1990", "2", "4", "500000.000000"], ["2000", "0", "1", "0.000000"]]

@@ -13,27 +13,6 @@ def novel(tmp_path):
     return tmp_path / "a.txt"
 
 
-@pytest.mark.parametrize("count", [False, True])
-@pytest.mark.parametrize("files", [1, 2])
-def test_missed_matches_are_counted_and_the_remedy_finds_them(novel, files, count, caplog):
-    if files == 2:
-        (novel.parent / "b.txt").write_text("nothing")
-
-    def found(**options):
-        rows = w2v.concordance("madame bovary", novel.parent, count=count, **options)
-        return sum(row.count for row in rows) if count else len(rows)
-
-    assert found(context="paragraphs") == 2
-    assert "Missed" not in caplog.text
-    assert found() == 1
-    assert "Missed at least 1 more" in caplog.text
-
-
-def test_near_is_also_cut_off_by_a_line(novel, caplog):
-    assert not w2v.concordance("said", novel, near="bovary")
-    assert "Missed at least 1 more" in caplog.text
-
-
 def test_nothing_is_said_if_nothing_was_missed(novel, caplog):
     assert len(w2v.concordance("to madame", novel)) == 2
     assert "Missed" not in caplog.text
@@ -45,7 +24,7 @@ def test_nothing_is_said_if_nothing_was_missed(novel, caplog):
         *((f"said {word} madame", word) for word in ("AND", "OR", "NOT")),
         ("said|madame", "|"),
         ("said -madame", "-"),
-        ("+said madame", "+"),
+        ("said +madame", "+"),
         *((plain, None) for plain in ("said and not", "said-madame", "said - madame", "said -5")),
     ],
 )

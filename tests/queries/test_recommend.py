@@ -134,3 +134,15 @@ def test_a_catalogue_is_read_by_its_column_of_items(model, tmp_path, table):
 def test_a_log_is_not_taken_for_an_unknown_item(model, tmp_path):
     with pytest.raises(w2v_cli.OptionError, match="is a file"):
         w2v_cli.recommend(model, str(write_log(tmp_path / "log.csv", [[1, 2]])))
+
+
+@pytest.mark.parametrize("shards", [2, 4])
+def test_two_catalogues_with_tied_counts_stay_apart(shards):
+    random, shares = np.random.default_rng(0), 1 / np.arange(10, 110)
+    drawn = random.choice(100, (3000, 12), p=shares / shares.sum()) + 100 * random.integers(
+        8, size=(3000, 1)
+    )
+    both = [[f"{item}-{shop}" for item in session] for session in drawn for shop in "ab"]
+    model = w2v_cli.train(both, tokenizer="items", epochs=6, shards=shards)
+    for item in model.words[:100]:
+        assert {row.item[-1] for row in w2v_cli.recommend(model, [item])} == {item[-1]}

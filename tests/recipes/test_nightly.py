@@ -18,7 +18,8 @@ def nightly(*variables):
 def before(tmp_path, monkeypatch):
     """Each item is followed by the next one."""
     monkeypatch.chdir(tmp_path)
-    log = write_log("check.csv", [range(start, start + 4) for start in [*range(100)] * 5])
+    write_log("check.csv", [range(start, start + 4) for start in [*range(100)] * 5])
+    log = write_log("first.csv", [range(start, start + 4) for start in [*range(100)] * 6])
     w2v_cli.train(log, tokenizer="items", group_by="session", dim=24, output="items.npz")
     return Path("items.npz").read_bytes()
 

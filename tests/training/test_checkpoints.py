@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import DEMO, PROGRAM
+from support import DEMO, FIXTURES, PROGRAM
 
 import w2v_cli
 from w2v_cli.training import checkpoint, loop
@@ -80,14 +80,14 @@ def test_kills_at_many_points_change_nothing(w2v):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_a_checkpoint_and_the_earlier_model(number):
-    OUTPUT.write_bytes(b"earlier")
+    OUTPUT.write_bytes(earlier := (FIXTURES / "v1" / "word2vec.npz").read_bytes())
     process = start(*LONG, "--epochs", 10_000)
     process.send_signal(number)
     message = process.communicate()[1].decode()
     assert process.returncode == 130
     assert "Add --resume" in message
     assert "Traceback" not in message
-    assert OUTPUT.read_bytes() == b"earlier"
+    assert OUTPUT.read_bytes() == earlier
 
 
 def test_a_terminal_that_closes_leaves_a_checkpoint():

@@ -1,8 +1,10 @@
 """Against real `dask scheduler` and `dask worker` processes, all on loopback."""
 
+import asyncio
 import json
 import os
 import signal
+import ssl
 import subprocess
 import sys
 import time
@@ -10,10 +12,13 @@ from pathlib import Path
 
 import psutil
 import pytest
+from distributed import Security
+from distributed.comm import connect
 from support import DEMO, PROGRAM
 
 import w2v_cli
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.training.cluster.local import local_workers
 
 distributed = pytest.importorskip("distributed")
 
@@ -327,3 +332,20 @@ def test_a_workers_address_is_not_taken_for_the_schedulers(cluster):
     scale(cluster, 1)
     with pytest.raises(DataError, match="No Dask scheduler answers"):
         trained(cluster=next(iter(cluster.client.nthreads())))
+
+
+def test_a_local_cluster_lets_in_nobody_without_its_key():
+    with local_workers(1) as workers:
+        workers.client.wait_for_workers(1)
+        addresses = [workers.client.scheduler.address, *workers.client.nthreads()]
+        own = psutil.Process()
+        (worker,) = (each for each in own.children() if addresses[0] in each.cmdline())
+        listening = {c.laddr.port for c in worker.net_connections() if c.status == "LISTEN"}
+        assert listening == {int(addresses[1].rpartition(":")[2])}
+        stranger = Security.temporary().get_connection_args("client")
+        stranger["ssl_context"].check_hostname = False
+        stranger["ssl_context"].verify_mode = ssl.CERT_NONE
+        for address in addresses:
+            assert address.startswith("tls://127.0.0.1:")
+            with pytest.raises(OSError):
+                asyncio.run(connect(address, timeout=0.5, **stranger))

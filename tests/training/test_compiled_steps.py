@@ -24,7 +24,7 @@ from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Piece, Sample, Sampler
 from w2v_cli.training.schedule import block_order, partners
-from w2v_cli.training.weights import SLICE_STRIDE
+from w2v_cli.training.weights import SLICE_STRIDE, place_of
 
 
 def sample_of(words=30, window=4, widths=4):
@@ -47,10 +47,12 @@ def test_the_buckets_hold_every_pair_in_its_block(words, shards):
     rows = np.zeros((shards, -(-words // shards)))
     buckets = skipgram.new_buckets(1, 5000, Noise(rows, rows, rows, rows))
     skipgram.fill_buckets(buckets, 0, sample)
+    rank = np.zeros(rows.shape, int)
+    rank[place_of(np.arange(words), shards)] = np.arange(words)
     found, size = Counter(), 2 ** (4 * buckets.pairs.itemsize)
     for p, q in np.ndindex(shards, shards):
         pairs = buckets.pairs[buckets.starts[0, p, q] :][: buckets.counts[0, p, q]].tolist()
-        found.update((pair // size * shards + p, pair % size * shards + q) for pair in pairs)
+        found.update((rank[p, pair // size], rank[q, pair % size]) for pair in pairs)
     assert found == Counter((word, each) for word, context in windows(sample) for each in context)
 
 

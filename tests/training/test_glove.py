@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from support import DEMO, FIXTURES
+from support import DEMO, FIXTURES, assert_holds_all_of
 
 import w2v_cli
 from w2v_cli.reading.corpus.reading import read_corpus
@@ -16,6 +16,7 @@ from w2v_cli.training.objectives.glove import reference as glove_reference
 from w2v_cli.training.objectives.glove.cells import Cells, counted_cells
 from w2v_cli.training.objectives.glove.kernel import cell_jobs
 from w2v_cli.training.options import TrainOptions
+from w2v_cli.training.weights import place_of
 
 
 def recipe_for(counts, **options):
@@ -37,10 +38,11 @@ def test_an_epoch_has_each_cell_once_counted_by_distance(monkeypatch, in_memory)
         words = corpus.vocabulary.words
         with counted_cells(corpus, recipe) as plan:
             rounds = [round.read() for round in plan.rounds_from(0)]
+    word_at = dict(zip(zip(*place_of(np.arange(len(words)), 3), strict=True), words, strict=True))
     for table, starts, counts, _ in rounds:
         for p, q in np.ndindex(3, 3):
             for row, column, count in table[starts[p, q] :][: counts[p, q]]:
-                found[words[3 * row + p], words[3 * column + q]] = count.view(np.float32)
+                found[word_at[p, row], word_at[q, column]] = count.view(np.float32)
     assert len(rounds) > 1 and sum(len(cells.table) for cells in rounds) == len(expected)
     assert found == pytest.approx(dict(expected), rel=1e-5)
 
@@ -119,4 +121,4 @@ def test_the_vectors_are_word_plus_context_and_a_saved_file_opens_whole(tmp_path
             both = file["input_vectors"] + file["context_vectors"]
         np.testing.assert_allclose(w2v_cli.load(path).vectors, both, atol=1e-6)
     w2v_cli.load(old).save(tmp_path / "again.npz")
-    assert (tmp_path / "again.npz").read_bytes() == old.read_bytes()
+    assert_holds_all_of(tmp_path / "again.npz", old)

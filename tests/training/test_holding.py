@@ -4,7 +4,7 @@ import logging
 
 import numpy as np
 import pytest
-from support import DEMO, ROOT
+from support import DEMO
 
 import w2v_cli
 
@@ -42,22 +42,14 @@ def test_words_that_the_text_lacks_keep_their_bytes(old):
     assert w2v_cli.train(NEW, init=old)[others].tobytes() == old[others].tobytes()
 
 
-@pytest.mark.parametrize("given", [{"lr": 0.02}, {"epochs": 3}])
-def test_a_rate_or_epochs_trains_freely_unless_told_otherwise(old, given):
+@pytest.mark.parametrize("given", [{"lr": 0.02}, {"epochs": 3}, {"config": "fast"}])
+def test_old_words_are_held_back_whatever_else_is_given(old, given):
     plain, free, held = (
         w2v_cli.train(NEW, init=old, **given, **more)
         for more in ({}, {"keep_old": 0}, {"keep_old": "auto"})
     )
-    assert plain.vectors.tobytes() == free.vectors.tobytes() != held.vectors.tobytes()
-    assert "keep_old" not in plain.info() and held.info()["keep_old"] == "auto"
-
-
-def test_a_config_s_epochs_count_as_given(old, w2v, tmp_path):
-    old.save("old.npz")
-    (tmp_path / "mine.yaml").write_text("epochs: 2\n")
-    toy = ROOT / "corpora" / "toy.txt"
-    assert "At --keep-old 0," in w2v("train", toy, "--init", "old.npz", "-c", "mine.yaml").err
-    assert "At --keep-old auto," in w2v("train", toy, "--init", "old.npz").err
+    assert plain.vectors.tobytes() == held.vectors.tobytes() != free.vectors.tobytes()
+    assert plain.info()["keep_old"] == "auto" and "keep_old" not in free.info()
 
 
 def test_the_summary_says_how_far_the_old_words_moved(old, caplog):
@@ -80,7 +72,7 @@ def test_a_download_with_no_counts_is_held_by_its_ranks(numbered, units):
 
 
 def test_drift_warns_of_a_model_that_was_held_back(old, caplog):
-    w2v_cli.drift([old, w2v_cli.train(DEMO, init=old, epochs=1)])
+    w2v_cli.drift([old, w2v_cli.train(DEMO, init=old, epochs=1, keep_old=0)])
     assert "held back" not in caplog.text
     w2v_cli.drift([old, w2v_cli.train(DEMO, init=old, epochs=1, keep_old="auto")])
     assert "held back by keep_old='auto'" in caplog.text
@@ -95,10 +87,10 @@ def test_a_wrong_share_is_refused(old, share):
 @pytest.mark.parametrize("options", [{"subwords": True}, {"arch": "glove"}])
 def test_an_update_of_another_kind_warns_that_every_word_moved(options, caplog):
     first = w2v_cli.train(DEMO, dim=20, epochs=3, **options)
-    w2v_cli.train(NEW, init=first, **options)
+    w2v_cli.train(NEW, init=first)
     assert "moved too" not in caplog.text
     others = [word for word in first.words if word not in KNOWN]
-    a, b = first[others], w2v_cli.train(NEW, init=first)[others]
+    a, b = first[others], w2v_cli.train(NEW, init=first, arch="skipgram", subwords=False)[others]
     cosines = (a * b).sum(axis=1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
     assert f"moved too, to a mean cosine of {cosines.mean():.3f}" in caplog.text
 

@@ -139,3 +139,14 @@ def test_underscores_keep_the_names(tmp_path):
     named = w2v_cli.convert(model, tmp_path / "a.npz", names=write_names(tmp_path / "n.csv", names))
     joined = w2v_cli.convert(named, tmp_path / "b.npz", underscores=True)
     assert w2v_cli.similar(joined, "c") == [("a_b", 0, "c", "mug")]
+
+
+def test_an_item_is_found_by_its_name_unless_others_share_it(tmp_path):
+    (table := tmp_path / "n.csv").write_text("id,name\n1,Salt Road\n2,Lamp\n3,Lamp\n4,Salt Mug\n")
+    plain = w2v_cli.from_arrays("123", np.eye(3) + 1)
+    model = w2v_cli.convert(plain, tmp_path / "m.npz", names=table)
+    assert model.similar("salt road") == model.similar("1")
+    with pytest.raises(w2v_cli.UnknownWordError, match="is the name of '2', '3'"):
+        model.similar("Lamp")
+    (row,) = w2v_cli.score(model, [["1", "4"]], toward="1")  # 4 has only a guessed vector
+    assert row.tokens == 1

@@ -52,3 +52,15 @@ def test_a_folder_teaches_but_its_code_is_never_run(tmp_path):
     with pytest.raises(w2v_cli.DataError, match="never runs"):
         w2v_cli.train(corpus, teacher=folder)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_folder_causes_no_request(w2v):
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(NAME).save("owner/teacher")
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
+        w2v("train", "-", "--teacher", "owner/teacher", "--engine", "numpy", stdin=TEXT, env=env)
+        hub.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            hub.accept()

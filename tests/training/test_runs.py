@@ -1,7 +1,5 @@
 """`train --runs` and `--bootstrap`, and what `similar` and `convert` make of the runs."""
 
-import json
-
 import numpy as np
 import pytest
 from scipy.linalg import orthogonal_procrustes
@@ -41,8 +39,6 @@ def test_the_vectors_are_the_aligned_mean_of_plain_runs(path):
         np.testing.assert_allclose(runs_in(path)[run], unit(own), atol=2e-3)
         total = total + own
     np.testing.assert_allclose(w2v_cli.load(path).vectors, total / 3, atol=2e-3)
-    with np.load(path) as file:
-        assert json.loads(file["meta"].tobytes())["format_version"] == 2
 
 
 def test_neighbouring_seeds_share_no_run():
@@ -147,7 +143,9 @@ def test_a_debiased_model_has_no_runs_to_bring_the_direction_back(path):
 
 def test_runs_from_a_model_keep_its_space(path):
     before = w2v_cli.load(path)
-    after = w2v_cli.train([["cat", "new", "dog"]] * 9, init=path, runs=2, center=False, epochs=2)
+    after = w2v_cli.train(
+        [["cat", "new", "dog"]] * 9, init=path, runs=2, center=False, epochs=2, keep_old=0
+    )
     with np.load(path) as file:
         np.testing.assert_allclose(after["king"], before["king"] + file["mean"], atol=1e-6)
     assert "new" in after

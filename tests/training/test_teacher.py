@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
-from support import FIXTURES, ROOT
+from support import FIXTURES, ROOT, assert_holds_all_of
 
 import w2v_cli
 from w2v_cli import DataError, OptionError
@@ -224,12 +224,24 @@ def test_a_saved_model_of_format_3_opens_whole(tmp_path):
     assert model.info()["teacher_revision"] == "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
     assert w2v_cli.embed(model, model.words[:1])[0] == pytest.approx(vector)
     model.save(tmp_path / "again.npz")
-    assert (tmp_path / "again.npz").read_bytes() == path.read_bytes()
+    assert_holds_all_of(tmp_path / "again.npz", path)
     pickle.loads(path.with_suffix(".pickle").read_bytes()).save(tmp_path / "unpickled.npz")
-    assert (tmp_path / "unpickled.npz").read_bytes() == path.read_bytes()
+    assert_holds_all_of(tmp_path / "unpickled.npz", path)
 
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(DataError, match=r"w2v-cli\[teacher\]"):
         train("all-MiniLM-L6-v2")
+
+
+def test_a_normalised_model_still_names_its_teacher_and_is_weighed_anew(tmp_path):
+    taught = w2v_cli.load(FIXTURES / "v3" / "taught.npz")
+    w2v_cli.convert(taught, tmp_path / "unit.npz", normalize=True)
+    unit = w2v_cli.load(tmp_path / "unit.npz")
+    assert unit.info()["teacher"] == taught.info()["teacher"]
+    plain, text = (
+        w2v_cli.from_arrays(unit.words, unit.vectors, unit.counts),
+        [" ".join(unit.words[:5])],
+    )
+    assert (w2v_cli.embed(unit, text) == w2v_cli.embed(plain, text)).all()

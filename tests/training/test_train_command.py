@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DEMO, ROOT
+from support import DEMO, FIXTURES, ROOT
 
 TOY = ROOT / "corpora" / "toy.txt"
 
@@ -14,7 +14,7 @@ def test_the_toy_needs_no_flags(w2v):
     for part in (
         "Read 24 tokens and kept 24",
         "--epochs",
-        "cannot teach meaning",
+        "24 words are too few for good neighbours",
         "Wrote model.npz",
     ):
         assert part in trained.err
@@ -71,7 +71,7 @@ def test_bad_input_is_named_and_harms_no_model(w2v, arguments, status, words):
         "empty.txt": b"",
         "binary.txt": bytes(range(256)),
         "list.txt": b"a\nb\n",
-        "model.npz": b"old",
+        "model.npz": (FIXTURES / "v1" / "word2vec.npz").read_bytes(),
     }
     for name, content in files.items():
         Path(name).write_bytes(content)

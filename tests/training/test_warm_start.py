@@ -61,10 +61,46 @@ def test_text_rules_are_inherited_one_by_one(tmp_path, caplog):
     w2v_cli.train(DEMO, keep_case=True, arch="cbow", epochs=1, output=tmp_path / "old.npz")
     info = w2v_cli.train(DEMO, init=tmp_path / "old.npz", stopwords="english", epochs=1).info()
     assert info["keep_case"] and info["stopwords"]
-    assert "other `stopwords`" in caplog.text and "had arch='cbow'" in caplog.text
+    assert "other `stopwords`" in caplog.text and info["arch"] == "cbow"
 
 
 def test_the_encoding_serves_the_init_file_too(tmp_path):
     (path := tmp_path / "glove.txt").write_text("café 1 2\n", encoding="cp1252")
     model = w2v_cli.train(DEMO, init=path, encoding="cp1252", epochs=1, center=False)
     assert model["café"].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        {"arch": "cbow", "window": 2, "context": "paragraphs", "neg": 10, "sample": 0.003},
+        {"subwords": True, "ngrams": "2..4", "fixed_window": True, "noise_power": 0.5},
+        {"arch": "glove", "x_max": 5},
+        {"loss": "softmax"},
+        {"tokenizer": "items"},
+    ],
+    ids=str,
+)
+def test_leaving_out_the_options_that_made_a_model_is_as_repeating_them(tmp_path, made):
+    old = w2v_cli.train(DEMO, dim=8, epochs=1, **made)
+    for name, options in (("left out", {}), ("repeated", made)):
+        w2v_cli.train(DEMO, init=old, epochs=1, output=tmp_path / f"{name}.npz", **options)
+    assert (tmp_path / "left out.npz").read_bytes() == (tmp_path / "repeated.npz").read_bytes()
+
+
+def test_a_flag_overrules_the_old_model_even_at_its_default(w2v):
+    w2v_cli.train(DEMO, dim=8, epochs=1, arch="cbow", window=2, subwords=True, output="old.npz")
+    w2v("train", DEMO, "--init=old.npz", "--epochs=1", "--arch=skipgram", "--no-subwords")
+    info = w2v_cli.info("model.npz")
+    assert (info["arch"], info["window"], "ngrams" in info) == ("skipgram", 2, False)
+
+
+def test_a_model_that_only_guessed_goes_on_guessing(tmp_path):
+    old = w2v_cli.convert(w2v_cli.train(DEMO, dim=8, epochs=1), tmp_path / "a.npz", subwords=True)
+    new = w2v_cli.train(NEW, init=old, keep_old=1)
+    assert new["quenn"].any() and (new[old.words] == old.vectors).all()
+
+
+def test_the_old_mean_cannot_change_while_old_words_are_held():
+    with pytest.raises(w2v_cli.OptionError, match="`center` cannot apply"):
+        w2v_cli.train(NEW, init=w2v_cli.train(DEMO, dim=8, epochs=1), center=False)

@@ -1,11 +1,10 @@
 import math
-import textwrap
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from w2v_cli import DataError, OptionError, compare, concordance, score, senses, train
+from w2v_cli import DataError, OptionError, compare, score, senses, train
 from w2v_cli.statistics.unit_dealing import difference
 from w2v_cli.uses import finding
 
@@ -174,22 +173,13 @@ def test_an_idle_unit_leaves_no_document_out(model, table, caplog):
     assert "`shuffle_by` changes nothing" in caplog.text
 
 
-def test_a_pattern_among_stems_gets_a_warning(model, table, caplog):
-    corpus = table(SIDES, side=SIDES)
-    concordance("ban*", corpus, stem="english")
-    stemmed = train(corpus, stem="english", dim=8, epochs=1)
-    compare(stemmed, corpus, word="ban*", by="side")
-    assert caplog.text.count("'ban*' is matched against stems") == 2
-
-
-def test_hard_wrapped_text_is_noticed(model, tmp_path, caplog):
-    paragraph = textwrap.fill("the boat left the bank of the river, in a flood " * 12, 70)
-    (path := tmp_path / "novel.txt").write_text(f"{paragraph}.\n\n" * 40)
-    with caplog.at_level("INFO"):
-        score(model, path, toward="river")
-        assert "hard-wrapped" not in caplog.text
-        senses(model, "bank", path)
-    assert "hard-wrapped" in caplog.text
+@pytest.mark.parametrize("forms", [{"stem": "english"}, {"lemmas": "english"}])
+def test_a_pattern_fits_words_as_they_are_written(tmp_path, forms):
+    rows = "the Banks rose,a\nthe bank rose,a\nthe banks fell,b\nthe banking fell,b\n"
+    (corpus := tmp_path / "a.csv").write_text(f"text,side\n{rows}")
+    model = train(corpus, dim=8, epochs=1, **forms)
+    assert [row.uses for row in compare(model, corpus, word="ban?s", by="side", top=1)] == [1, 1]
+    assert [row.uses for row in compare(model, corpus, word="banks", by="side", top=1)] == [2, 2]
 
 
 def test_a_plot_names_only_the_intervals_that_it_has(model, table):

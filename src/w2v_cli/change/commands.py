@@ -49,7 +49,7 @@ def run_drift(
       w2v drift 1900.npz 1950.npz 2000.npz --word broadcast --plot broadcast.png
       w2v drift 1900.npz 2000.npz --word awful --toward sentiment
     """
-    top = options.pop("top")
+    top = options.pop("top", 10)
     if word or toward:
         idle("top", when="when words are followed")
         with reporting_failures() as on_error:

@@ -107,8 +107,8 @@ def check_outputs(
     if model:
         check_model_output(model, inputs, dense=dense)
     if plot:
-        check_plot_path(plot)
         check_output(plot, inputs)
+        check_plot_path(plot)
     if other[0]:
         check_output(other[0], inputs, other[1])
     if model and plot and model.resolve() == plot.resolve():

@@ -74,7 +74,13 @@ def recommend(
 
 
 def recommend_rows(
-    model: ModelLike, items: Words | None, *, history: Any, among: Any, exclude: Any, **options: Any
+    model: ModelLike,
+    items: Words | None,
+    *,
+    history: Any = None,
+    among: Any = None,
+    exclude: Any = None,
+    **options: Any,
 ) -> Listing:
     settings, text = RecommendOptions.pick(options), TextOptions.pick(options)
     if (items is None) == (history is None):

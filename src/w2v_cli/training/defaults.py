@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle, refuse
+from w2v_cli.base.idle import idle
 from w2v_cli.base.jit import numba_works
 from w2v_cli.base.messages import flag, log
 from w2v_cli.training.objectives.base import Objective
@@ -110,7 +110,7 @@ def _warn_of_idle(options: TrainOptions) -> None:
     if options.init is None:
         idle("keep_old", when=f"without {flag.init}")
     elif options.kept:
-        refuse("center", when=f"unless {flag.keep_old(0)} lets the old vectors move")
+        idle("center", when=f"unless {flag.keep_old(0)} lets the old vectors move")
     if options.teacher is None:
         idle("teacher_budget", when=f"without {flag.teacher}")
     if options.window == 1:

@@ -10,6 +10,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import OptionError
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import as_flags, flag, log
 from w2v_cli.jobs.hub import as_typed
 from w2v_cli.jobs.inputs import LoadedModel, model_of
@@ -90,6 +91,8 @@ class WarmStart:
                 f"{flag.keep_old(1)} needs the {flag.arch} and {flag.subwords} that {self._name} "
                 "was trained with, since these change every vector."
             )
+        if self.kept and options.center != self.mean.any():
+            refuse("center", when=f"unless {flag.keep_old(0)} lets the old vectors move")
         if options.dim not in (None, self._model.dim):
             raise OptionError(
                 f"{flag.dim} is {options.dim}, but {self._name} has {self._model.dim}. Leave "

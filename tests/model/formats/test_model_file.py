@@ -33,7 +33,7 @@ def test_numpy_opens_it_without_pickle(path):
         assert (members["counts"].dtype, members["counts"].tolist()) == ("int64", [9, 5])
         assert (members["vectors"].dtype, members["vectors"].tolist()) == ("f4", [[1, 2], [3, 4]])
         meta = json.loads(members["meta"].tobytes())
-    assert (meta["format_version"], meta["options"]) == (1, {"dim": 2})
+    assert (meta["format_version"], meta["options"]) == (4, {"dim": 2})
 
 
 def test_one_that_numpy_wrote_with_only_the_promised_members_is_opened(path):
@@ -44,7 +44,7 @@ def test_one_that_numpy_wrote_with_only_the_promised_members_is_opened(path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"meta": pack_json({"format_version": 4})}, "version 4, which is newer"),
+        ({"meta": pack_json({"format_version": 5})}, "version 5, which is newer"),
         ({"meta": None}, "not a w2v model .it has no 'meta'"),
         ({"meta": pack_json([1])}, "not a w2v model"),
         ({"meta": np.frombuffer(b"[" * 100_000, np.uint8)}, "not a w2v model"),

@@ -4,11 +4,9 @@ word2vec.npz is the toy at `--dim 4 --epochs 100 --engine reference`. imported.n
 converted to text and back, and debiased.npz is that without the direction from cat to dog.
 """
 
-import json
-
 import numpy as np
 import pytest
-from support import FIXTURES, ROOT
+from support import FIXTURES, ROOT, assert_holds_all_of
 
 import w2v_cli
 
@@ -23,11 +21,7 @@ def test_an_old_file_opens_whole(kind, cosine, tmp_path):
     assert model.similar("Sat", top=1) == [("mat", pytest.approx(cosine, abs=1e-5))]
 
     model.save(tmp_path / "again.npz")
-    with np.load(path) as before, np.load(tmp_path / "again.npz") as after:
-        for member in set(before) - {"meta"}:
-            np.testing.assert_array_equal(after[member], before[member], strict=True)
-        old, new = (json.loads(file["meta"].tobytes()) for file in (before, after))
-    assert all(new[key] == old[key] for key in set(old) - {"format_version"})
+    assert_holds_all_of(tmp_path / "again.npz", path)
 
 
 def test_an_old_model_still_ranks_contexts_and_trains_on():

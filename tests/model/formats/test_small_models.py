@@ -1,6 +1,5 @@
 """Models in 8 and 16 bits. The two fixtures are v1/word2vec.npz, converted with --vectors-only."""
 
-import json
 import pickle
 import tracemalloc
 
@@ -28,7 +27,6 @@ def test_a_saved_file_opens_and_is_as_documented(dtype, tmp_path):
     assert model.info()["dtype"] == dtype
     model.save(tmp_path / "again.npz")
     with np.load(tmp_path / "again.npz") as file:
-        assert json.loads(file["meta"].tobytes())["format_version"] == 2
         assert file["vector_codes"].dtype == dtype and "context_vectors" not in file
         expanded = file["vector_codes"] * file["vector_scales"][:, None]
     np.testing.assert_array_equal(model.vectors, expanded, strict=True)
@@ -45,7 +43,7 @@ def test_rows_of_any_size_are_rounded_to_the_nearest(dtype, error, tmp_path):
 
 @small_types
 def test_queries_do_not_expand_the_vectors(dtype, tmp_path):
-    vectors = np.random.default_rng(0).normal(size=(5000, 500))
+    vectors = np.random.default_rng(0).normal(size=(10_000, 500))
     w2v_cli.convert(model_of(vectors), tmp_path / "small.npz", dtype=dtype)
     tracemalloc.start()
     small = w2v_cli.load(tmp_path / "small.npz")

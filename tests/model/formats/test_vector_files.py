@@ -257,7 +257,8 @@ def test_gensims_projector_pair(load):
 
 @pytest.mark.parametrize("name", ["a.bin", "a.vec.gz", "a.tsv"])
 def test_what_a_format_cannot_hold_leaves_the_old_file(tmp_path, name):
-    (path := tmp_path / name).write_text("old")
+    save_model(make_model(PLAIN), path := tmp_path / name)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     sparse = make_model(PLAIN, kind="ppmi", sparse=True)
     for model, message in [
         (make_model({"new \tyork": [1]}), "cannot hold the word 'new"),
@@ -266,7 +267,7 @@ def test_what_a_format_cannot_hold_leaves_the_old_file(tmp_path, name):
     ]:
         with pytest.raises(DataError, match=message):
             save_model(model, path)
-    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 def test_an_unknown_extension_means_npz(tmp_path):

@@ -79,8 +79,8 @@ def test_markup_in_cells_and_lines(read, caplog, name, header):
         "2": "1 2",
     }
     assert "WARNING" not in caplog.text
-    read(name)
-    assert "markup='html'" in caplog.text
+    assert read(name).documents == read(name, markup="html").documents
+    assert read(name, markup="none").documents["1"] == "fish amp chips it 39 s good br try b"
 
 
 def test_broken_xml_is_named(read):

@@ -28,7 +28,7 @@ from w2v_cli.base.errors import DataError
     ],
 )
 def test_which_tags_part_words(read, html, words):
-    assert read(files={"a.html": html}).contexts == [words]
+    assert read(files={"a.html": html}, tokenizer="words").contexts == [words]
 
 
 @pytest.mark.parametrize("markup", ["auto", "html"])

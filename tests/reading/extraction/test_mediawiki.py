@@ -12,6 +12,7 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.reading.extraction.extract import text_of
 from w2v_cli.reading.extraction.wikitext import prose
 from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
 
 
@@ -76,7 +77,7 @@ def test_wiki_markup(wikitext, shown):
 def test_a_dump_is_streamed(tmp_path):
     (path := tmp_path / "a.xml").write_bytes(dump(*[page("A", "some words " * 1000)] * 1000))
     tracemalloc.start()
-    length = sum(map(len, text_of(Source.of(path), TextOptions())))
+    length = sum(map(len, text_of(Source.of(path), TextOptions(), Decisions())))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < length / 3
@@ -89,6 +90,6 @@ def test_a_real_dump_gives_the_words_that_gensim_finds():
     path = datapath("enwiki-table-markup.xml.bz2")
     with bz2.open(path) as file:
         theirs = " ".join(filter_wiki(text) for _, text, _ in extract_pages(file, ("0",)))
-    ours = "".join(text_of(Source.of(Path(path)), TextOptions()))
+    ours = "".join(text_of(Source.of(Path(path)), TextOptions(), Decisions()))
     ours, theirs = (Counter(re.findall(r"[^\W\d]+", text)) for text in (ours, theirs))
     assert (ours & theirs).total() > 0.9 * max(ours.total(), theirs.total())

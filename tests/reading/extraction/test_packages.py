@@ -83,12 +83,13 @@ def test_headers_are_read_and_comments_are_named(read, caplog):
     assert "a.docx has comments" in caplog.text
 
 
-def book(encrypted="font.otf", leave_out=None):
+def book(encrypted="font.otf", leave_out=None, more=""):
     members = {
         "META-INF/container.xml": '<container><rootfile full-path="book/a.opf"/></container>',
         "META-INF/encryption.xml": f'<encryption><CipherReference URI="{encrypted}"/></encryption>',
         "book/a.opf": '<package><item id="a" href="../a.xhtml"/><item id="z" href="z%20z.xhtml"/>'
-        '<item id="nav" href="nav.xhtml"/><itemref idref="z"/><itemref idref="a"/></package>',
+        '<item id="nav" href="nav.xhtml"/><itemref idref="z"/><itemref idref="a"/>'
+        f"{more}</package>",
         "a.xhtml": "<html><head><title/></head><body>second</body></html>".encode("utf-16"),
         "book/nav.xhtml": "<p>contents</p>",
         "book/z z.xhtml": "<html><head><title>no</title></head><body>caf&eacute;</body></html>",
@@ -111,3 +112,9 @@ def test_what_a_book_does_not_give_is_named(read, caplog, monkeypatch):
     monkeypatch.setattr(package, "MAX_UNPACKED", 100)
     with pytest.raises(DataError, match="more than the limit"):
         read(files={"a.epub": book()})
+
+
+def test_a_page_that_the_manifest_lacks_is_only_missing(read, caplog):
+    loose = book(more='<itemref idref="cover"/>')
+    assert read(files={"a.epub": loose}).contexts == ["café", "second"]
+    assert "missing or are pictures" in caplog.text

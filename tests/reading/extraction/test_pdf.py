@@ -54,7 +54,7 @@ def lines(*texts, setup="50 700 Td"):
     ids=["sideways", "blank page", "wrapped", "spaced out", "segmented", "footnote"],
 )
 def test_words_are_parted_where_they_should_be(read, caplog, content, words):
-    assert read(files={"a.pdf": content}).contexts == [words]
+    assert read(files={"a.pdf": content}, tokenizer="words").contexts == [words]
     assert "a.pdf" not in caplog.text
 
 
@@ -75,7 +75,9 @@ def test_lone_characters_are_read_although_their_font_is_not_installed(
         f"/Subtype /CIDFontType0 /CIDSystemInfo << /Registry (Adobe) /Ordering ({ordering}) >> >>]"
     )
     parts = (f"<{part.encode('utf-16-be').hex()}> Tj" for part in (text[:2], text[2], text[3]))
-    assert read(files={"a.pdf": pdf(drawn_apart(*parts), font=font)}).contexts == [text]
+    assert read(
+        files={"a.pdf": pdf(drawn_apart(*parts), font=font)}, tokenizer="words"
+    ).contexts == [text]
 
 
 def test_a_lone_space_after_a_hyphen_leaves_the_split_word_whole(read):

@@ -18,7 +18,7 @@ BLOCK = "</TextLine></TextBlock><TextBlock><TextLine>"
         ([WORD("a"), WORD("bri"), HYP, BLOCK, WORD("dge"), WORD("b")], ["a bridge b"]),
         ([PART("bri-", 1, ""), LINE, PART("dge", 2, "")], ["bridge"]),
         ([WORD("bri-"), LINE, WORD("dge")], ["bridge"]),
-        ([PART("dge", 2, "bridge"), WORD("a")], ["dge a"]),
+        ([PART("dge", 2, "bridge"), WORD("a")], ["a"]),  # the page before has the whole word
     ],
 )
 def test_alto(read, lines, contexts):

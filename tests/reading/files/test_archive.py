@@ -33,7 +33,9 @@ def test_unpacking_needs_the_memory(tmp_path, monkeypatch):
 
 def test_windows_lets_go_of_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "ON_WINDOWS", True)
-    archive.write_arrays(tmp_path / "a.npz", {"v": MATRIX})
+    monkeypatch.setattr(archive, "_QUICK_TO_VERIFY", 0)
+    with (tmp_path / "a.npz").open("wb") as file:
+        archive.write_arrays(file, {"v": MATRIX})
     arrays = archive.map_arrays(tmp_path / "a.npz")
     with (tmp_path / "a.npz").open("r+b") as file:
         file.write(bytes(500))

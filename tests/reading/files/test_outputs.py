@@ -9,7 +9,8 @@ from support import PROGRAM
 
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.reading.files import finding
-from w2v_cli.reading.files.atomic import check_output, write_atomically
+from w2v_cli.reading.files.atomic import write_atomically
+from w2v_cli.reading.files.outputs import check_output
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from datetime import datetime
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from support import listed_stopwords
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.bias.outside_figures import read_figures
@@ -19,7 +20,6 @@ from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.columns import ID_COLUMNS, Columns
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.phrase_file import read_phrases
-from w2v_cli.reading.text.stopwords import load_stopwords
 from w2v_cli.reading.text.tokens import TextRules
 
 pd = pytest.importorskip("pandas")
@@ -102,7 +102,7 @@ def test_counts_whose_words_are_the_index(tmp_path, method):
 def test_a_stop_list_in_a_column(tmp_path, name, method):
     frame = pd.DataFrame({"Stop words": ["the", "of"], "lexicon": ["mine", "mine"]})
     (tmp_path / name).write_bytes(written(frame, method))
-    assert load_stopwords(str(tmp_path / name), TextRules(), "utf-8") == ("of", "the")
+    assert listed_stopwords(str(tmp_path / name), TextRules()) == ("of", "the")
 
 
 def test_the_sheet_with_the_column_is_read_and_the_others_are_named(caplog):

@@ -70,12 +70,12 @@ def test_eval_scores_what_similar_ranks_and_nothing_leaks(groups, caplog):
 
 @pytest.mark.parametrize(
     ("trained", "cause"),
-    [({}, "not trained with"), ({"hold_out_last": True, "order_by": None}, "other rules")],
+    [({}, "answers and all"), ({"hold_out_last": True, "order_by": None}, "held out other items")],
 )
-def test_a_model_that_saw_the_answers_gets_a_warning(groups, caplog, trained, cause):
+def test_a_model_that_saw_the_answers_gets_no_score(groups, trained, cause):
     model = w2v_cli.train("log.csv", dim=4, epochs=1, **LOG | trained)
-    w2v_cli.evaluate(model, "log.csv", next_item=True, **LOG)
-    assert cause in caplog.text
+    with pytest.raises(w2v_cli.DataError, match=cause):
+        w2v_cli.evaluate(model, "log.csv", next_item=True, **LOG)
 
 
 def test_the_prediction_is_the_share_of_each_context(tmp_path):
@@ -106,5 +106,6 @@ def test_the_popular_items_are_counted_without_the_answers(tmp_path):
     common = " ".join(f"i{number}" for number in range(9))
     (tmp_path / "log.txt").write_text(f"{common} last\n" * 30 + f"{common} i9 i0\n" * 3)
     model = w2v_cli.train(tmp_path / "log.txt", tokenizer="items", dim=4, epochs=1)
+    model = w2v_cli.from_arrays(model.words, model.vectors)
     _, popular, _ = w2v_cli.evaluate(model, tmp_path / "log.txt", next_item=True)
     assert (popular.section, popular.score) == ("popular", 3 / 33)

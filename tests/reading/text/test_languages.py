@@ -1,10 +1,8 @@
 import csv
 import gzip
-import json
 import sys
 from itertools import accumulate, pairwise
 
-import numpy as np
 import pytest
 from support import FIXTURES
 
@@ -57,6 +55,7 @@ def test_a_place_counts_characters_as_written():
     text = "😀 𠮷 我们喜欢 Of\xadﬁce\u200e."
     located = TextRules(tokenizer="icu").locate(text)
     assert [(token, text[start:end]) for token, start, end in located] == [
+        ("😀", "😀"),
         ("𠮷", "𠮷"),
         ("我们", "我们"),
         ("喜欢", "喜欢"),
@@ -69,22 +68,6 @@ def test_icu_names_its_extra(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "icu4py.breakers", None)
     with pytest.raises(DataError, match=r"w2v-cli\[icu\]"):
         read(files={"a.txt": "a"}, tokenizer="icu")
-
-
-@pytest.mark.parametrize(
-    ("options", "version"),
-    [
-        ({}, 1),
-        ({"language": "fr"}, 1),
-        ({"language": "tr"}, 2),
-        ({"strip_accents": True}, 2),
-        ({"tokenizer": "icu"}, 2),
-    ],
-)
-def test_only_rules_that_format_1_would_misread_need_version_2(corpus, tmp_path, options, version):
-    w2v_cli.tfidf(corpus("a b\nb c"), **options).save(tmp_path / "m.npz")
-    with np.load(tmp_path / "m.npz") as file:
-        assert json.loads(file["meta"].tobytes())["format_version"] == version
 
 
 def test_a_saved_model_reads_queries_by_its_language():

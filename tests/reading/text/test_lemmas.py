@@ -47,12 +47,61 @@ def test_passages_show_the_words_as_written(options, query, found):
     assert sum(row.count for row in counts) == len(found)
 
 
-def test_a_configs_top_level_stem_reaches_only_tfidf():
+@pytest.mark.parametrize("job", [w2v_cli.tfidf, w2v_cli.ppmi, w2v_cli.train])
+def test_a_configs_top_level_stem_reaches_every_command(job):
     Path("top.yaml").write_text("stem: english\n")
-    Path("own.yaml").write_text("ppmi: {stem: english}\n")
-    assert "happi" in w2v_cli.tfidf("t.txt", config="top.yaml").words
-    assert "happy" in w2v_cli.ppmi("t.txt", config="top.yaml").words
-    assert "happi" in w2v_cli.ppmi("t.txt", config="own.yaml").words
+    assert "happi" in job("t.txt", config="top.yaml").words
+
+
+def written(text):
+    Path("a.txt").write_text(text, encoding="utf-8")
+    return "a.txt"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        ("Haus Häuser HAUS\nKrieg kriegen", {"lemmas": "de"}, "haus krieg kriegen"),
+        ("étaient êtes\nÉtions", {"lemmas": "fr", "strip_accents": True}, "etre"),
+        ("чёрного черного\nЁлки елка", {"lemmas": "ru"}, "елка черный"),
+        ("ещё еще\nЁж", {"language": "ru"}, "еж еще"),
+        ("Die Häuser\ndie Kriege", {"lemmas": "de", "stopwords": "german"}, "haus krieg"),
+    ],
+)
+def test_a_lemma_is_that_of_the_word_as_written(text, options, words):
+    model = w2v_cli.tfidf(written(text), **options)
+    assert sorted(model.words) == words.split()
+    assert sorted({*model._model.rules.terms(text)}) == words.split()
+
+
+def test_phrases_are_joined_in_any_case_before_lemmas():
+    Path("p.txt").write_text("weiße haus\n", encoding="utf-8")
+    text = written("Das Weiße Haus\nHäuser")
+    assert sorted(w2v_cli.tfidf(text, lemmas="de", phrases="p.txt").words) == [
+        "der",
+        "haus",
+        "weiße_haus",
+    ]
+    (row,) = w2v_cli.concordance("weiße haus", text, lemmas="de", phrases="p.txt")
+    assert row.match == "Weiße Haus"
+
+
+@pytest.mark.parametrize(
+    ("query", "matches"),
+    [
+        ("Haus", ["Haus", "Häuser"]),
+        ("haus", ["Haus", "Häuser"]),
+        ("Krieg", ["Krieg"]),
+        ("kriegen", ["kriegen"]),
+        ("häu*", ["Häuser"]),
+        ("h?us*", ["Haus", "Häuser"]),
+    ],
+)
+def test_a_word_finds_its_forms_and_a_pattern_what_is_written_so(query, matches):
+    text = written("Das Haus\nDie Häuser\nDer Krieg\nWir kriegen")
+    assert [row.match for row in w2v_cli.concordance(query, text, lemmas="de")] == matches
+    counted = w2v_cli.concordance(query, text, lemmas="de", count=True)
+    assert sum(row.count for row in counted) == len(matches)
 
 
 def test_an_unknown_language():

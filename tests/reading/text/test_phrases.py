@@ -52,10 +52,9 @@ def test_joining_goes_from_the_left_and_takes_the_longest():
 )
 def test_ids_are_joined_as_tokens_are_wherever_blocks_end(lines, phrases, size):
     ids = np.array([i for line in lines for i in [*map(TOKENS.index, line), BREAK]], np.int32)
-    trie = PhraseTrie(phrases, TOKENS)
+    trie = PhraseTrie(rules := TextRules(tokenizer="whitespace", phrases=tuple(phrases)), TOKENS)
     joined = np.concatenate(list(trie.join(np.split(ids, range(size, len(ids), size)))))
-    rules = TextRules(phrases=tuple(phrases))
-    expected = [token for line in lines for token in [*rules.join(line), "|"]]
+    expected = [token for line in lines for token in [*rules.tokens(" ".join(line)), "|"]]
     assert [[*trie.tokens, "|"][index] for index in joined] == expected
 
 

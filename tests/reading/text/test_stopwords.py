@@ -1,7 +1,7 @@
 import pytest
+from support import listed_stopwords
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.reading.text.stopwords import load_stopwords
 from w2v_cli.reading.text.tokens import TextRules
 
 SAME = {
@@ -21,12 +21,12 @@ SAME = {
 def test_a_list_as_it_was_typed(tmp_path, name, tokenizer):
     (tmp_path / name).write_bytes(SAME[name].encode())
     rules = TextRules(tokenizer=tokenizer)
-    assert load_stopwords(str(tmp_path / name), rules, "utf-8") == ("of", "the", "été")
+    assert listed_stopwords(str(tmp_path / name), rules) == ("of", "the", "été")
 
 
 def test_prepared_text_can_stop_punctuation_and_tags(tmp_path):
     (tmp_path / "a").write_text(',\n#\n#tag\n"\n|\nA/B\n')
-    words = load_stopwords(str(tmp_path / "a"), TextRules(tokenizer="whitespace"), "utf-8")
+    words = listed_stopwords(str(tmp_path / "a"), TextRules(tokenizer="whitespace"))
     assert set(words) == {",", "#", "#tag", '"', "|", "a/b"}
 
 
@@ -45,11 +45,11 @@ def test_a_language_drops_only_function_words(read, language, text, kept, keep_c
 
 def test_an_unknown_language_offers_a_known_one():
     with pytest.raises(OptionError, match="Did you mean 'english'"):
-        load_stopwords("englsh", TextRules(), "utf-8")
+        listed_stopwords("englsh", TextRules())
 
 
 def test_a_contraction_does_not_stop_the_word_won():
-    stopped = load_stopwords("english", TextRules(), "utf-8")
+    stopped = listed_stopwords("english", TextRules())
     assert ("won" in stopped, "wouldn" in stopped) == (False, True)
 
 

@@ -1,6 +1,4 @@
-import logging
 import random
-import textwrap
 import tracemalloc
 from itertools import pairwise
 from pathlib import Path
@@ -128,28 +126,6 @@ def test_a_token_past_the_limit_is_refused(read):
     assert len(read(files={"a.txt": "a" * MAX_TOKEN_LENGTH}).contexts[0]) == MAX_TOKEN_LENGTH
     with pytest.raises(DataError, match="limit of 10,000"):
         read(files={"a.txt": "a" * (MAX_TOKEN_LENGTH + 1)})
-
-
-@pytest.mark.parametrize(
-    ("text", "warned"),
-    [
-        ("今天的天气非常好，我们去公园散步。", True),
-        ("今日はとてもいい天気ですね。", True),
-        ("วันนี้อากาศดีมากเราไปเดินเล่นกัน", True),
-        ("今天 的 天气 非常 好", False),
-    ],
-)
-def test_a_script_without_spaces_gets_a_warning(read, caplog, text, warned):
-    read(files={"a.txt": text})
-    assert ("tokenizer='icu'" in caplog.text) == warned
-
-
-@pytest.mark.parametrize(("width", "noted"), [(70, True), (10_000, False)])
-def test_wrapped_prose_gets_a_note(tmp_path, caplog, width, noted):
-    paragraph = textwrap.fill("It was late, and the rain had not stopped since noon. " * 12, width)
-    (tmp_path / "a.txt").write_text("\n\n".join([paragraph] * 30))
-    with caplog.at_level(logging.INFO, "w2v_cli"), read_corpus([tmp_path / "a.txt"], TextOptions()):
-        assert ("context='paragraphs'" in caplog.text) == noted
 
 
 def test_token_lists_read_as_the_same_text_would(read):

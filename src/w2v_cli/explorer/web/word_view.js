@@ -15,7 +15,7 @@ import {
   words,
 } from "./data.js";
 import { litScene, mapScene, ringScene } from "./scenes.js";
-import { findWord, isLeftOff, namedLike, typedForm } from "./spelling.js";
+import { findWord, namedLike, typedForm } from "./spelling.js";
 
 /** @typedef {import("./answers.js").Answer} Answer */
 
@@ -33,7 +33,6 @@ export function wordView(address) {
   }
   const id = findWord(typed);
   if (id >= 0) return neighboursOf(id, address);
-  if (isLeftOff(typed)) return cannotAnswer([typed]);
   const [named, parts] = [namedLike(typed), partsOf(typed)];
   if (named.length) return matches(typed, named);
   return parts.length ? neighboursOfSum(parts) : cannotAnswer([typed]);

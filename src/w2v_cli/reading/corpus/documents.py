@@ -187,7 +187,7 @@ class Documents:
         """Pass on a whole, as one document or as one for each line or paragraph."""
         if self._unit == "files":
             self._name(name)
-            yield from (_unwrapped(each) if isinstance(each, Wrapped) else each for each in blocks)
+            yield from _unwrapped(blocks)
             yield END_OF_DOCUMENT
         else:
             yield from self._split_lines(blocks, prefix)
@@ -234,8 +234,15 @@ class Documents:
         refuse_mixture(texts, self._options.encoding)
 
 
-def _unwrapped(block: str) -> str:
-    """With a line for each paragraph. The block may start with the blank line that ends one."""
-    paragraphs = _PARAGRAPH_END.split(f"\n{block}")
-    paragraphs[0] = paragraphs[0][1:]
-    return "\n".join([paragraph.replace("\n", " ") for paragraph in paragraphs])
+def _unwrapped(blocks: Iterable[str]) -> Iterator[str]:
+    """With a line for each paragraph of the blocks that are `Wrapped`."""
+    before = "\n"  # if the line so far is blank, the block may start with a paragraph's end
+    for block in blocks:
+        if isinstance(block, Wrapped):
+            first, *others = _PARAGRAPH_END.split(before + block)
+            paragraphs = (first[len(before) :], *others)
+            yield "\n".join([paragraph.replace("\n", " ") for paragraph in paragraphs])
+        else:
+            yield block
+        line_start = block.rfind("\n") + 1
+        before = "" if block[line_start:].strip() else "\n" if line_start else before

@@ -73,10 +73,15 @@ def text_of_cell(cell: str, options: TextOptions, decisions: Decisions) -> str:
     text = cell.replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
     if options.markup == "html":
         text = markup.fragment_text(text, between_blocks="\n")
-    elif options.markup == "auto" and markup.is_html(text):
+    elif _may_be_html(options) and markup.is_html(text):
         decisions.as_html += 1
         text = markup.without_html(text, between_blocks="\n")
     return _joined(text) if _is_wrapped(text, options, decisions) else text
+
+
+def _may_be_html(options: TextOptions) -> bool:
+    """In prepared text, `</s>` is a token."""
+    return options.markup == "auto" and options.tokenizer not in ("whitespace", "items")
 
 
 def _is_wrapped(start: str, options: TextOptions, decisions: Decisions) -> bool:
@@ -125,7 +130,7 @@ def _extracted(
     if options.markup == "html":
         read = markup.page_text if _STARTS_A_PAGE.match(start) else _as_html_lines
         return read(_in_blocks(pieces))
-    if options.of_items or not markup.is_full_of_html(start):
+    if not _may_be_html(options) or not markup.is_full_of_html(start):
         return pieces
     decisions.as_html += 1
     if _STARTS_A_PAGE.match(start):

@@ -24,8 +24,6 @@ def rules_for(options: TextOptions) -> TextRules:
     if options.of_items:
         refuse("strip_accents", when="for items, which stay as written")
         idle("keep_case", "language", when="for items, which stay as written")
-    elif options.keep_case:
-        idle("language", when="where the case is kept")
     rules = TextRules(
         tokenizer="words" if options.tokenizer == "auto" else options.tokenizer,
         keep_case=options.keep_case or options.of_items,
@@ -34,6 +32,8 @@ def rules_for(options: TextOptions) -> TextRules:
         lemmas=lemma_language(options.lemmas) if options.lemmas else None,
         stem=options.stem,
     )
+    if options.keep_case and not rules.folds_yo:
+        idle("language", when="where the case is kept")
     if options.phrases:
         phrases = sorted(row.phrase for row in read_phrases(options.phrases, rules))
         rules = replace(rules, phrases=tuple(phrases))

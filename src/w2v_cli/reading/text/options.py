@@ -31,7 +31,8 @@ class TextOptions(Options):
     ] = "auto"
     keep_case: Annotated[bool, Option("Do not lower-case.")] = False
     language: Annotated[
-        str | None, Option("Lower-case by this language's rules, such as tr.", metavar="CODE")
+        str | None,
+        Option("Follow a language's spelling: tr for I and ı, ru for ё.", metavar="CODE"),
     ] = None
     strip_accents: Annotated[bool, Option("Read é as e, and œ as oe.")] = False
     lemmas: Annotated[

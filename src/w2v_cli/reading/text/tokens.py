@@ -55,7 +55,7 @@ class TextRules:
 
     2 opens ligatures and drops soft hyphens. 3 gives items their `spelling`, and `strip_accents`
     its `plain_forms`. 4 drops web addresses, keeps emoji and the signs of `#tag` and `C++`, reads
-    ё as е, and takes lemmas from words as they are written.
+    Russian ё as е, and takes lemmas from words as they are written.
     """
 
     @property
@@ -78,12 +78,10 @@ class TextRules:
         """Whether `#tag`, `C++` and emoji are words of their own, and a web address is none."""
         return self.tokenizer_version > 3 and self.tokenizer in ("words", "icu")
 
-    @functools.cached_property
+    @property
     def folds_yo(self) -> bool:
         """Russians write е for ё as they please. In Belarusian, say, it is another letter."""
-        is_russian = self.lemmas == "ru" or (self.keeps_signs and not self.keep_case)
-        is_other = {self.language, self.lemmas} - {None, "ru"}
-        return self.tokenizer_version > 3 and is_russian and not is_other
+        return self.tokenizer_version > 3 and "ru" in (self.language, self.lemmas)
 
     @functools.cached_property
     def before_lemmas(self) -> "TextRules":
@@ -223,7 +221,7 @@ class TextRules:
         return UNSPACED if self.tokenizer == "whitespace" else word_pattern(self.keeps_signs)
 
     def _lemma_of(self, token: str) -> str:
-        lemma = lemmatiser(self.lemmas)(token)
+        lemma = lemmatiser(self.lemmas)(token.replace("ё", "е") if self.folds_yo else token)
         return token if lemma == token and self.before_lemmas is self else self.normalise(lemma)
 
     def _cleaned(self, text: str) -> str:
