@@ -1,6 +1,5 @@
 """Against real `dask scheduler` and `dask worker` processes, all on loopback."""
 
-import asyncio
 import json
 import os
 import signal
@@ -348,4 +347,4 @@ def test_a_local_cluster_lets_in_nobody_without_its_key():
         for address in addresses:
             assert address.startswith("tls://127.0.0.1:")
             with pytest.raises(OSError):
-                asyncio.run(connect(address, timeout=0.5, **stranger))
+                workers.client.sync(connect, address, timeout=0.5, **stranger)

@@ -143,7 +143,7 @@ def test_underscores_keep_the_names(tmp_path):
 
 def test_an_item_is_found_by_its_name_unless_others_share_it(tmp_path):
     (table := tmp_path / "n.csv").write_text("id,name\n1,Salt Road\n2,Lamp\n3,Lamp\n4,Salt Mug\n")
-    plain = w2v_cli.from_arrays("123", np.eye(3) + 1)
+    plain = w2v_cli.from_arrays([*"123"], np.eye(3) + 1)
     model = w2v_cli.convert(plain, tmp_path / "m.npz", names=table)
     assert model.similar("salt road") == model.similar("1")
     with pytest.raises(w2v_cli.UnknownWordError, match="is the name of '2', '3'"):

@@ -175,7 +175,7 @@ def test_an_idle_unit_leaves_no_document_out(model, table, caplog):
 
 @pytest.mark.parametrize("forms", [{"stem": "english"}, {"lemmas": "english"}])
 def test_a_pattern_fits_words_as_they_are_written(tmp_path, forms):
-    rows = "the Banks rose,a\nthe bank rose,a\nthe banks fell,b\nthe banking fell,b\n"
+    rows = "the Banks rose,a\nthe bank rose,a\nthe banks fell,b\nthe bank fell,b\n"
     (corpus := tmp_path / "a.csv").write_text(f"text,side\n{rows}")
     model = train(corpus, dim=8, epochs=1, **forms)
     assert [row.uses for row in compare(model, corpus, word="ban?s", by="side", top=1)] == [1, 1]

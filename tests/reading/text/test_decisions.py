@@ -56,8 +56,8 @@ def test_wrapped_prose_gives_what_it_would_unwrapped(read, caplog, width, others
 def test_a_wrapped_cell_is_unwrapped_and_a_phrase_is_found_across_its_lines(read):
     cell = textwrap.fill(PROSE, 66)
     assert len(read(files={"a.csv": f'text\n"{cell}"\n"{VERSE}"\n'}).contexts) == 1 + 4
-    assert "its\ncaptain" not in cell and "could\nsay" in cell
-    assert [row.line for row in w2v_cli.concordance("could say", "a.csv")] == [2]
+    assert "when\nit" in cell
+    assert [row.line for row in w2v_cli.concordance("say when it would", "a.csv")] == [2]
 
 
 def test_wrapped_chinese_is_joined_within_its_words():
@@ -89,7 +89,10 @@ def test_of_the_real_corpora_only_the_novels_are_wrapped(data):
         ("我们喜欢音乐。", "我们 喜欢 音乐"),
         ("今日はとてもいい天気ですね。", "今日 は とても いい 天気 です ね"),
         ("วันนี้อากาศดีมาก", "วัน นี้ อากาศ ดี มาก"),
-        ("我们喜欢C++和音乐😀 #fail http://t.example/a", "我们 喜欢 c++ 和 音乐 😀 #fail"),
+        (
+            "我们喜欢C++和音乐和电影😀 #fail http://t.example/a",
+            "我们 喜欢 c++ 和 音乐 和 电影 😀 #fail",
+        ),
         ("中华人民共和国 的 天气 非常 好", "中华人民共和国 的 天气 非常 好"),
         (
             "It's called 中华人民共和国 in the language of 北京.",
@@ -229,7 +232,7 @@ def test_stop_lists_take_patterns_and_hashtags(read, name, listed, words):
 
 def test_a_trec_collection_gives_words_but_no_documents():
     Path("a.trec").write_text("<DOC>\n<DOCNO>a</DOCNO>\ncopper wire\n</DOC>\n" * 2)
-    assert {"copper", "wire"} <= {*w2v_cli.ppmi("a.trec").words} <= {"copper", "wire", "a"}
+    assert w2v_cli.ppmi("a.trec").words == ["copper", "wire"]
     with pytest.raises(w2v_cli.DataError, match="TREC"):
         w2v_cli.tfidf("a.trec")
 

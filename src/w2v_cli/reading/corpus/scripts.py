@@ -9,6 +9,7 @@ from typing import Self, TypeAlias
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, unlogged
 from w2v_cli.reading.corpus.stretches import Stretch
+from w2v_cli.reading.text.boundaries import ADDRESS
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
@@ -41,7 +42,7 @@ class ScriptCount:
         self.characters += len(text)
         if seen.isascii() or not UNSPACED_RUN.search(seen):
             return self
-        for line in re.split("[\n\0]", seen):
+        for line in re.split("[\n\0]", ADDRESS.sub("", seen)):
             letters = sum(map(len, UNSPACED_RUN.findall(line)))
             if 2 * letters > len(_OTHER_LETTER.findall(line)):  # each says as much as two or three
                 self._letters += letters * len(text) / len(seen)

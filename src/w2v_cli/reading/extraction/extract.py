@@ -40,7 +40,9 @@ _XML_ROOTS = (*_TEI_ROOTS, *_BY_ROOT, "mediawiki")
 _FEED = re.compile(r"purl\.org/rss/1\.0/|/2005/Atom|<entry[\s>]")
 """Other XML also has the roots of Atom and of RSS 1.0."""
 _STARTS_SUBTITLES = re.compile(r"WEBVTT\n|\s*\d+\n\d+:\d\d:\d\d[,.]\d+ --> \d")
-_STARTS_A_PAGE = re.compile(r"\s*<(!doctype|!--|\?xml|html|head|body|script|style)", re.IGNORECASE)
+_STARTS_A_PAGE = re.compile(
+    r"\s*<(!doctype|!--|\?xml|html|head|body|script|style|doc>)", re.IGNORECASE
+)
 
 
 def is_stored_as_text(source: Source) -> bool:

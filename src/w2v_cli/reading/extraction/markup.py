@@ -25,7 +25,7 @@ def roles_of(**tags: str) -> dict[str, str]:
 
 
 HTML_ROLES = roles_of(
-    hidden="script style template svg noscript iframe annotation annotation-xml",
+    hidden="script style template svg noscript iframe annotation annotation-xml docno",
     silent="rt rp rtc",
     inline="abbr acronym b bdi bdo big cite code data dfn em font i kbd mark nobr rb ruby samp"
     " small strong sub tt u var wbr",
