@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 import yaml
-from support import FIXTURES
+from support import FIXTURES, assert_holds_all_of
 
 import w2v_cli
 
@@ -25,7 +25,7 @@ QUESTIONS = {
 }
 ANSWERS = {
     f"{version}/pickles/{name}.pickle": answers
-    for version in ("v1", "v2")
+    for version in ("v1", "v2", "v3")
     for name, answers in yaml.safe_load(
         (FIXTURES / version / "pickles" / "answers.yaml").read_text(encoding="utf-8")
     ).items()
@@ -47,7 +47,7 @@ def cells(rows):
 
 
 def check_answers(opened, answers):
-    for name in QUESTIONS.keys() & answers.keys():
+    for name in filter(answers.get, QUESTIONS):
         found = QUESTIONS[name](opened, answers.get("word"))
         assert cells(found) == pytest.approx(cells(answers[name]), abs=1e-5), name
     if "info" in answers:
@@ -61,6 +61,14 @@ def test_an_old_pickle_gives_its_old_answers(name):
     again = pickle.dumps(opened)
     assert set(re.findall(rb"w2v_cli[a-z_.]*", again)) <= {b"w2v_cli", b"w2v_cli.sklearn"}
     check_answers(pickle.loads(again), ANSWERS[name])
+
+
+@pytest.mark.parametrize("name", [name for name in ANSWERS if re.match("v3/.*/(?!pipeline)", name)])
+def test_a_file_of_format_3_gives_its_old_answers(name, tmp_path):
+    path = FIXTURES / name.replace("pickles/", "").replace(".pickle", ".npz")
+    check_answers(model := w2v_cli.load(path), ANSWERS[name] | {"listing": None})
+    model.save(tmp_path / "again.npz")
+    assert_holds_all_of(tmp_path / "again.npz", path)
 
 
 def test_an_old_pickle_opens_before_anything_is_imported():
