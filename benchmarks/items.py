@@ -15,7 +15,7 @@ from sklearn.preprocessing import normalize
 
 from w2v_cli import convert, evaluate, from_arrays, load, similar
 from w2v_cli import train as train_lists
-from w2v_cli.model.recommending import faded
+from w2v_cli.items.scores import faded
 
 LOG = DATA / "items" / "online-retail.csv.gz"
 OPTIONS = {"tokenizer": "items", "group_by": "session", "order_by": "time"}

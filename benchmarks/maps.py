@@ -9,9 +9,9 @@ from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 
 import w2v_cli
-from w2v_cli.maps.kmeans import cluster_vectors
-from w2v_cli.maps.tsne import tsne_layout
 from w2v_cli.model.matrices import unit_rows
+from w2v_cli.statistics.kmeans import cluster_vectors
+from w2v_cli.statistics.tsne import tsne_layout
 
 WORDS = 10_000
 

@@ -4,15 +4,16 @@ import inspect
 import re
 
 from w2v_cli.base.options import settings_of
-from w2v_cli.cli.help import READING, headed, row_of, usage_of
+from w2v_cli.cli.help import LISTS, READING, headed, row_of, usage_of
+from w2v_cli.jobs.options import Plotting
 from w2v_cli.jobs.registry import COMMANDS, commands_of
 from w2v_cli.reading.text.options import TextOptions
 
-OPENING = """# Command reference
+OPENING = f"""# Command reference
 
 `make docs` writes this page from each command's `--help`. An option is also a key of a config,
 and a keyword in Python. A switch such as `--subwords` has a twin, `--no-subwords`, to overrule a
-config."""
+config. {LISTS}"""
 SHARED = (*READING, "Pictures")
 
 
@@ -29,7 +30,7 @@ def table(heading, settings):
 
 
 def shared_by(command):
-    reads_text = set(settings_of(TextOptions)) <= set(command.flags)
+    reads_text = any(setting.name == "tokenizer" for setting in command.flags)
     shared = SHARED if reads_text else ["Pictures"]
     return [heading for heading in headed(command) if heading in shared]
 
@@ -39,6 +40,9 @@ def section(command):
     typed = [usage_of(command), "", *(line.strip() for line in examples.split("\n")[1:])]
     own, shared = headed(command), shared_by(command)
     links = [f"[{each.lower()}](#{each.lower().replace(' ', '-')})" for each in shared]
+    offered = {setting.name for setting in command.flags}
+    lacking = [f"`--{s.key}`" for s in settings_of(TextOptions) if s.name not in offered]
+    but = f" It has no {', '.join(lacking)}." if lacking and READING[0] in shared else ""
     usual = [s for name in own if name not in (*shared, "Expert options") for s in own[name]]
     return [
         f"## {command.name}",
@@ -46,14 +50,14 @@ def section(command):
         "\n".join(["```text", *typed, "```"]),
         table("Options", usual),
         *([table("Expert options", own["Expert options"])] if "Expert options" in own else []),
-        *([f"It also takes the options for: {'; '.join(links)}."] if links else []),
+        *([f"It also takes the options for: {'; '.join(links)}.{but}"] if links else []),
     ]
 
 
 def reference():
     commands = [command for name in COMMANDS for command in commands_of(name)]
-    of_train = headed(commands[0])
-    shared = [f"## {name}\n\n{table('Options', of_train[name])}" for name in SHARED]
+    of_all = headed(commands[0]._replace(flags=[*settings_of(TextOptions), *settings_of(Plotting)]))
+    shared = [f"## {name}\n\n{table('Options', of_all[name])}" for name in SHARED]
     return "\n\n".join([OPENING, *(part for each in commands for part in section(each)), *shared])
 
 

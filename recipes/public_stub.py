@@ -1,13 +1,13 @@
 """Print the package's __init__.pyi, from which editors and type checkers learn the public names.
 
-A function's `**options` are written out there as the keywords that its options declare.
+A function's groups of options are written out there as keywords.
 """
 
 import ast
 import inspect
 import subprocess
 import sys
-import typing
+from inspect import Parameter
 from pathlib import Path
 
 import w2v_cli
@@ -16,22 +16,28 @@ from w2v_cli.jobs.registry import KEYWORDS
 from w2v_cli.reading.text.options import TextOptions
 
 HEAD = """# Written by `make docs`. Do not edit.
-# mypy: disable-error-code="overload-overlap"
 
-from collections.abc import Iterable
-from typing import Literal, TypedDict, Unpack, overload
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict, Unpack
 
 from w2v_cli.base.progress import OnProgress
 from w2v_cli.figures.drawing import Axes
-from w2v_cli.jobs.inputs import LoadedModel
+from w2v_cli.jobs.inputs import CorpusLike, LoadedModel
 from w2v_cli.jobs.options import PathLike
-from w2v_cli.training.options import TeacherFunction
+from w2v_cli.jobs.results import Rows
+from w2v_cli.queries.weights import WeightedWords
+from w2v_cli.training.options import DaskClient, TeacherFunction
 """
-READING = settings_of(TextOptions)
+READING = {setting.name: setting for setting in settings_of(TextOptions)}
+READERS = {}
+"""A name for each set of those options that some function takes."""
+WIDER = {"plus": "WeightedWords", "minus": "WeightedWords", "history": "CorpusLike | None"}
 
 
 def accepted_type(setting):
     """What a caller may pass, which is more than the option holds once it is converted."""
+    if setting.name in WIDER:
+        return WIDER[setting.name]
     is_path = setting.kind is Path or setting.option.maybe_path
     one = "PathLike" if is_path else "str" if setting.choices else setting.kind.__name__
     kinds = [one, f"Iterable[{one}]"] if setting.many else [one]
@@ -40,36 +46,32 @@ def accepted_type(setting):
     return " | ".join(kinds + ["None"] * setting.optional)
 
 
-def declaration(function, variant):
-    """The head of the function or of an overload, with every keyword in place of `**options`."""
-    whole, node = (ast.parse(inspect.getsource(each)).body[0] for each in (function, variant))
-    named = {each.arg for each in node.args.args + node.args.kwonlyargs}
-    defaults = [*whole.args.defaults, *whole.args.kw_defaults]
-    optional = (whole.args.args + whole.args.kwonlyargs)[-len(defaults) :] if defaults else []
-    for argument, default in zip(optional, defaults, strict=True):
-        if argument.arg not in named:
-            node.args.kwonlyargs.append(argument)
-            node.args.kw_defaults.append(default)
-            named.add(argument.arg)
+def declaration(function):
+    """The head of the function, as a program calls it."""
+    node = ast.parse(inspect.getsource(function)).body[0]
+    declared = {each.arg: each.annotation for each in ast.walk(node.args) if hasattr(each, "arg")}
     settings = {setting.name: setting for setting in KEYWORDS[function]}
-    reads_text = set(READING) <= set(KEYWORDS[function])
-    named |= {setting.name for setting in READING if reads_text}
-    keywords = [
-        *(
-            f"{n}: {accepted_type(s)} = {s.default!r}"
-            for n, s in settings.items()
-            if n not in named
-        ),
-        "config: PathLike | None = None",
-        "progress: OnProgress | bool | None = None",
-        "**reading: Unpack[_Reading]" * reads_text,
+    reading = tuple(name for name in READING if READING[name] == settings.get(name))
+    reading = reading if "tokenizer" in reading else ()
+    types = {"config": "PathLike | None", "progress": "OnProgress | bool | None"}
+    types |= {name: ast.unparse(each) for name, each in declared.items() if name not in settings}
+    types |= {name: accepted_type(setting) for name, setting in settings.items()}
+    parameters = [
+        each.replace(annotation=Source(types[name]))
+        for name, each in inspect.signature(function).parameters.items()
+        if name not in reading
     ]
-    added = ast.parse(f"def _(*, {', '.join(keywords)}): ...").body[0].args
-    node.args.kwonlyargs += added.kwonlyargs
-    node.args.kw_defaults += added.kw_defaults
-    node.args.kwarg, node.body = added.kwarg, [ast.Expr(ast.Constant(...))]
-    node.decorator_list = [] if variant is function else node.decorator_list
-    return node
+    if reading:
+        keywords = Source(f"Unpack[{READERS.setdefault(reading, f'_Reading{len(READERS) + 1}')}]")
+        parameters.append(Parameter("reading", Parameter.VAR_KEYWORD, annotation=keywords))
+    returns = ast.unparse(node.returns).replace("Listing", "Rows")
+    return ast.parse(f"def {node.name}{inspect.Signature(parameters)} -> {returns}: ...").body[0]
+
+
+class Source(str):
+    """Is printed without quotes."""
+
+    __repr__ = str.__str__
 
 
 def imports_for(node, module):
@@ -88,18 +90,20 @@ def stub():
     for name in w2v_cli.__all__:
         public, module = getattr(w2v_cli, name), sys.modules[w2v_cli._MODULES[name]]
         if public in KEYWORDS:
-            for variant in typing.get_overloads(public) or [public]:
-                node = declaration(public, variant)
-                imports += imports_for(node, module)
-                declarations.append(ast.unparse(node))
+            node = declaration(public)
+            imports += imports_for(node, module)
+            declarations.append(ast.unparse(node))
         else:
             imports.append(f"from {module.__name__} import {name} as {name}")
-    reading = "".join(f"\n    {setting.name}: {accepted_type(setting)}" for setting in READING)
     commands = "dict[str, list[str]]"
     tables = f"__version__: str\n_TOPICS: dict[str, {commands}]\n_COMMANDS: {commands}"
-    typed_dict = f"class _Reading(TypedDict, total=False):{reading}"
+    typed_dicts = [
+        f"class {name}(TypedDict, total=False):"
+        + "".join(f"\n    {each}: {accepted_type(READING[each])}" for each in names)
+        for names, name in READERS.items()
+    ]
     imports = [line for line in imports if f"{line} as {line.split()[-1]}" not in imports]
-    return "\n".join([HEAD, *imports, tables, typed_dict, *declarations])
+    return "\n".join([HEAD, *imports, tables, *typed_dicts, *declarations])
 
 
 def through_ruff(text, *arguments):

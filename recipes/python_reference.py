@@ -3,9 +3,8 @@
 import inspect
 
 import w2v_cli
-from w2v_cli.base.options import settings_of
+from w2v_cli.jobs.keywords import groups_of
 from w2v_cli.jobs.registry import KEYWORDS, TOPICS, command_calling, commands_of
-from w2v_cli.reading.text.options import TextOptions
 
 OPENING = """# Python reference
 
@@ -31,7 +30,10 @@ def call(name, function):
     """As it is declared, with no types: those are long unions, which an editor shows better."""
     signature = inspect.signature(inspect.unwrap(function))
     given = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
-    bare = inspect.Signature([parameter for parameter in given if parameter.name != "self"])
+    hidden = ["self", *groups_of(signature)]
+    shown = [parameter for parameter in given if parameter.name not in hidden]
+    options = [inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)]
+    bare = inspect.Signature(shown + options if function in KEYWORDS else shown)
     lines = [f"{name}("]
     for part in str(bare)[1:].replace(", ", ", \n").split("\n"):
         if len(lines[-1] + part) > WIDTH:
@@ -45,8 +47,8 @@ def options_of(function):
     own = (name for name in commands if name.replace(" ", "_").endswith(function.__name__))
     name = next(own, commands[0])
     link = f"[`w2v {name}`](commands.md#{name.replace(' ', '-')})"
-    reads_text = set(settings_of(TextOptions)) <= set(KEYWORDS[function])
-    return f"Its options are those of {link}{f', and those for {READING}' * reads_text}."
+    reads_text = any(setting.name == "tokenizer" for setting in KEYWORDS[function])
+    return f"Its options are those of {link}{f', and those for {READING}' if reads_text else ''}."
 
 
 def members(cls):

@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     os.environ.pop("W2V_MODEL", None)
+    # A background job ignores SIGINT, and so would each program that a test sends it to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

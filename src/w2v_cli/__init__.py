@@ -22,7 +22,7 @@ _TOPICS = {
         "embed": ["documents.embed.embed"],
         "concordance": ["passages.concordance.concordance"],
         "phrases": ["counting.phrases.phrases"],
-        "recommend": ["queries.recommend.recommend"],
+        "recommend": ["items.recommend.recommend"],
     },
     "Study language": {
         "compare": ["uses.compare.compare"],

@@ -1,10 +1,9 @@
 # Written by `make docs`. Do not edit.
-# mypy: disable-error-code="overload-overlap"
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, TypedDict, Unpack
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError as DataError
@@ -13,26 +12,16 @@ from w2v_cli.base.errors import UnknownWordError as UnknownWordError
 from w2v_cli.base.errors import W2VError as W2VError
 from w2v_cli.base.progress import OnProgress
 from w2v_cli.bias.scores import BiasScores
-from w2v_cli.bias.weat import Weat
-from w2v_cli.change.most_changed import Change
-from w2v_cli.change.trajectories import Stage
 from w2v_cli.documents.embed import TextsLike
-from w2v_cli.documents.judging import RankingScore
-from w2v_cli.documents.search import Hit, Match, Paths, QuotedHit, QuotedMatch
-from w2v_cli.evaluation.scores import Score
-from w2v_cli.explain.formulas import Cosine, Explained, LabelledPair, NoiseRow, StepRow
+from w2v_cli.explain.formulas import Explained
 from w2v_cli.figures.drawing import Axes
 from w2v_cli.jobs.inputs import CorpusLike, LoadedModel, ModelLike, ModelsLike
 from w2v_cli.jobs.options import PathLike, Words
 from w2v_cli.jobs.results import OnError, Rows
-from w2v_cli.maps.clusters import Member
 from w2v_cli.maps.pca import Components
-from w2v_cli.passages.uses import Passage, Usage
-from w2v_cli.queries.answers import Answer
 from w2v_cli.queries.weights import WeightedWords
 from w2v_cli.reading.specs import SpecLike
-from w2v_cli.reading.text.phrase_file import Phrase
-from w2v_cli.training.options import TeacherFunction
+from w2v_cli.training.options import DaskClient, TeacherFunction
 from w2v_cli.vectors import WordVectors as WordVectors
 from w2v_cli.vectors import from_arrays as from_arrays
 from w2v_cli.vectors import load as load
@@ -41,7 +30,123 @@ __version__: str
 _TOPICS: dict[str, dict[str, list[str]]]
 _COMMANDS: dict[str, list[str]]
 
-class _Reading(TypedDict, total=False):
+class _Reading1(TypedDict, total=False):
+    tokenizer: str
+    strip_accents: bool
+    lemmas: str | None
+    stem: str | None
+    encoding: str
+    markup: str
+    header: bool
+    column: str | None
+    id_column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+    documents: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+
+class _Reading2(TypedDict, total=False):
+    tokenizer: str
+    keep_case: bool
+    language: str | None
+    strip_accents: bool
+    lemmas: str | None
+    stem: str | None
+    encoding: str
+    markup: str
+    header: bool
+    column: str | None
+    id_column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+    documents: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+    phrases: PathLike | None
+
+class _Reading3(TypedDict, total=False):
+    tokenizer: str
+    strip_accents: bool
+    lemmas: str | None
+    stem: str | None
+    encoding: str
+    markup: str
+    header: bool
+    column: str | None
+    id_column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+    documents: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+    min_count: int | Literal["auto"] | None
+    max_vocab: int | None
+
+class _Reading4(TypedDict, total=False):
+    tokenizer: str
+    encoding: str
+    header: bool
+    column: str | None
+    id_column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+
+class _Reading5(TypedDict, total=False):
+    tokenizer: str
+    keep_case: bool
+    language: str | None
+    strip_accents: bool
+    lemmas: str | None
+    stem: str | None
+    encoding: str
+    markup: str
+    header: bool
+    column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+    phrases: PathLike | None
+    min_count: int | Literal["auto"] | None
+    max_vocab: int | None
+
+class _Reading6(TypedDict, total=False):
+    tokenizer: str
+    keep_case: bool
+    language: str | None
+    strip_accents: bool
+    encoding: str
+    markup: str
+    header: bool
+    column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+    phrases: PathLike | None
+    min_count: int | Literal["auto"] | None
+    max_vocab: int | None
+
+class _Reading7(TypedDict, total=False):
     tokenizer: str
     keep_case: bool
     language: str | None
@@ -65,6 +170,29 @@ class _Reading(TypedDict, total=False):
     min_count: int | Literal["auto"] | None
     max_vocab: int | None
 
+class _Reading8(TypedDict, total=False):
+    tokenizer: str
+    keep_case: bool
+    language: str | None
+    strip_accents: bool
+    lemmas: str | None
+    stem: str | None
+    encoding: str
+    markup: str
+    header: bool
+    column: str | None
+    where: str | Iterable[str]
+    metadata: PathLike | None
+    group_by: str | None
+    bin: int | None
+    order_by: str | None
+    documents: str | None
+    context: str
+    stopwords: PathLike | Iterable[PathLike] | None
+    phrases: PathLike | None
+    min_count: int | Literal["auto"] | None
+    max_vocab: int | None
+
 def analogy(
     model: ModelLike,
     *words: str | Iterable[Sequence[str]],
@@ -75,7 +203,7 @@ def analogy(
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Rows[Answer]: ...
+) -> Rows: ...
 def bias_score(
     models: ModelsLike,
     spec: SpecLike,
@@ -94,31 +222,30 @@ def bias_score(
 ) -> BiasScores: ...
 def clusters(
     model: ModelLike,
-    word: Words = (),
+    words: PathLike | Iterable[PathLike] = (),
     *,
-    words: PathLike | list[str] | None = None,
-    encoding: str = "utf-8",
     k: int | Literal["auto"] | None = None,
     frequent: int | Literal["auto"] | None = None,
     stopwords: PathLike | Iterable[PathLike] | None = None,
     seed: int = 0,
     top: int | Literal["all"] | None = None,
+    encoding: str = "utf-8",
     plot: PathLike | bool | Axes | None = None,
     title: str | None = None,
     size: str | None = None,
     dpi: int = 144,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Rows[Member]: ...
+) -> Rows: ...
 def compare(
     model: ModelLike,
     corpus: CorpusLike,
     *,
     on_error: OnError | None = None,
-    word: str | Iterable[str] = (),
+    word: PathLike | Iterable[PathLike] = (),
     by: str | None = None,
     distinctive: bool = False,
-    to: str | Iterable[str] = (),
+    to: PathLike | Iterable[PathLike] = (),
     passages: bool = False,
     test: bool = False,
     control: str | Iterable[str] = (),
@@ -132,52 +259,13 @@ def compare(
     dpi: int = 144,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Any]: ...
-@overload
+    **reading: Unpack[_Reading1],
+) -> Rows: ...
 def concordance(
     query: str,
     corpus: CorpusLike,
     *,
-    count: Literal[True],
-    also: str | Iterable[str] = (),
-    near: str | None = None,
-    window: int = 5,
-    width: int = 40,
-    top: int | Literal["all"] | None = 10,
-    plot: PathLike | bool | Axes | None = None,
-    title: str | None = None,
-    size: str | None = None,
-    dpi: int = 144,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Usage]: ...
-@overload
-def concordance(
-    query: str,
-    corpus: CorpusLike,
-    *,
-    count: Literal[False] = False,
-    also: str | Iterable[str] = (),
-    near: str | None = None,
-    window: int = 5,
-    width: int = 40,
-    top: int | Literal["all"] | None = 10,
-    plot: PathLike | bool | Axes | None = None,
-    title: str | None = None,
-    size: str | None = None,
-    dpi: int = 144,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Passage]: ...
-@overload
-def concordance(
-    query: str,
-    corpus: CorpusLike,
-    *,
-    also: str | Iterable[str] = (),
+    also: PathLike | Iterable[PathLike] = (),
     near: str | None = None,
     window: int = 5,
     width: int = 40,
@@ -189,13 +277,14 @@ def concordance(
     dpi: int = 144,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Any]: ...
+    **reading: Unpack[_Reading2],
+) -> Rows: ...
 def convert(
     model: ModelLike,
-    output: PathLike,
+    output: PathLike | None,
     *,
-    encoding: str = "utf-8",
+    subwords: bool = False,
+    ngrams: str | None = None,
     limit: int | Literal["all"] | None = None,
     header: bool = True,
     underscores: bool = False,
@@ -204,9 +293,8 @@ def convert(
     normalize: bool = False,
     index: bool = False,
     layout: str | None = None,
-    subwords: bool = False,
-    ngrams: str | None = None,
     names: PathLike | None = None,
+    encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
 ) -> WordVectors: ...
@@ -214,14 +302,14 @@ def debias(
     model: ModelLike,
     spec: SpecLike,
     *,
-    encoding: str = "utf-8",
     output: PathLike | None = None,
+    encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
 ) -> WordVectors: ...
 def drift(
     models: ModelsLike,
-    top: int | None = 10,
+    top: int | Literal["all"] | None = 10,
     *,
     plot: PathLike | bool | Axes | None = None,
     title: str | None = None,
@@ -233,17 +321,17 @@ def drift(
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Rows[Change]: ...
+) -> Rows: ...
 def embed(
     model: ModelLike,
     texts: TextsLike | PathLike | Iterable[os.PathLike[str]],
     *,
+    output: PathLike | None = None,
     weighting: str = "sif",
     whiten: bool = False,
-    output: PathLike | None = None,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
+    **reading: Unpack[_Reading3],
 ) -> Floats: ...
 def evaluate(
     models: ModelsLike,
@@ -254,8 +342,8 @@ def evaluate(
     next_item: bool = False,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Score]: ...
+    **reading: Unpack[_Reading4],
+) -> Rows: ...
 def explain_cosine(
     model: ModelLike,
     a: str,
@@ -264,7 +352,7 @@ def explain_cosine(
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Explained[Cosine]: ...
+) -> Explained: ...
 def explain_noise(
     corpus: CorpusLike | None = None,
     *,
@@ -275,8 +363,8 @@ def explain_noise(
     top: int | Literal["all"] | None = 10,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Explained[NoiseRow]: ...
+    **reading: Unpack[_Reading5],
+) -> Explained: ...
 def explain_pairs(
     text: str,
     *,
@@ -287,22 +375,22 @@ def explain_pairs(
     seed: int = 1,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Explained[LabelledPair]: ...
+) -> Explained: ...
 def explain_step(
     model: ModelLike,
     word: str,
     context: str,
     *,
-    encoding: str = "utf-8",
-    negatives: str | Iterable[str] = (),
+    negatives: PathLike | Iterable[PathLike] = (),
     lr: float | Literal["auto"] | None = None,
     seed: int = 1,
+    encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Explained[StepRow]: ...
+) -> Explained: ...
 def explore(
     models: ModelsLike,
-    output: PathLike,
+    output: PathLike | None,
     *,
     corpus: CorpusLike | None = None,
     frequent: int | Literal["auto"] | None = None,
@@ -312,7 +400,7 @@ def explore(
     title: str | None = None,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
+    **reading: Unpack[_Reading1],
 ) -> Path: ...
 def info(
     model: ModelLike,
@@ -325,7 +413,6 @@ def pca(
     model: ModelLike,
     words: Words = (),
     *,
-    plot: PathLike | bool | Axes | None = None,
     method: str = "pca",
     components: int = 2,
     neighbors: int = 0,
@@ -336,10 +423,11 @@ def pca(
     origin: bool = False,
     color_by: str | None = None,
     metadata: PathLike | None = None,
+    encoding: str = "utf-8",
+    plot: PathLike | bool | Axes | None = None,
     title: str | None = None,
     size: str | None = None,
     dpi: int = 144,
-    encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
 ) -> Components: ...
@@ -351,11 +439,12 @@ def phrases(
     top: int | Literal["all"] | None = None,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Phrase]: ...
+    **reading: Unpack[_Reading6],
+) -> Rows: ...
 def ppmi(
     corpus: CorpusLike | None = None,
     *,
+    output: PathLike | None = None,
     counts: PathLike | None = None,
     svd: int | Literal["off"] | None = None,
     svd_power: float | Literal["auto"] | None = None,
@@ -370,37 +459,36 @@ def ppmi(
     size: str | None = None,
     dpi: int = 144,
     matrix: bool = False,
-    words: str | Iterable[str] = (),
+    words: PathLike | Iterable[PathLike] = (),
     top: int | Literal["all"] | None = 10,
     show: str | None = None,
-    axes: str | Iterable[str] = (),
+    axes: PathLike | Iterable[PathLike] = (),
     min_pair_count: int | Literal["auto"] | None = None,
-    columns: str | Iterable[str] = (),
-    output: PathLike | None = None,
+    columns: PathLike | Iterable[PathLike] = (),
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
+    **reading: Unpack[_Reading5],
 ) -> WordVectors: ...
 def recommend(
     model: ModelLike,
     items: Words | None = None,
     *,
     history: CorpusLike | None = None,
-    among: PathLike | Iterable[str] | None = None,
-    exclude: PathLike | Iterable[str] | None = None,
+    among: PathLike | Iterable[PathLike] | None = None,
+    exclude: PathLike | Iterable[PathLike] | None = None,
     repeats: bool = False,
     fade: float | Literal["auto"] | None = None,
     top: int | Literal["all"] | None = 10,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Any]: ...
+    **reading: Unpack[_Reading4],
+) -> Rows: ...
 def score(
     model: ModelLike,
     corpus: CorpusLike,
     *,
     toward: PathLike | Iterable[PathLike] | Mapping[str, Any] = (),
-    away: str | Iterable[str] = (),
+    away: PathLike | Iterable[PathLike] = (),
     keep: str | Iterable[str] = (),
     by: str | None = None,
     drivers: bool = False,
@@ -411,120 +499,23 @@ def score(
     dpi: int = 144,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Any]: ...
-@overload
+    **reading: Unpack[_Reading1],
+) -> Rows: ...
 def search(
     model: ModelLike,
-    query: None = None,
+    query: Words | None = None,
+    top: int | Literal["all"] | None = 10,
     *,
-    qrels: PathLike,
-    top: int | None = 10,
-    like: Words | None = None,
     corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    snippets: Paths = (),
     on_error: OnError | None = None,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[RankingScore]: ...
-@overload
-def search(
-    model: ModelLike,
-    query: str,
-    top: int | None = 10,
-    *,
-    snippets: Paths,
-    like: Words | None = None,
-    corpus: CorpusLike | LoadedModel | None = None,
+    like: PathLike | Iterable[PathLike] | None = None,
     queries: PathLike | None = None,
-    on_error: OnError | None = None,
     qrels: PathLike | None = None,
+    snippets: PathLike | Iterable[PathLike] = (),
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[QuotedMatch]: ...
-@overload
-def search(
-    model: ModelLike,
-    query: str,
-    top: int | None = 10,
-    *,
-    like: Words | None = None,
-    corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    snippets: Paths = (),
-    on_error: OnError | None = None,
-    qrels: PathLike | None = None,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Match]: ...
-@overload
-def search(
-    model: ModelLike,
-    query: None = None,
-    *,
-    like: str,
-    snippets: Paths,
-    top: int | None = 10,
-    corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    on_error: OnError | None = None,
-    qrels: PathLike | None = None,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[QuotedMatch]: ...
-@overload
-def search(
-    model: ModelLike,
-    query: None = None,
-    *,
-    like: str,
-    top: int | None = 10,
-    corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    snippets: Paths = (),
-    on_error: OnError | None = None,
-    qrels: PathLike | None = None,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Match]: ...
-@overload
-def search(
-    model: ModelLike,
-    query: None = None,
-    *,
-    snippets: Paths,
-    top: int | None = 10,
-    like: Words | None = None,
-    corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    on_error: OnError | None = None,
-    qrels: PathLike | None = None,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[QuotedHit]: ...
-@overload
-def search(
-    model: ModelLike,
-    query: None = None,
-    top: int | None = 10,
-    *,
-    like: Words | None = None,
-    corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    snippets: Paths = (),
-    on_error: OnError | None = None,
-    qrels: PathLike | None = None,
-    config: PathLike | None = None,
-    progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Hit]: ...
+    **reading: Unpack[_Reading3],
+) -> Rows: ...
 def senses(
     model: ModelLike,
     word: str,
@@ -542,20 +533,20 @@ def senses(
     dpi: int = 144,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
-) -> Rows[Any]: ...
+    **reading: Unpack[_Reading1],
+) -> Rows: ...
 def similar(
     model: ModelLike,
     words: Words | Floats | None = None,
     *,
-    among: PathLike | Iterable[str] | int | None = None,
-    plus: WeightedWords = (),
-    minus: WeightedWords = (),
     on_error: OnError | None = None,
     all: bool = False,
-    to: str | Iterable[str] | None = None,
+    to: PathLike | Iterable[PathLike] | None = None,
+    plus: WeightedWords = (),
+    minus: WeightedWords = (),
     contexts: bool = False,
     next: bool = False,
+    among: PathLike | Iterable[PathLike] | int | None = None,
     min_score: float | None = None,
     odd_one_out: bool = False,
     once: bool = False,
@@ -564,10 +555,11 @@ def similar(
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Rows[Answer]: ...
+) -> Rows: ...
 def tfidf(
     corpus: CorpusLike | None = None,
     *,
+    output: PathLike | None = None,
     counts: PathLike | None = None,
     svd: int | Literal["off"] | None = None,
     svd_power: float | Literal["auto"] | None = None,
@@ -582,21 +574,20 @@ def tfidf(
     size: str | None = None,
     dpi: int = 144,
     matrix: bool = False,
-    words: str | Iterable[str] = (),
+    words: PathLike | Iterable[PathLike] = (),
     top: int | Literal["all"] | None = 10,
     show: str | None = None,
-    axes: str | Iterable[str] = (),
+    axes: PathLike | Iterable[PathLike] = (),
     idf: bool = False,
-    output: PathLike | None = None,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
+    **reading: Unpack[_Reading7],
 ) -> WordVectors: ...
 def train(
     corpus: CorpusLike | None = None,
     *,
     output: PathLike | None = None,
-    cluster: Any = None,
+    names: PathLike | None = None,
     subwords: bool = False,
     ngrams: str | None = None,
     dim: int | None = None,
@@ -624,10 +615,10 @@ def train(
     hold_out_last: bool = False,
     runs: int = 1,
     bootstrap: bool = False,
-    names: PathLike | None = None,
     threads: int | Literal["auto"] | None = None,
     resume: bool = False,
     checkpoint_every: float | Literal["auto"] | None = None,
+    cluster: str | DaskClient | None = None,
     memory_check: bool = True,
     plot: PathLike | bool | Axes | None = None,
     title: str | None = None,
@@ -635,11 +626,11 @@ def train(
     dpi: int = 144,
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-    **reading: Unpack[_Reading],
+    **reading: Unpack[_Reading8],
 ) -> WordVectors: ...
 def trajectory(
     models: ModelsLike,
-    word: str | Sequence[str] = (),
+    word: PathLike | Iterable[PathLike] = (),
     *,
     toward: SpecLike | None = None,
     on_error: OnError | None = None,
@@ -653,7 +644,7 @@ def trajectory(
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Rows[Stage]: ...
+) -> Rows: ...
 def weat(
     models: ModelsLike,
     spec: SpecLike,
@@ -663,4 +654,4 @@ def weat(
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
-) -> Rows[Weat]: ...
+) -> Rows: ...

@@ -18,7 +18,7 @@ from w2v_cli.model.parts import Contexts, Documents, Embedding, Facts, Runs, Whi
 from w2v_cli.model.storage import stored
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.vectors import Neighbour, WordVectors
+from w2v_cli.vectors import WordVectors
 
 
 class _OldVectors(WordVectors):
@@ -28,7 +28,7 @@ class _OldVectors(WordVectors):
         if listing:  # a view's method, with the model before any SVD and its counts
             model, counts = listing.args
             model = model_from(members_of(model), "The pickle")
-            options = (TfidfOptions if model.documents else PpmiOptions).pick(model.facts.options)
+            options = (TfidfOptions if model.documents else PpmiOptions).of(model.facts.options)
             listing = partial(listing.func, WeightedCounts(model, counts, options))
         WordVectors.__init__(self, model_from(members, "The pickle"), listing)
         self.__class__ = WordVectors  # type: ignore[assignment]
@@ -51,7 +51,7 @@ def _checksums(path: Path, _: object, damaged: list[str]) -> Checksums:
 _OLD_NAMES: dict[str, dict[str, object]] = {
     "api.counting": {"CountedVectors": _OldVectors},
     "api.listings": {"TfidfView": TfidfView, "PpmiView": PpmiView},
-    "api.vectors": {"WordVectors": _OldVectors, "Neighbour": Neighbour},
+    "api.vectors": {"WordVectors": _OldVectors},
     "corpus.vocabulary": {"Vocabulary": Vocabulary},
     "formats.checksums": {"Checksums": _checksums},
     "model.embedding": {"Embedding": Embedding},

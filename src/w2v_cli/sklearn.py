@@ -7,10 +7,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from w2v_cli.base.arrays import Array, Floats
-from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory, report_empty, word_model
-from w2v_cli.documents.embedding import Weighting, fit_embedding, vectors_of
-from w2v_cli.documents.texts import read_memory, rules_of
-from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of
+from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory, report_empty
+from w2v_cli.embedding.means import Weighting, fit_embedding, vectors_of
+from w2v_cli.embedding.texts import read_memory, rules_of
+from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of, word_model
 from w2v_cli.model.formats.members import embedding_members, members_of
 from w2v_cli.model.formats.npz import embedding_from, model_from
 from w2v_cli.reading.text.options import TextOptions
@@ -73,7 +73,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         super().__setstate__(state)
 
     def _fit(self, X: TextsLike) -> Floats:
-        options = EmbedOptions.pick({}, weighting=self.weighting, whiten=bool(self.whiten))
+        options = EmbedOptions(weighting=self.weighting, whiten=bool(self.whiten))
         model = word_model(self.model)
         with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
             embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import tee
-from typing import Any, NamedTuple, TypedDict, Unpack, overload
+from typing import Any, TypedDict, Unpack
 
 from w2v_cli.base.arrays import Array, Floats, Ints, Matrix
 from w2v_cli.base.errors import OptionError
@@ -12,7 +12,7 @@ from w2v_cli.base.options import path_of
 from w2v_cli.jobs import notebooks
 from w2v_cli.jobs.inputs import LoadedModel, model_of
 from w2v_cli.jobs.options import PathLike, Words
-from w2v_cli.jobs.results import Listing, OnError, Rows, Shown, with_name
+from w2v_cli.jobs.results import Listing, OnError, Rows, Shown
 from w2v_cli.model.formats.given_arrays import model_from_arrays
 from w2v_cli.model.formats.members import members_of
 from w2v_cli.model.formats.models import save_model
@@ -23,15 +23,9 @@ from w2v_cli.model.model import Model, Term
 from w2v_cli.model.neighbours import Method
 from w2v_cli.model.subwords import HashedSubwords
 from w2v_cli.queries.analogy import analogy
-from w2v_cli.queries.answers import Answer
 from w2v_cli.queries.info import describe, summary
 from w2v_cli.queries.similar import is_numeric, similar, similarity, with_vectors
 from w2v_cli.queries.weights import WeightedWords
-
-
-class Neighbour(NamedTuple):
-    word: str
-    score: float
 
 
 class _SimilarKeywords(TypedDict, total=False):
@@ -119,40 +113,22 @@ class WordVectors(Shown, LoadedModel):
         listed = notebooks.table(*self._listing()) if self._listing else ""
         return notebooks.paragraphs(summary(self._model)) + listed
 
-    @overload
-    def similar(  # type: ignore[overload-overlap]  # a string is also an iterable of strings
-        self,
-        word: str | Floats | Sequence[float] | None = None,
-        top: int | None = 10,
-        **options: Unpack[_SimilarKeywords],
-    ) -> Rows[Neighbour]: ...
-    @overload
-    def similar(
-        self, word: Iterable[str], top: int | None = 10, **options: Unpack[_SimilarKeywords]
-    ) -> Rows[Answer]: ...
     def similar(
         self,
-        word: Any = None,
+        word: Words | Floats | Sequence[float] | None = None,
         top: int | None = 10,
-        *,
-        plus: WeightedWords = (),
-        minus: WeightedWords = (),
-        contexts: bool = False,
-        **options: Any,
-    ) -> Rows[Any]:
+        **keywords: Unpack[_SimilarKeywords],
+    ) -> Rows:
         """The words nearest to a word or a vector, as `(word, score)` rows.
 
-        It takes every keyword of the function `similar`, such as `among`, `next` and `to`. For a
+        It takes every keyword of the function `similar`, such as `plus`, `among` and `to`. For a
         list of words, or with `all`, the rows are the function's too: `(word, score, query)`.
         """
         if is_numeric(word) and len(with_vectors(self._model, word)[1]) != 1:
             raise OptionError("Give one vector. The function `similar` takes many.")
-        options |= {"top": top, "plus": plus, "minus": minus, "contexts": bool(contexts)}
-        rows: Rows[Any] = similar(self._mean, word, **options)
-        is_one = isinstance(word, str | None) or is_numeric(word)
-        if is_one and not options.get("all"):
-            rows[:] = [with_name(Neighbour(*answer[:2]), self._model) for answer in rows]
-        return rows
+        listing = similar.lazily(self._mean, word, top=top, **keywords)
+        is_one = (isinstance(word, str | None) or is_numeric(word)) and not keywords.get("all")
+        return Rows(*(listing.without("query") if is_one else listing))
 
     def similarity(self, first: Words, second: Words) -> float:
         """The cosine of two words; or of two lists of words, each the sum of its unit vectors."""
@@ -168,12 +144,10 @@ class WordVectors(Shown, LoadedModel):
         method: Method = "add",
         keep_inputs: bool = False,
         on_error: OnError | None = None,
-    ) -> Rows[Neighbour]:
+    ) -> Rows:
         """The words nearest to a − b + c, on unit vectors. See the function `analogy`."""
-        given = {"top": top, "method": method, "keep_inputs": bool(keep_inputs)}
-        rows: Rows[Any] = analogy(self, a, b, c, on_error=on_error, **given)
-        rows[:] = [with_name(Neighbour(*answer[:2]), self._model) for answer in rows]
-        return rows
+        given = {"top": top, "method": method, "keep_inputs": keep_inputs}
+        return Rows(*analogy.lazily(self, a, b, c, on_error=on_error, **given).without("query"))
 
     def info(self) -> dict[str, Any]:
         """What the model is, and the options that made it."""
@@ -185,8 +159,9 @@ class WordVectors(Shown, LoadedModel):
             raise OptionError(
                 f"Ask for a listing when you make the model, such as with {flag.top(10)}."
             )
-        columns, rows = self._listing()
-        return Listing(columns, tee(rows, 1)[0])  # a notebook shows a copy, and uses none up
+        listing = self._listing()
+        # A notebook shows a copy of the rows, and so uses none up.
+        return replace(listing, rows=tee(listing.rows, 1)[0])
 
     def save(self, path: PathLike) -> None:
         """Write the model, in the format that the extension names. A failure harms no file."""

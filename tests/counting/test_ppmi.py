@@ -146,7 +146,7 @@ def test_add_k_gives_unseen_pairs_a_value_in_the_printed_matrix(w2v):
 @pytest.mark.parametrize(
     "option",
     [
-        *({"context": "paragraphs"}, {"id_column": "a"}),
+        {"context": "paragraphs"},
         *({"phrases": "p.txt"}, {"tokenizer": "whitespace"}),
     ],
     ids=str,

@@ -14,7 +14,7 @@ from support import DEMO, FIXTURES, make_model
 
 import w2v_cli
 from w2v_cli import DataError, OptionError, WordVectors, embed
-from w2v_cli.documents import texts as reading
+from w2v_cli.embedding import texts as reading
 from w2v_cli.reading.text.tokens import TextRules
 
 RANDOM = np.random.default_rng(0)

@@ -71,7 +71,7 @@ def test_documents_have_names_and_stop_words_come_in_a_list(w2v):
     assert sorted(index) == ["and", "cat", "di", "dog"]
     assert w2v_cli.search(index, "dog")[0].document == "b"
     assert sorted(w2v_cli.tfidf(documents, stopwords=["english", "italian"])) == ["cat", "dog"]
-    with pytest.raises(OptionError, match="neither a file nor a language"):
+    with pytest.raises(DataError, match=r"There is no file missing\.txt"):
         w2v_cli.tfidf(documents, stopwords=["missing.txt"])
     assert "neither" in w2v("tfidf", "-", "--stopwords", "the", stdin="a b", status=2).err
 

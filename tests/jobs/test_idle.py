@@ -45,14 +45,13 @@ REFUSED = [
     ("tokens", {"where": "a=b"}),
     ("counts", {"window": 2, "group_by": "a"}),
     ("tfidf", {"bin": 10}),
-    ("embed", {"keep_case": True, "tokenizer": "whitespace", "stem": "english"}),
+    ("embed", {"tokenizer": "whitespace", "stem": "english"}),
     ("search", {"where": "a=b"}),
     ("search", {"stopwords": "english", "column": "a"}),
     ("search", {"lemmas": "english"}),
     ("explore", {"where": "a=b"}),
     ("explore", {"keep": "a"}),
-    ("eval", {"stopwords": "english"}),
-    ("concordance", {"min_count": 9}),
+    ("eval", {"where": "a=b"}),
     ("clusters", {"stopwords": "english"}),
 ]
 

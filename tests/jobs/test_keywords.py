@@ -40,7 +40,7 @@ def test_help_has_every_keyword_with_its_default_and_meaning():
 
 def test_the_method_takes_the_functions_keywords(both):
     own = set(inspect.signature(w2v.similar).parameters) - set(_SimilarKeywords.__annotations__)
-    assert own == {"model", "words", "top", "encoding", "config", "progress", "options"}
+    assert own == {"model", "words", "top", "encoding", "config", "progress"}
     model, theirs = both
     assert model.similar(["w1", "w2"], top=2) == w2v.similar(model, ["w1", "w2"], top=2)
     words = ["w1", "w2", "w3", "w4"]
@@ -64,7 +64,7 @@ def test_among_a_number_in_the_shell_unless_a_file_has_that_name(both, w2v, tmp_
 
 @pytest.mark.parametrize("wrong", [0, -3, 2.5, True])
 def test_among_is_no_other_number(both, wrong):
-    with pytest.raises(w2v.OptionError, match="whole number above 0"):
+    with pytest.raises(w2v.OptionError, match="`among` must be"):
         both[0].similar("w1", among=wrong)
 
 

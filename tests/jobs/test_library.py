@@ -65,8 +65,8 @@ w2v.search(model, like=["a"])[0].query + w2v.concordance("a", "a.txt")[0].left
 w2v.concordance("a", "a.txt", count=True, plot=True)[0].per_million + model.dim
 w2v.train("a.txt", init=model, plot=True, progress=False).figure.savefig("a.png")
 model.similar("a", among=5, plus={"b": 2})[0].word + model.similar(["a"], next=True)[0].query
-w2v.search(model, "cat")[0].query
-w2v.concordance("a", "a.txt", count=True)[0].left
+w2v.search(model, "cat")[0].document + 1
+w2v.concordance("a", "a.txt", min_count=2)
 model.similar("a", amid=5)
 """
     (tmp_path / "program.py").write_text(program)

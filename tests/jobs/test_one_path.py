@@ -7,7 +7,6 @@ import pickle
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 from support import DEMO, ROOT, make_model
 
@@ -89,13 +88,6 @@ def test_a_counted_model_keeps_no_counts_unless_a_listing_is_asked_for():
 
 def test_ppmi_says_once_which_pairs_it_leaves_out(w2v):
     assert w2v("ppmi", DEMO).err.count("reach --min-pair-count 4.") == 1
-
-
-def test_a_models_switches_take_any_truth_value():
-    triple = ("king", "man", "woman")
-    for yes in (1, np.True_):
-        assert len(MODEL.analogy(*triple, keep_inputs=yes)) == 4
-    assert MODEL.similar("king", contexts=None) == MODEL.similar("king")
 
 
 def test_a_first_plus_may_read_standard_input(w2v):
@@ -192,7 +184,9 @@ def test_messages_mark_every_option_and_only_real_ones():
         pending = [ast.parse(path.read_text(encoding="utf-8"))]
         while pending:
             match node := pending.pop():
-                case ast.Expr(ast.Constant()) | ast.Call(ast.Name("Option" | "example")):
+                case ast.Expr(ast.Constant()) | ast.Call(
+                    ast.Name("Option" | "word_list" | "example")
+                ):
                     continue
                 case ast.Attribute(ast.Name("flag"), name):
                     assert name in known, path

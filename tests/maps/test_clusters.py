@@ -7,9 +7,9 @@ from threadpoolctl import threadpool_limits
 
 import w2v_cli
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.maps.kmeans import cluster_vectors
-from w2v_cli.maps.tsne import tsne_layout
 from w2v_cli.model.matrices import unit_rows
+from w2v_cli.statistics.kmeans import cluster_vectors
+from w2v_cli.statistics.tsne import tsne_layout
 
 SIZES = (12, 8, 5)
 TRUTH = np.repeat(range(3), SIZES)

@@ -38,10 +38,9 @@ def test_spellings_are_sought_only_when_the_message_is_read(numbered, monkeypatc
     with pytest.raises(KeyError) as caught:
         numbered(np.eye(2)).similar("w11")
     assert not asked
-    message = caught.value.args[0]
-    assert "Did you mean 'w1'?" in message and message in repr(caught.value)
-    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value) == message
-    assert asked == ["w11"]
+    message = str(caught.value)
+    assert "Did you mean 'w1'?" in message and asked == ["w11"]
+    assert str(pickle.loads(pickle.dumps(caught.value))) == message
 
 
 @pytest.mark.parametrize(("rows", "top"), [(1, 1), (17, 17), (640, 3), (1000, 40), (1003, 10)])

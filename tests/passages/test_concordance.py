@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import w2v_cli
 from w2v_cli import concordance, search, tfidf
-from w2v_cli.passages import uses as counting
+from w2v_cli.matching import passages as counting
 from w2v_cli.reading.corpus import stretches
 
 PIECES = [

@@ -11,6 +11,7 @@ import pytest
 from support import PROGRAM, make_model
 
 from w2v_cli.cli.output import emit
+from w2v_cli.jobs.results import Rows
 from w2v_cli.model.formats.models import save_model
 
 VECTORS = {"king": [4, 3], "queen": [-4, 3], "man": [1, 0], "woman": [-1, 0], "été": [0, -2]}
@@ -137,19 +138,19 @@ def test_a_terminal_gets_a_table_that_a_word_cannot_steer():
 
 @pytest.mark.parametrize("format", ["table", "tsv", "csv", "json"])
 def test_no_name_breaks_a_row(capsys, format):
-    emit(COLUMNS, [(word, -0.5) for word in AWKWARD], format)
+    emit(Rows(COLUMNS, [(word, -0.5) for word in AWKWARD]), format)
     lines = capsys.readouterr().out.removesuffix("\n").split("\n")
     assert sum("-0.5000" in line for line in lines) == len(AWKWARD) >= len(lines) - 2
     assert all(line.replace("\t", " ", format == "tsv").isprintable() for line in lines)
 
 
 def test_json_keeps_names_exactly(capsys):
-    emit(COLUMNS, [(word, 1.0) for word in AWKWARD], "json")
+    emit(Rows(COLUMNS, [(word, 1.0) for word in AWKWARD]), "json")
     assert json.loads(capsys.readouterr().out) == [{"word": w, "score": 1} for w in AWKWARD]
 
 
 def test_a_spreadsheet_finds_no_formula_and_keeps_its_numbers(capsys):
-    emit(COLUMNS, [(word, -0.5) for word in [*AWKWARD, 'a,"b"']], "csv")
+    emit(Rows(COLUMNS, [(word, -0.5) for word in [*AWKWARD, 'a,"b"']]), "csv")
     rows = list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
     assert not any(row["word"].lstrip().startswith(tuple("=+-@")) for row in rows)
     assert (rows[0]["word"], rows[-1]["word"]) == ("'=1+1", 'a,"b"')

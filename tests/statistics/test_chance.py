@@ -91,7 +91,7 @@ def test_the_runs_widen_weats_interval_and_leave_its_effect(pair, tmp_path):
 
 def test_a_model_without_runs_leaves_the_rows_as_they_were(pair, tmp_path, caplog):
     mean = w2v.convert(pair[0], tmp_path / "m.npz", vectors_only=True)
-    assert len(w2v.drift({"mean": mean, "runs": pair[1]})[0]) == 7
+    assert "p_value" not in w2v.drift({"mean": mean, "runs": pair[1]}).columns
     assert "mean was not trained with `runs`" in caplog.text
 
 

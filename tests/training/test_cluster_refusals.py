@@ -35,7 +35,7 @@ def test_an_address_that_does_not_answer_fails_before_the_text_is_read(monkeypat
         ({"cluster": "local", "arch": "cbow"}, "CBOW cannot"),
         ({"cluster": "local", "engine": "numpy"}, "only the numba engine"),
         ({"cluster": HOST}, "tcp://HOST:8786"),
-        ({"cluster": 8786}, "distributed.Client"),
+        ({"cluster": 8786}, "`cluster` must be"),
     ],
 )
 def test_what_cannot_run_is_refused_before_the_text_is_read(options, message):

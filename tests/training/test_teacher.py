@@ -11,7 +11,8 @@ from support import FIXTURES, ROOT, assert_holds_all_of
 
 import w2v_cli
 from w2v_cli import DataError, OptionError
-from w2v_cli.training.ridge import Ridge
+from w2v_cli.statistics.ridge import Ridge
+from w2v_cli.training.teacher import fit
 
 RANDOM = np.random.default_rng(0)
 TOPICS, EACH, WIDTH = 6, 40, 32
@@ -67,6 +68,32 @@ def test_ridge_is_the_formula():
     trust = RANDOM.random(9, np.float32)
     expected = np.linalg.solve(design.T * trust @ design + np.eye(5), design.T * trust @ targets)
     assert Ridge(csr_array(design), trust).solve(targets) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("budget", "penalty"), [(100_000, 5), (10_000, 16)])
+def test_the_ridge_penalty_is_lower_where_the_teacher_read_every_line(monkeypatch, budget, penalty):
+    fit_sums, fitted = fit.fit_sums, []
+
+    def by_formula(vectors, bags, targets):
+        def errors(vectors):
+            sums = bags @ vectors
+            return targets * np.linalg.norm(sums, axis=1, keepdims=True) - sums
+
+        def ridge(x, y, penalty):
+            return np.linalg.solve(x.T @ x + penalty * np.eye(x.shape[1]), x.T @ y)
+
+        sums = bags @ vectors
+        mapped = vectors + vectors @ ridge(sums, errors(vectors), (sums**2).sum() / len(sums))
+        return mapped + ridge(bags, errors(mapped), penalty)
+
+    def checked(vectors, bags, targets, *rest):
+        expected = by_formula(vectors.astype(float), bags.toarray(), targets)
+        fit_sums(vectors, bags, targets, *rest)
+        fitted.append(np.abs(vectors - expected).max())
+
+    monkeypatch.setattr(fit, "fit_sums", checked)
+    train(teacher_budget=budget)
+    assert fitted == [pytest.approx(0, abs=1e-3)]
 
 
 def test_sums_give_the_teachers_answers_to_unseen_texts(model, monkeypatch):

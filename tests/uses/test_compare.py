@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from w2v_cli import DataError, OptionError, compare, score, senses, train
-from w2v_cli.statistics.unit_dealing import difference
+from w2v_cli.statistics.permutation import difference
 from w2v_cli.uses import finding
 
 SIDES = ["water"] * 5 + ["money"] * 5
@@ -20,8 +20,18 @@ def test_each_groups_words(model, table, distinctive):
     assert {row.neighbor for row in rows[:8]} == WATER and not WATER & {r[2] for r in rows[8:]}
 
 
-def test_the_p_value_is_the_share_of_dealings_as_extreme(model, table):
-    """Only the true dealing of ten documents and its mirror part the topics."""
+def test_a_distinctive_score_is_the_cosine_with_the_group_less_that_with_the_others(model, table):
+    asked = {"word": "bank", "by": "side", "top": None}
+    corpus = table(["water"] * 7 + ["money"] * 3, side="aaaaaabbbb")
+    cosine = {row[1:3]: row.score for row in compare(model, corpus, **asked)}
+    rows = compare(model, corpus, distinctive=True, **asked)
+    other = {"a": "b", "b": "a"}
+    expected = [cosine[group, word] - cosine[other[group], word] for _, group, word, *_ in rows]
+    assert [row.score for row in rows] == pytest.approx(expected, abs=1e-6) and len(rows) == 24
+
+
+def test_the_p_value_is_the_share_of_permutations_as_extreme(model, table):
+    """Only the true permutation of ten documents and its mirror part the topics."""
     bank, mill = compare(
         model, table(SIDES, side=SIDES), word=["bank", "mill"], by="side", test=True
     )
@@ -30,7 +40,7 @@ def test_the_p_value_is_the_share_of_dealings_as_extreme(model, table):
     assert mill.p_value > 0.05 and abs(mill.distance) < 0.01
 
 
-def test_whole_units_are_dealt_and_too_few_are_named(model, table, caplog):
+def test_whole_units_are_permuted_and_too_few_are_named(model, table, caplog):
     corpus = table(SIDES, side=SIDES, speaker="aaabbcccdd")
     (row,) = compare(model, corpus, word="bank", by="side", test=True, shuffle_by="speaker")
     assert row.units == 4 and row.p_value == pytest.approx(1 / 3, abs=0.06)

@@ -3,13 +3,14 @@
 A config's top-level keys get neither, since they serve many commands.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.messages import log
-from w2v_cli.base.options import Options, Setting, settings_of
+from w2v_cli.base.messages import flag, log
+from w2v_cli.base.options import NotWith, Setting
 
 _given: ContextVar[dict[str, tuple[Setting, bool]] | None] = ContextVar("given", default=None)
 """Each with whether it was typed or passed, and did not come from a config."""
@@ -48,9 +49,37 @@ def used(*names: str) -> None:
     _taken(names)
 
 
-def names_in(group: type[Options], but: Iterable[str] = ()) -> list[str]:
-    spared = set(but)
-    return [setting.name for setting in settings_of(group) if setting.name not in spared]
+def check_conditions(settings: Iterable[Setting], values: Mapping[str, Any]) -> None:
+    """Warn of each given option whose `Needs` or `NotWith` makes it idle."""
+    idle_by_cause: dict[str, list[str]] = {}
+    for setting in settings:
+        if setting.condition and setting.name in values:
+            met = [each for each in setting.condition if _holds(each, values)]
+            if isinstance(setting.condition, NotWith) != bool(met):
+                continue
+            named = " or ".join(map(_as_flag, met[:1] or setting.condition))
+            idle_by_cause.setdefault(f"{'with' if met else 'without'} {named}", []).append(
+                setting.name
+            )
+    for when, names in idle_by_cause.items():
+        idle(*names, when=when)
+
+
+def _holds(condition: str, values: Mapping[str, Any]) -> bool:
+    name, _, wanted = condition.partition("=")
+    value = values.get(name)
+    if wanted:
+        return str(value).removesuffix(".0") == wanted
+    return (
+        value is not None
+        and value is not False
+        and not (isinstance(value, Sized) and not len(value))
+    )
+
+
+def _as_flag(condition: str) -> str:
+    name, _, value = condition.partition("=")
+    return flag[name](int(value) if value.isdecimal() else value) if value else flag[name]
 
 
 def _taken(names: Iterable[str]) -> list[tuple[Setting, bool]]:

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -45,30 +46,28 @@ def kernel(function: Function) -> Function:
         # helpers and constants from other files. It files that code under the function's name,
         # so the name gets a digest of them all.
         function.__qualname__ += f"_{_digest_with_imports(Path(function.__code__.co_filename))}"
-        compiled: Any = _compile(function, nogil=True)
-        compiled._cache = _lean_cache()(function)
-        return cast(Function, compiled)
+        compiled = _compile(function, nogil=True, cache=True)
     except (OSError, RuntimeError):  # there is no source to check, or no folder can be written
         return _compile(function, nogil=True)
+    cache: Any = getattr(compiled, "_cache", None)  # private, so it may be gone in a later Numba
+    if hasattr(cache, "load_overload"):
+        cache.load_overload = functools.partial(_load_without_compiler, cache.load_overload)
+    return compiled
 
 
-@functools.cache
-def _lean_cache() -> Any:
-    """Numba's cache, without its habit of importing the whole compiler before it loads a kernel.
+def _load_without_compiler(load: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    """Numba imports its whole compiler before it loads a kernel: a third of a second, and 40 MB.
 
-    That would take a third of a second and 40 MB. A kernel that is not found still imports it.
+    A kernel that is not found still imports it. If the shortcut fails, Numba has its own way.
     """
-    from numba.core.caching import FunctionCache
-
-    class LeanCache(FunctionCache):  # type: ignore[misc]
-        def load_overload(self, signature: Any, context: Any) -> Any:
-            context.refresh = lambda: None  # Numba holds a lock, so no other thread sees this
-            try:
-                return super().load_overload(signature, context)
-            finally:
-                del context.refresh
-
-    return LeanCache
+    with suppress(Exception):
+        context = arguments[1]
+        context.refresh = lambda: None  # Numba holds a lock, so no other thread sees this
+        try:
+            return load(*arguments, **keywords)
+        finally:
+            del context.refresh
+    return load(*arguments, **keywords)
 
 
 @functools.cache
@@ -90,12 +89,20 @@ def _digest_with_imports(source: Path) -> str:
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return _compile(function, no_cpython_wrapper=True, forceinline=True)
+    return _compile(function, forceinline=True, **_if_known(no_cpython_wrapper=True))
 
 
 def _compile(function: Function, **flags: bool) -> Function:
     import numba
 
     # Callers pass in every buffer, so Numba's runtime and its atomic reference counts can go.
-    jit = numba.njit(_nrt=False, error_model="numpy", no_cfunc_wrapper=True, **flags)
-    return cast(Function, jit(function))
+    flags |= _if_known(_nrt=False, no_cfunc_wrapper=True)
+    return cast(Function, numba.njit(error_model="numpy", **flags)(function))
+
+
+def _if_known(**flags: bool) -> dict[str, bool]:
+    """Numba does not document these. They only add speed, so any that it drops are left out."""
+    from numba import core
+
+    known = getattr(getattr(core, "cpu", None), "CPUTargetOptions", None)
+    return {name: value for name, value in flags.items() if hasattr(known, name)}

@@ -32,7 +32,7 @@ class Flag(str):
             return f"{self.keyword}={value!r}"
         if isinstance(value, bool):
             return self if value else f"--no-{self[2:]}"
-        return f"{self} {value}".removesuffix(".0" * isinstance(value, float))
+        return f"{self} {str(value).removesuffix('.0') if isinstance(value, float) else value}"
 
 
 class _Flags:

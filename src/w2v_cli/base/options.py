@@ -12,11 +12,20 @@ import inspect
 import math
 import numbers
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass, fields
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Self, Union, dataclass_transform, get_args, get_origin
+from typing import (
+    Any,
+    ClassVar,
+    Literal,
+    Self,
+    Union,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag
@@ -48,6 +57,31 @@ class Option:
     """The string is a path if such a file exists, and otherwise a name."""
     expert: bool = False
     """Few people need it, so the help lists it last."""
+    prepare: Callable[[Any], Any] | None = None
+    """Turns what else a program may pass into the option's type."""
+
+
+class Needs(tuple[str, ...]):
+    """Beside an `Option`: it does nothing without one of these, each `name` or `name=value`."""
+
+    def __new__(cls, *others: str) -> Self:
+        return super().__new__(cls, others)
+
+
+class NotWith(Needs):
+    """Beside an `Option`: it does nothing with any of these."""
+
+
+class Without(Needs):
+    """Beside a group of options: the job has no use for these, and so does not offer them."""
+
+
+WORDS = "WORDS"
+
+
+def word_list(help: str, prepare: Callable[[Any], Any] | None = None) -> Option:
+    """An option that takes several words, which `listed_words` reads."""
+    return Option(help, metavar=WORDS, maybe_path=True, prepare=prepare)
 
 
 class Names(tuple[str, ...]):
@@ -72,6 +106,7 @@ class Setting:
     option: Option
     objects: tuple[type, ...] = ()
     """What only a program can pass, such as a model in the place of its path."""
+    condition: Needs | None = None
 
     @property
     def key(self) -> str:
@@ -105,6 +140,7 @@ class Setting:
 
     def convert_argument(self, value: Any) -> Any:
         """Like `convert`, but a collection that a program made does not become `Names`."""
+        value = self.option.prepare(value) if self.option.prepare else value
         if isinstance(value, self.objects):
             return value
         converted = self.convert(value)
@@ -116,9 +152,9 @@ class Setting:
             return self._number(value)
         if self.kind is bool:
             truth = _TRUTH.get(value.lower()) if isinstance(value, str) else value
-            if not isinstance(truth, bool):
+            if isinstance(truth, Sized) or truth not in (True, False):  # NumPy's pass, and 1 and 0
                 raise self._wrong("true or false", value)
-            return truth
+            return bool(truth)
         if not isinstance(value, str | os.PathLike):
             raise self._wrong("a path" if self.kind is Path else "a single piece of text", value)
         if self.choices and value not in self.choices:
@@ -128,7 +164,8 @@ class Setting:
         if self.kind is Path:
             return value if isinstance(value, DefaultOutput) else path_of(value)
         text = os.fspath(value)
-        return str(path_of(text)) if self.option.maybe_path and text.startswith("~") else text
+        is_path = self.option.maybe_path and text.startswith(("~/", "~\\"))
+        return str(path_of(text)) if is_path else text
 
     def _number(self, value: Any) -> float:
         wanted = "a whole number" if self.kind is int else "a number"
@@ -173,26 +210,31 @@ def settings_of(declaration: Callable[..., Any]) -> tuple[Setting, ...]:
     """The `Option`s among a function's parameters or a dataclass's fields."""
     if declaration not in _settings:  # options are checked for every query, so this is remembered
         parameters = inspect.signature(declaration).parameters.values()
-        declared = (each for each in parameters if get_origin(each.annotation) is Annotated)
+        declared = (each for each in parameters if Option in map(type, get_args(each.annotation)))
         _settings[declaration] = tuple(map(_setting, declared))
     return _settings[declaration]
 
 
 def _setting(parameter: inspect.Parameter) -> Setting:
-    kind, option = get_args(parameter.annotation)
+    kind, option, *conditions = get_args(parameter.annotation)
     members = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
     optional = NoneType in members
     kind, *objects = (each for each in members if each is not NoneType)
     many = get_origin(kind) if get_origin(kind) in (list, tuple) else None
     if many:
         kind = get_args(kind)[0]
-    return Setting(parameter.name, kind, many, optional, parameter.default, option, tuple(objects))
+    classes = tuple(get_origin(each) or each for each in objects)
+    return Setting(
+        parameter.name, kind, many, optional, parameter.default, option, classes, *conditions
+    )
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Each subclass is a frozen dataclass. An instance has been converted and checked."""
+
+    given: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, frozen=True, kw_only=True)
@@ -203,7 +245,12 @@ class Options:
             object.__setattr__(self, setting.name, value)
 
     @classmethod
-    def pick(cls, values: Mapping[str, Any], **more: Any) -> Self:
-        """An instance from those of the values that are its own."""
-        values = {**values, **more}
-        return cls(**{f.name: values[f.name] for f in fields(cls) if f.name in values})
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """An instance from those of the values that are its own. It knows which were `given`."""
+        own = {f.name: values[f.name] for f in fields(cls) if f.name in values}
+        made = cls(**own)
+        object.__setattr__(made, "given", frozenset(own))
+        return made
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        return self.of({name: getattr(self, name) for name in self.given} | dict(values))

@@ -78,8 +78,10 @@ def blas_threads() -> int:
 
 
 def _set_threads(pool: Any, threads: int) -> None:
-    """From 3.8, threadpoolctl's own method obeys only the first thread that ever called it."""
-    getattr(pool, "_real_set_num_threads", pool.set_num_threads)(threads)
+    """From 3.8, threadpoolctl obeys only the first thread that called it, until that is cleared."""
+    if hasattr(pool, "clear_controlling_thread"):
+        pool.clear_controlling_thread(force=True)
+    pool.set_num_threads(threads)
 
 
 @functools.lru_cache(maxsize=1)

@@ -5,17 +5,17 @@ Example:
 """
 
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, TypeAlias
 
 from w2v_cli.base.messages import log
 from w2v_cli.base.options import Option
 from w2v_cli.bias.debias import debias
 from w2v_cli.bias.score import bias_score
-from w2v_cli.bias.scores import ModelScore, WordScore
-from w2v_cli.bias.weat import Weat, weat
+from w2v_cli.bias.weat import weat
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPath, ModelPaths, Output, OutputFormat
 from w2v_cli.cli.output import emit
 from w2v_cli.jobs.registry import command
+from w2v_cli.jobs.results import Listing, Row
 
 SpecPath: TypeAlias = Annotated[
     Path, Option("A YAML file of word lists, or a preset's name.", positional=True, metavar="SPEC")
@@ -27,7 +27,7 @@ def run_weat(
     spec: SpecPath,
     model: ModelPaths = (DEFAULT_MODEL,),
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Test whether the words x lean to a, and the words y to b.
 
@@ -42,7 +42,7 @@ def run_weat(
     Example:
       w2v bias weat flowers-insects -m model.npz
     """
-    emit(Weat._fields, weat(model, spec, **options), format)
+    emit(weat(model, spec, **flags), format)
 
 
 @command("bias score", calls=bias_score, common="model against column summary plot format")
@@ -53,7 +53,7 @@ def run_score(
         bool, Option("Print a row for each model: its mean score, and any correlation.")
     ] = False,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Score words by which of two groups they are nearer to.
 
@@ -69,24 +69,18 @@ def run_score(
       w2v bias score occupations -m 1900.npz -m 2000.npz --plot trend.png
       w2v bias score occupations --against census.csv --column women
     """
-    scores = bias_score(model, spec, **options)
-    columns = (ModelScore if summary else WordScore)._fields[
-        : None if options.get("against") else 5
-    ]
-    rows = scores.models if summary else scores.words
-    if hasattr(rows[0], "p_value"):
-        columns += ("change", "p_value")
-    emit(columns, ([getattr(row, name) for name in columns] for row in rows), format)
+    scores = bias_score(model, spec, **flags)
+    emit(scores.models if summary else scores.words, format)
     for row in [] if summary else scores.models:
         log.info(_describe(row))
 
 
-def _describe(row: ModelScore) -> str:
+def _describe(row: Row) -> str:
     text = (
         f"{row.model}: the mean score of {row.words:,} words is {row.mean:.4f} "
         f"(95% interval {row.low:.4f} to {row.high:.4f})."
     )
-    if row.compared:
+    if "compared" in row._fields:
         text += (
             f" Against {row.compared:,} figures, Pearson's r is {row.pearson:.4f} "
             f"({row.pearson_low:.2f} to {row.pearson_high:.2f}) and Spearman's {row.spearman:.2f}."
@@ -100,7 +94,7 @@ def run_debias(
     output: Output,
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Write a copy of a model with one direction, such as she − he, taken out.
 
@@ -113,6 +107,6 @@ def run_debias(
     Example:
       w2v bias debias debias-gender -m model.npz -o debiased.npz
     """
-    debiased = debias(model, spec, output=output, **options)
+    debiased = debias(model, spec, output=output, **flags)
     columns = ("direct_bias_before", "direct_bias_after")
-    emit(columns, [[debiased.info()[column] for column in columns]], format)
+    emit(Listing(columns, [[debiased.info()[column] for column in columns]]), format)

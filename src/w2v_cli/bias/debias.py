@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,9 +9,9 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.memory import require_memory
 from w2v_cli.base.messages import log, some_of
-from w2v_cli.jobs.inputs import ModelLike, opened, with_names
+from w2v_cli.jobs.inputs import ModelLike, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import ModelEncoding, Saving
+from w2v_cli.jobs.options import Output
 from w2v_cli.model.formats.models import save_model
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
@@ -21,26 +20,26 @@ from w2v_cli.model.storage import Dense
 from w2v_cli.model.subwords import Subwords
 from w2v_cli.model.word_lists import NamedModel, warn_of_teachers
 from w2v_cli.reading.specs import Spec, SpecLike
+from w2v_cli.reading.text.options import Encoding
 from w2v_cli.vectors import WordVectors
 
 _ROWS_PER_BATCH = 1 << 14
 
 
-@job(Saving, ModelEncoding)
+@job
 def debias(
-    model: ModelLike, spec: SpecLike, *, encoding: str = "utf-8", **options: Any
+    model: ModelLike, spec: SpecLike, *, output: Output = None, encoding: Encoding = "utf-8"
 ) -> WordVectors:
     """A new model without the direction of the spec's `definitional` pairs.
 
     Its `info()` has `direct_bias_before` and `direct_bias_after`.
     """
-    output = Saving.pick(options).output
     check_outputs([model, spec], model=output)
     lists = Spec.read(spec)
     lists.expect(["definitional"], ["equalize", "keep", "words"])
     pairs = lists.pairs("definitional"), lists.pairs("equalize")
     keep, words = lists.words("keep"), lists.words("words")
-    (named,) = opened(with_names([model]), encoding)
+    (named,) = opened(labelled([model]), encoding)
     named.model.verify()
     warn_of_teachers([named], "biases")
     debiased = hard_debias(named, *pairs, keep, words)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.cells import fold
+from w2v_cli.reading.tables.cells import caseless
 from w2v_cli.reading.tables.conditions import Condition, parse_condition
 from w2v_cli.reading.tables.delimited import Row
 from w2v_cli.reading.tables.limit import Limit
@@ -77,7 +77,7 @@ def read_figures(
 
 def _key(text: str) -> str:
     """A table has `Police officer` where a model has `police_officer`."""
-    return fold(text).replace(" ", "_")
+    return caseless(text).replace(" ", "_")
 
 
 def _matching(rows: list[Row], column: int, condition: Condition, path: Path) -> list[Row]:

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from w2v_cli.bias.scores import BiasScores, ModelScore, WordScore
+from w2v_cli.bias.scores import BiasScores
 from w2v_cli.figures.drawing import Picture, drawing
 from w2v_cli.figures.labels import label_points, plain
 from w2v_cli.figures.palette import COLORS, add_legend, inches_of
 from w2v_cli.figures.trends import draw_trend
+from w2v_cli.jobs.results import Row
 
 _MAX_WORDS = 80
 _ROW_INCHES, _MARGIN_INCHES = 0.18, 1.5
@@ -41,12 +42,12 @@ def plot_scores(
             draw_trend(axes, [row.model for row in scores.models], trend)
 
 
-def _extremes(words: Sequence[WordScore], most: int = _MAX_WORDS) -> Sequence[WordScore]:
+def _extremes(words: Sequence[Row], most: int = _MAX_WORDS) -> Sequence[Row]:
     half = max(most // 2, 1)
     return words if len(words) <= most else [*words[:half], *words[-half:]]
 
 
-def _draw_words(axes: Any, words: Sequence[WordScore], scale: str) -> None:
+def _draw_words(axes: Any, words: Sequence[Row], scale: str) -> None:
     shown = _extremes(words, round((inches_of(axes)[1] - _MARGIN_INCHES) / _ROW_INCHES))
     places = range(len(shown))
     axes.axvline(0, color="0.8", lw=1)
@@ -57,7 +58,7 @@ def _draw_words(axes: Any, words: Sequence[WordScore], scale: str) -> None:
     axes.set(xlabel=scale, ylim=(-1, len(shown)), title=f"{which}, with 95% intervals")
 
 
-def _draw_against(axes: Any, words: Sequence[WordScore], summary: ModelScore) -> None:
+def _draw_against(axes: Any, words: Sequence[Row], summary: Row) -> None:
     figures, scores = np.array([(row.figure, row.score) for row in words]).T
     ends = np.array([figures.min(), figures.max()])
     (line,) = axes.plot(

@@ -1,7 +1,7 @@
 """`bias_score`: which of two groups each word is nearer to."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log
@@ -9,7 +9,7 @@ from w2v_cli.base.options import Option
 from w2v_cli.bias.outside_figures import read_figures
 from w2v_cli.bias.plot import plot_scores
 from w2v_cli.bias.scores import BiasScores, score_bias
-from w2v_cli.jobs.inputs import ModelsLike, opened, with_names
+from w2v_cli.jobs.inputs import ModelsLike, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting
 from w2v_cli.model.word_lists import warn_of_teachers
@@ -34,18 +34,17 @@ class ScoreOptions(Plotting):
     encoding: Encoding = "utf-8"
 
 
-@job(ScoreOptions)
-def bias_score(models: ModelsLike, spec: SpecLike, **options: Any) -> BiasScores:
+@job
+def bias_score(models: ModelsLike, spec: SpecLike, *, settings: ScoreOptions) -> BiasScores:
     """How much nearer each of the spec's `words` is to the group `b` than to the group `a`.
 
     The result's `words` has a row for each word in each model, and its `models` the trend.
     """
-    settings = ScoreOptions.pick(options)
     if (settings.column or settings.where) and not settings.against:
         raise OptionError(
             f"{flag.column} and {flag.where} choose from a table, so add {flag.against}."
         )
-    given = with_names(models)
+    given = labelled(models)
     check_outputs([[model for _, model in given], spec, settings], plot=settings.plot)
     lists = Spec.read(spec)
     lists.expect(["a", "b", "words"])
@@ -58,7 +57,7 @@ def bias_score(models: ModelsLike, spec: SpecLike, **options: Any) -> BiasScores
     named = opened(given, settings.encoding)
     warn_of_teachers(named, "biases")
     scores = score_bias(named, groups, words, figures, settings.seed)
-    a, b = (", ".join(members[:3]) + "…" * (len(members) > 3) for members in groups.values())
+    a, b = (", ".join(members[:3]) + ("…" if members[3:] else "") for members in groups.values())
     log.info(f"A negative score is nearer a ({a}), and a positive one nearer b ({b}).")
     if settings.picture:
         plot_scores(scores, (a, b), figure_name, settings.picture)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.bias.score_changes import score_changes
-from w2v_cli.jobs.results import Rows, Shown, extended
+from w2v_cli.jobs.results import Listing, Pair, Rows
 from w2v_cli.model.ranking import batches
 from w2v_cli.model.word_lists import NamedModel, known_to_all
 from w2v_cli.statistics.intervals import (
@@ -35,10 +36,6 @@ class WordScore(NamedTuple):
     figure: float | None
 
 
-TestedScore = extended(WordScore, "TestedScore", "change p_value")
-"""Among models of several runs: the change from the first model, and its two-sided p-value."""
-
-
 class ModelScore(NamedTuple):
     """A summary of the scores of the words that every model knows.
 
@@ -58,15 +55,18 @@ class ModelScore(NamedTuple):
     compared: int | None = None
 
 
-class _Tables(NamedTuple):
-    words: list[WordScore]
-    """Each is a `TestedScore` if there are several models, all of several runs."""
-    models: list[ModelScore]
+@dataclass
+class BiasScores(Pair):
+    words: Rows
+    """Models of several runs add the `change` from the first, and its two-sided `p_value`."""
+    models: Rows
 
+    @property
+    def table(self) -> Rows:
+        return self.words
 
-class BiasScores(Shown, _Tables):
     def _html(self) -> str:
-        return Rows(self.models)._html() + Rows(self.words)._html()
+        return self.models._html() + self.words._html()
 
 
 def score_bias(
@@ -85,11 +85,12 @@ def score_bias(
         raise DataError("No word of 'words' is in every model, so they cannot be compared.")
     if figures is not None:
         _check_figures(common, figures)
-    scores = BiasScores([], [])
+    by_word: list[WordScore] = []
+    by_model: list[ModelScore] = []
     pairs = [_groups(named, groups, seed) for named in models]
     for named, rows, pair in zip(models, found, pairs, strict=True):
         known, means = _estimates(named, pair, rows, set(common))
-        scores.words.extend(
+        by_word.extend(
             WordScore(word, value, named.name, low, high, (figures or {}).get(word))
             for word, (value, low, high) in known.items()
         )
@@ -98,12 +99,13 @@ def score_bias(
         # A run that lacks a word takes its score in the mean, so that all average the same words.
         run_means = np.where(np.isnan(by_run), list(values.values()), by_run).mean(axis=1)
         margin = run_margin(named.model, run_means)
-        scores.models.append(_summary(named.name, values, means, margin, figures))
+        by_model.append(_summary(named.name, values, means, margin, figures))
+    scores, summaries = Listing(WordScore._fields, by_word), Listing(ModelScore._fields, by_model)
     if changes := score_changes(models, relative_norm_difference, pairs, found):
-        both = zip(scores.words, changes, strict=True)
-        tested = [TestedScore._make(row + change) for row, change in both]
-        return scores._replace(words=tested)
-    return scores
+        scores = scores.with_columns(["change", "p_value"], changes)
+    if figures is None:
+        scores, summaries = scores.without("figure"), summaries.without(*ModelScore._field_defaults)
+    return BiasScores(Rows(*scores), Rows(*summaries))
 
 
 def _groups(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import log
 from w2v_cli.base.options import Option, Options
-from w2v_cli.jobs.inputs import ModelsLike, opened, with_names
+from w2v_cli.jobs.inputs import ModelsLike, labelled, opened
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.results import Rows
+from w2v_cli.jobs.results import Listing
 from w2v_cli.model.word_lists import NamedModel, warn_of_teachers
 from w2v_cli.reading.specs import Spec, SpecLike
 from w2v_cli.reading.text.options import Encoding
@@ -47,18 +47,18 @@ class WeatOptions(Options):
     encoding: Encoding = "utf-8"
 
 
-@job(WeatOptions)
-def weat(models: ModelsLike, spec: SpecLike, **options: Any) -> Rows[Weat]:
+@job
+def weat(models: ModelsLike, spec: SpecLike, *, settings: WeatOptions) -> Listing:
     """The Word Embedding Association Test of `x` and `y` against `a` and `b`, for each model."""
-    settings = WeatOptions.pick(options)
     lists = Spec.read(spec)
     lists.expect(["x", "y", "a", "b"])
     targets, attributes = lists.groups("x", "y"), lists.groups("a", "b")
-    named = opened(with_names(models), settings.encoding)
+    named = opened(labelled(models), settings.encoding)
     warn_of_teachers(named, "biases")
-    return Rows(
+    tests = [
         run_weat(each, targets, attributes, settings.permutations, settings.seed) for each in named
-    )
+    ]
+    return Listing(Weat._fields, tests)
 
 
 def run_weat(

@@ -1,19 +1,15 @@
 """The command `drift`."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.idle import idle
 from w2v_cli.base.options import Option
-from w2v_cli.change.drift import drift, trajectory
-from w2v_cli.change.most_changed import Change
-from w2v_cli.change.trajectories import Stage
+from w2v_cli.change.drift import Followed, drift, trajectory
 from w2v_cli.cli import console
 from w2v_cli.cli.arguments import OutputFormat
 from w2v_cli.cli.batch import reporting_failures
-from w2v_cli.cli.output import Format, emit
-from w2v_cli.jobs.cells import as_cell
+from w2v_cli.cli.output import emit
 from w2v_cli.jobs.registry import command
 
 
@@ -23,15 +19,13 @@ def run_drift(
         list[Path],
         Option("Of groups, or of periods in order.", positional=True, metavar="MODELS..."),
     ],
-    word: Annotated[
-        tuple[str, ...], Option("Follow this word through the models. May repeat.", metavar="WORD")
-    ] = (),
+    word: Followed = (),
     toward: Annotated[
         Path | None,
         Option("Place each --word on the axis between two lists of words.", metavar="SPEC"),
     ] = None,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Find the words whose meaning changes between models.
 
@@ -49,18 +43,13 @@ def run_drift(
       w2v drift 1900.npz 1950.npz 2000.npz --word broadcast --plot broadcast.png
       w2v drift 1900.npz 2000.npz --word awful --toward sentiment
     """
-    top = options.pop("top", 10)
     if word or toward:
         idle("top", when="when words are followed")
+        flags.pop("top", None)
         with reporting_failures() as on_error:
-            if stages := trajectory(models, word, toward=toward, on_error=on_error, **options):
-                _emit(Stage._fields[: None if toward else -3], stages, format)
-        return
-    with console.show_progress():
-        changes = drift(models, top, **options)
-    _emit(Change._fields[: None if len(models) > 2 else -1], changes, format)
-
-
-def _emit(columns: Sequence[str], rows: Sequence[object], format: Format | None) -> None:
-    columns = [*columns, *(name for name in ("p_value", "name") if rows and hasattr(rows[0], name))]
-    emit(columns, ([as_cell(getattr(row, name)) for name in columns] for row in rows), format)
+            if stages := trajectory(models, word, toward=toward, on_error=on_error, **flags):
+                emit(stages, format)
+    else:
+        with console.show_progress():
+            changes = drift(models, **flags)
+        emit(changes, format)

@@ -1,31 +1,35 @@
 """`drift` and `trajectory`: how words moved between models."""
 
-from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Annotated, Any
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
 from w2v_cli.base.errors import OptionError, UnknownWordError
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Option
-from w2v_cli.change.most_changed import Change, changes_with_p_values, most_changed
+from w2v_cli.base.options import Option, word_list
+from w2v_cli.change.most_changed import Change, most_changed, p_values_of_top
 from w2v_cli.change.periods import Measure, Periods, with_own_counts
 from w2v_cli.change.plot import MAX_MAPS, plot_changes, plot_paths, plot_positions
 from w2v_cli.change.trajectories import (
     Stage,
     follow,
     map_word,
+    p_values_of,
     place_on_axis,
-    stages_with_p_values,
 )
-from w2v_cli.jobs.inputs import ModelsLike, opened, with_names
+from w2v_cli.jobs.chosen_words import words_of
+from w2v_cli.jobs.inputs import ModelsLike, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting, Top
-from w2v_cli.jobs.results import OnError, Rows, report, with_name
-from w2v_cli.model.word_lists import guessing
+from w2v_cli.jobs.results import Listing, OnError, report
+from w2v_cli.model.word_lists import NamedModel, guessing
 from w2v_cli.reading.specs import Spec, SpecLike
 from w2v_cli.reading.text.options import Encoding
+
+Followed: TypeAlias = Annotated[
+    tuple[str, ...], word_list("Follow these words through the models.")
+]
 
 
 class DriftOptions(Plotting):
@@ -43,22 +47,13 @@ class DriftOptions(Plotting):
     encoding: Encoding = "utf-8"
 
 
-class RankingOptions(DriftOptions):
-    top: Top = 10
-
-
-@job(RankingOptions)
-def drift(
-    models: ModelsLike,
-    top: int | None = 10,
-    **options: Any,
-) -> Rows[Change]:
+@job
+def drift(models: ModelsLike, top: Top = 10, *, settings: DriftOptions) -> Listing:
     """The words that changed most from the first model to the last.
 
     The rows are named tuples with the columns of `w2v drift`. Models of several runs add `p_value`.
     """
-    settings = RankingOptions.pick(options, top=top)
-    periods = _periods(models, settings)
+    periods = Periods(_opened(models, settings), settings.measure, settings.min_count)
     if not periods.compared.size:
         raise periods.too_rare()
     changes = periods.change(0, len(periods.models) - 1, periods.compared)
@@ -68,37 +63,43 @@ def drift(
         f"change is {np.median(changes):.4f}."
     )
     neighbors = 3 if settings.neighbors is None else settings.neighbors
-    ranking = most_changed(periods, changes, settings.top, neighbors)
+    ranking = most_changed(periods, changes, top, neighbors)
     if settings.picture:
         plot_changes(periods, changes, len(ranking), settings.picture)
+    listing = Listing(Change._fields, ranking)
     if periods.has_p_values:
-        ranking = list(changes_with_p_values(periods, changes, ranking))
-    return Rows(with_name(row, periods.models[-1]) for row in ranking)
+        listing = listing.with_columns(
+            ["p_value"], zip(p_values_of_top(periods, changes, len(ranking)))
+        )
+    listing = listing if len(periods.models) > 2 else listing.without("steps")
+    return listing.with_item_names(periods.models[-1])
 
 
-@job(DriftOptions)
+@job
 def trajectory(
     models: ModelsLike,
-    word: str | Sequence[str] = (),
+    word: Followed = (),
     *,
     toward: SpecLike | None = None,
     on_error: OnError | None = None,
-    **options: Any,
-) -> Rows[Stage]:
+    settings: DriftOptions,
+) -> Listing:
     """A row for each word in each model, as `w2v drift --word` gives. The options are `drift`'s.
 
     `toward` holds two lists, the ends of an axis, and perhaps the `words` to follow.
     `on_error` is told of each word that no model knows. Without it, the first one raises.
     """
-    settings = DriftOptions.pick(options)
     spec = None if toward is None else Spec.read(toward)
     poles = spec.poles() if spec else None
-    words = [word] if isinstance(word, str) else list(word) or (spec.words("words") if spec else [])
-    if not words:
+    if not (word or (spec and spec.words("words"))):
         raise OptionError(f"Name a word to follow with {flag.word}, or list `words` in the spec.")
+    named = _opened(models, settings, [toward, word])
+    words = words_of(word, settings.encoding, *(each.model for each in named))
+    words = words or (spec.words("words") if spec else [])
     if settings.plot and len(words) > MAX_MAPS:
         raise OptionError(f"{flag.plot} draws at most {MAX_MAPS} words, not {len(words)}.")
-    periods = _periods(models, settings, toward, chain(words, *(poles or {}).values()))
+    named = guessing(named, list(chain(words, *(poles or {}).values())))
+    periods = Periods(named, settings.measure, settings.min_count)
     neighbors = 8 if settings.neighbors is None else settings.neighbors
     histories = []
     for each in dict.fromkeys(words):
@@ -106,37 +107,33 @@ def trajectory(
             histories.append(follow(periods, each, neighbors))
         except UnknownWordError as error:
             report(error, on_error)
-    if not histories:
-        return Rows()
     newest = periods.models[-1]
 
     def label(word: str) -> str:
         """Never marked as a guess, since an item that the newest lacks may be an earlier one's."""
         return newest.name_of(word) or word
 
-    if poles:
+    if histories and poles:
         place_on_axis(periods, histories, poles)
         log.info("Positions run from −1, toward {1!r}, to +1, toward {0!r}.".format(*poles))
         if settings.picture:
             plot_positions(histories, poles, label, settings.picture)
-    elif settings.picture:
+    elif histories and settings.picture:
         names = [period.name for period in periods.named]
         maps = [map_word(periods, stages) for stages in histories]
         plot_paths(maps, names, label, settings.picture)
+    listing = Listing(Stage._fields, list(chain(*histories)))
     if periods.has_p_values:
-        histories = [stages_with_p_values(periods, stages) for stages in histories]
-    return Rows(with_name(stage, newest) for stage in chain.from_iterable(histories))
+        p_values = (p for stages in histories for p in p_values_of(periods, stages))
+        listing = listing.with_columns(["p_value"], zip(p_values))
+    listing = listing if poles else listing.without("position", "low", "high")
+    return listing.with_item_names(newest)
 
 
-def _periods(
-    models: ModelsLike,
-    settings: DriftOptions,
-    spec: SpecLike | None = None,
-    asked: Iterable[str] = (),
-) -> Periods:
-    given = with_names(models)
-    check_outputs([[model for _, model in given], spec], plot=settings.plot)
-    named = guessing(list(map(with_own_counts, opened(given, settings.encoding))), list(asked))
+def _opened(models: ModelsLike, settings: DriftOptions, lists: object = None) -> list[NamedModel]:
+    given = labelled(models)
+    check_outputs([[model for _, model in given], lists], plot=settings.plot)
+    named = list(map(with_own_counts, opened(given, settings.encoding)))
     if len(named) < 2:
         raise OptionError(f"Give two or more models{example('w2v drift old.npz new.npz')}")
-    return Periods(named, settings.measure, settings.min_count)
+    return named

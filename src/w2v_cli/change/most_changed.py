@@ -5,7 +5,6 @@ from typing import NamedTuple
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.messages import log
 from w2v_cli.change.periods import Periods
-from w2v_cli.jobs.results import extended
 from w2v_cli.model.ranking import best
 
 
@@ -25,10 +24,6 @@ class Change(NamedTuple):
     """The change from each period to the next."""
 
 
-TestedChange = extended(Change, "TestedChange", "p_value")
-"""Between models of several runs: how often chance alone gives such a word so large a change."""
-
-
 def most_changed(
     periods: Periods, changes: Floats, top: int | None, neighbors: int
 ) -> list[Change]:
@@ -45,20 +40,18 @@ def most_changed(
             after=after[n],
             count_before=periods.named[0].model.count(rows[0, n]) or None,
             count_after=periods.named[last].model.count(rows[last, n]) or None,
-            steps=tuple(float(step[n]) for step in steps) or (change,),
+            steps=tuple(float(step[n]) for step in steps),
         )
         for n, change in enumerate(changes[order].tolist())
     ]
 
 
-def changes_with_p_values(periods: Periods, changes: Floats, ranking: list[Change]) -> list[Change]:
-    """The ranking that `most_changed` made of the `changes`, with p-values."""
+def p_values_of_top(periods: Periods, changes: Floats, top: int) -> list[float]:
+    """For each of the largest changes, how often chance alone gives such a word one as large."""
     p_values = periods.p_values(0, len(periods.models) - 1, periods.compared, changes)
     log.info(
         f"{(p_values < 0.05).sum():,} words have a p-value below 0.05, "
         f"and chance alone would give about {len(p_values) / 20:,.0f}."
     )
-    listed = p_values[best(changes, len(ranking))].tolist()
-    return [
-        TestedChange._make((*row, p_value)) for row, p_value in zip(ranking, listed, strict=True)
-    ]
+    listed: list[float] = p_values[best(changes, top)].tolist()
+    return listed

@@ -1,6 +1,6 @@
 """One word's way through the periods."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,10 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, UnknownWordError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.change.periods import Periods
-from w2v_cli.jobs.results import extended
-from w2v_cli.maps.projection import principal_components
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.word_lists import known_to_all
 from w2v_cli.statistics.noise import WordNoise
+from w2v_cli.statistics.pca import principal_components
 from w2v_cli.statistics.word_groups import Estimate, Group, axis_position
 
 
@@ -31,10 +30,6 @@ class Stage(NamedTuple):
     high: float | None = None
 
 
-TestedStage = extended(Stage, "TestedStage", "p_value")
-"""In models of several runs. The first period has no p-value, and nor has a guessed word."""
-
-
 class WordMap(NamedTuple):
     """A word's path among its neighbours, in two dimensions."""
 
@@ -45,16 +40,16 @@ class WordMap(NamedTuple):
     """Each neighbour's point in each period in which it is one."""
 
 
-def stages_with_p_values(periods: Periods, stages: Sequence[Stage]) -> list[Stage]:
+def p_values_of(periods: Periods, stages: Sequence[Stage]) -> Iterator[float | None]:
+    """The first period has none, and nor has a guessed word."""
     found = _rows_of(periods, stages[0].word)
     rows = np.array([[found.get(period, 0)] for period in range(len(stages))])
-    first, tested = min(found), []
+    first = min(found)
     for period, stage in enumerate(stages):
-        p_value = None
         if period > first and stage.count and stages[first].count:
-            p_value = float(periods.p_values(first, period, rows, np.array([stage.change]))[0])
-        tested.append(TestedStage._make((*stage, p_value)))
-    return tested
+            yield float(periods.p_values(first, period, rows, np.array([stage.change]))[0])
+        else:
+            yield None
 
 
 def follow(periods: Periods, word: str, neighbors: int) -> list[Stage]:
@@ -79,7 +74,7 @@ def _warn_of_gaps(periods: Periods, stages: Sequence[Stage]) -> None:
     word, min_count, gaps = stages[0].word, periods.min_count, []
     if absent := [p for p, s in zip(periods.named, stages, strict=True) if s.change is None]:
         inherited = any(period.find(word) is not None for period in absent)
-        unless = f", except as inherited through {flag.init}" * inherited
+        unless = f", except as inherited through {flag.init}" if inherited else ""
         gaps.append(f"is not in {some_of([period.name for period in absent])}{unless}")
     if rare := [f"{s.count} times in {s.model}" for s in stages if 0 < (s.count or 0) < min_count]:
         gaps.append(f"occurs only {some_of(rare)}, so expect noise")

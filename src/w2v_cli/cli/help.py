@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
-from w2v_cli.base.options import REQUIRED, Setting, settings_of
+from w2v_cli.base.options import REQUIRED, WORDS, Setting, settings_of
 from w2v_cli.jobs.options import Plotting
 from w2v_cli.jobs.registry import Command
 from w2v_cli.reading.text.options import FOR_TABLES, TextOptions
@@ -16,6 +16,7 @@ Rows: TypeAlias = list[tuple[str, str]]
 
 READING = ("Reading text", "Reading tables and metadata")
 _HEADINGS = ("Arguments", "Options", "Output", "Pictures", *READING, "Expert options")
+LISTS = f"An option that takes {WORDS} takes A,B,C or a file of words, and may repeat."
 _METAVARS = {int: "N", float: "X", Path: "PATH", str: "TEXT"}
 _WIDEST_NAME = 22
 _INDENT = "  "
@@ -33,7 +34,11 @@ def command_help(command: Command, brief: bool, width: int) -> str:
         details, ending = [], [f"`w2v {command.name} --help` lists every option."]
     else:
         sections = {name: [*map(row_of, each)] for name, each in headed(command).items()}
-        ending = []
+        ending = (
+            [textwrap.fill(LISTS, width)]
+            if any(s.option.metavar == WORDS for s in command.flags)
+            else []
+        )
     prose = (textwrap.fill(text, width, break_on_hyphens=False) for text in (summary, *details))
     return "\n\n".join([usage_of(command), *prose, examples, *_lists(sections, width), *ending])
 

@@ -11,6 +11,7 @@ from typing import Literal, TypeAlias
 from w2v_cli.base.messages import printable
 from w2v_cli.cli.articles import latex_lines, markdown_lines
 from w2v_cli.jobs.cells import Cell, Row, cell_text, flush_left
+from w2v_cli.jobs.results import Batches, Listing, Rows
 
 Format: TypeAlias = Literal["table", "tsv", "csv", "json", "markdown", "latex"]
 
@@ -25,26 +26,14 @@ def resolve_format(format: Format | None) -> Format:
     return format or ("table" if sys.stdout.isatty() else "tsv")
 
 
-def emit(
-    columns: Sequence[str],
-    rows: Iterable[Row],
-    format: Format | None,
-    tsv_header: bool = False,
-    prose: Container[str] = _PROSE,
-) -> None:
-    """Print rows as they come. None is an empty cell, and null in JSON."""
-    emit_groups(columns, [rows], format, tsv_header, prose)
+def emit(result: Listing | Rows, format: Format | None, prose: Container[str] = _PROSE) -> None:
+    """Print rows as they come. None is an empty cell, and null in JSON.
 
-
-def emit_groups(
-    columns: Sequence[str],
-    groups: Iterable[Iterable[Row]],
-    format: Format | None,
-    tsv_header: bool = False,
-    prose: Container[str] = _PROSE,
-) -> None:
-    """Like `emit`. A group's rows reach the reader before the next group is asked for."""
-    groups = _with_rows(groups)
+    A batch's rows reach the reader before the next batch is asked for.
+    """
+    listing = result if isinstance(result, Listing) else Listing(result.columns, result)
+    columns, tsv_header = listing.columns, listing.is_matrix
+    groups = _with_rows(Batches.of(listing.rows).each)
     first = next(groups, [])  # an error before the first row prints no header
     groups = chain([first], groups)
     rows = chain.from_iterable(groups)
@@ -86,7 +75,12 @@ def _is_formula(text: str) -> bool:
 
 def _spreadsheet_cell(cell: Cell) -> str:
     text = cell_text(cell, 6)
-    return f"'{text}" if isinstance(cell, str) and _is_formula(cell.strip()) else text
+    is_text = isinstance(cell, str | tuple)
+    return (
+        f"'{text}"
+        if is_text and _is_formula((cell if isinstance(cell, str) else text).strip())
+        else text
+    )
 
 
 def _inert(text: str, is_match: bool) -> str:
@@ -97,6 +91,7 @@ def _inert(text: str, is_match: bool) -> str:
 
 def _json(columns: Sequence[str], groups: Iterable[Iterable[Row]]) -> None:
     def encode(cell: Cell) -> str:
+        cell = cell_text(cell, 6) if isinstance(cell, tuple) else cell
         if not isinstance(cell, str):
             return cell_text(cell, 6) or "null"
         return json.dumps(cell, ensure_ascii=printable(cell) != cell)

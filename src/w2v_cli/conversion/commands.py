@@ -1,7 +1,7 @@
 """The command `convert`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.options import Option
 from w2v_cli.cli import console
@@ -27,7 +27,7 @@ def run_convert(
             writes=True,
         ),
     ],
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Export, import or shrink vectors.
 
@@ -44,4 +44,4 @@ def run_convert(
       w2v convert model.npz static --layout model2vec
     """
     with console.show_progress():
-        convert(source, output, **options)
+        convert(source, output, **flags)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -16,25 +16,25 @@ from w2v_cli.base.options import Option
 from w2v_cli.base.threads import usable_cores
 from w2v_cli.conversion.indexing import build_index
 from w2v_cli.conversion.model2vec import FILES, MODEL2VEC, save_model2vec
+from w2v_cli.items.naming import NamesTable, read_names, with_names
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import ModelEncoding, PathLike, Saving
-from w2v_cli.model.embedded import EmbeddedDocuments, fingerprint
+from w2v_cli.jobs.options import Output
+from w2v_cli.model.embedded import fingerprint
 from w2v_cli.model.formats.models import COLUMNS, NPZ, PROJECTOR, files_of, format_of, save_model
 from w2v_cli.model.index import faiss_library
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.quantised import Dtype, Quantised, with_dtype
 from w2v_cli.model.storage import Dense
-from w2v_cli.reading.item_names import read_names
+from w2v_cli.reading.text.options import Encoding
 from w2v_cli.reading.text.stopwords import without_own_stopwords
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.training.naming import NameOptions, with_names
 from w2v_cli.training.subwords import SubwordOptions, with_subwords
 from w2v_cli.vectors import WordVectors
 
 
-class ConvertOptions(ModelEncoding):
+class ConvertOptions(SubwordOptions):
     limit: Annotated[int | None, Option("Keep only the first N words.", low=1, none="all")] = None
     header: Annotated[bool, Option("Start a text file with its size. GloVe's do not.")] = True
     underscores: Annotated[bool, Option("Write _ for each space or tab in a word.")] = False
@@ -54,20 +54,18 @@ class ConvertOptions(ModelEncoding):
     layout: Annotated[
         Literal["model2vec"] | None, Option("Write a folder that this library opens.")
     ] = None
+    names: NamesTable = None
+    encoding: Encoding = "utf-8"
 
 
-@job(ConvertOptions, SubwordOptions, NameOptions)
-def convert(model: ModelLike, output: PathLike, **options: Any) -> WordVectors:
+@job
+def convert(model: ModelLike, output: Output, *, settings: ConvertOptions) -> WordVectors:
     """Write a model in the format that the output's extension names. Returns what was written."""
-    settings, path = ConvertOptions.pick(options), Saving.pick({}, output=output).output
-    spelling, table = SubwordOptions.pick(options), NameOptions.pick(options).names
-    if path is None:
+    if (path := output) is None:
         raise OptionError("Name the file to write.")
-    format = _checked_format(path, settings, spelling, [model, table])
-    names = read_names(table, settings.encoding) if table else None
-    converted = _converted(
-        model_of(model, settings.encoding, settings.limit), settings, spelling, names
-    )
+    format = _checked_format(path, settings, [model, settings])
+    names = read_names(settings.names, settings.encoding) if settings.names else None
+    converted = _converted(model_of(model, settings.encoding, settings.limit), settings, names)
     if settings.layout:
         save_model2vec(converted, path)
     else:
@@ -78,9 +76,7 @@ def convert(model: ModelLike, output: PathLike, **options: Any) -> WordVectors:
     return WordVectors(converted)
 
 
-def _checked_format(
-    path: Path, settings: ConvertOptions, spelling: SubwordOptions, inputs: list[object]
-) -> str:
+def _checked_format(path: Path, settings: ConvertOptions, inputs: list[object]) -> str:
     format = settings.layout or format_of(path, settings.header)
     if format == NPZ and path.suffix.lower() != NPZ:
         raise OptionError(
@@ -89,7 +85,7 @@ def _checked_format(
     if format != NPZ:
         is_rounded = settings.dtype not in (None, "float32")
         options = flag.subwords, flag.dtype(settings.dtype), flag.index
-        if asked := list(compress(options, (spelling.subwords, is_rounded, settings.index))):
+        if asked := list(compress(options, (settings.subwords, is_rounded, settings.index))):
             raise OptionError(f"Only an .npz file can hold {asked[0]}, and {path} is not one.")
         idle("dtype", "vectors_only", when="outside an .npz")
     if format not in (NPZ, COLUMNS, PROJECTOR):
@@ -106,10 +102,8 @@ def _checked_format(
     return format if settings.header else "GloVe"
 
 
-def _converted(
-    model: Model, settings: ConvertOptions, spelling: SubwordOptions, names: dict[str, str] | None
-) -> Model:
-    if spelling.subwords and model.noun == "document":
+def _converted(model: Model, settings: ConvertOptions, names: dict[str, str] | None) -> Model:
+    if settings.subwords and model.holds_documents:
         raise OptionError(
             f"{flag.subwords} guesses words from their spelling, and these are documents."
         )
@@ -117,10 +111,10 @@ def _converted(
         model = _with_underscores(model)
     if settings.normalize:
         model = _normalised(model)
-    if spelling.subwords and model.subwords and spelling.ngrams is None:
+    if settings.subwords and model.subwords and settings.ngrams is None:
         log.info("The model has subwords already, and keeps them.")
-    elif spelling.subwords:
-        model = with_subwords(model, spelling.lengths, usable_cores())
+    elif settings.subwords:
+        model = with_subwords(model, settings.lengths, usable_cores())
     if names:
         model = with_names(model, names)
     if settings.vectors_only:
@@ -137,7 +131,7 @@ def _converted(
 def _public_rules(model: Model) -> TextRules:
     """A copy that is passed on names no word beside its own, and those of a language's list."""
     rules = without_own_stopwords(model.rules)
-    if isinstance(model, EmbeddedDocuments):  # its phrases are words of another model
+    if model.holds_documents:  # its phrases are words of another model
         return rules
     pairs = zip(rules.phrases, rules.reduce(rules.phrases), strict=True)
     held = (phrase for phrase, term in pairs if not term or term in model.vocabulary.index)

@@ -25,8 +25,7 @@ _MOST_CANDIDATES = 1000
 
 def build_index(model: Model) -> Index:
     faiss, storage, random = faiss_library(), model.storage, np.random.default_rng(0)
-    if model.is_sparse:
-        storage.whole(flag.index)  # which refuses, and says what to do
+    model.require_dense(flag.index)
     rows = np.flatnonzero(storage.inverse_norms)
     if len(rows) < _FEWEST_KEYS:
         raise DataError(f"An index needs {_FEWEST_KEYS} vectors, and so few are quick without one.")

@@ -10,8 +10,8 @@ import numpy as np
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, log, reason
-from w2v_cli.documents.embedding import usual_table
-from w2v_cli.documents.texts import rules_of
+from w2v_cli.embedding.means import usual_table
+from w2v_cli.embedding.texts import rules_of
 from w2v_cli.model.model import Model
 from w2v_cli.reading.files.atomic import write_together
 from w2v_cli.reading.files.outputs import FileKind, start_of
@@ -63,7 +63,7 @@ def save_model2vec(model: Model, folder: Path) -> None:
 
 
 def _check_rules(model: Model, rules: TextRules) -> None:
-    if model.noun == "document":
+    if model.holds_documents:
         raise DataError("model2vec embeds texts by their words, and this model holds documents.")
     beyond = {
         flag.tokenizer("icu"): rules.tokenizer == "icu",

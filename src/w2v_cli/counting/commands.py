@@ -1,6 +1,6 @@
 """The commands `tfidf`, `ppmi` and `phrases`."""
 
-from typing import Any
+from collections.abc import Callable
 
 from w2v_cli.base.options import DefaultOutput
 from w2v_cli.cli import console
@@ -10,7 +10,7 @@ from w2v_cli.counting.phrases import phrases
 from w2v_cli.counting.vectors import ppmi, tfidf
 from w2v_cli.jobs.options import Top
 from w2v_cli.jobs.registry import command
-from w2v_cli.reading.text.phrase_file import Phrase
+from w2v_cli.vectors import WordVectors
 
 
 @command(
@@ -20,7 +20,7 @@ def run_tfidf(
     corpus: CorpusPaths = (),
     output: Output = DefaultOutput("tfidf.npz"),
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Find documents' keywords, and index them for `search`.
 
@@ -37,7 +37,7 @@ def run_tfidf(
       w2v tfidf plays/ --idf --words romeo,fool    # how rare a word is
       w2v tfidf plays/ --show counts --words wit   # a term-document matrix
     """
-    _count_and_list(tfidf, corpus or None, format, output=output, **options)
+    _count_and_list(tfidf, corpus or None, format, flags | {"output": output})
 
 
 @command("ppmi", calls=ppmi, common="output top window svd words matrix min-count format")
@@ -45,7 +45,7 @@ def run_ppmi(
     corpus: CorpusPaths = (),
     output: Output = DefaultOutput("ppmi.npz"),
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Find collocations, and make vectors by counting them.
 
@@ -62,7 +62,7 @@ def run_ppmi(
       w2v ppmi corpus.txt --svd 300              # vectors, with no training
       w2v ppmi --counts table.csv --show joint   # a textbook's table
     """
-    _count_and_list(ppmi, corpus or None, format, output=output, **options)
+    _count_and_list(ppmi, corpus or None, format, flags | {"output": output})
 
 
 @command("phrases", calls=phrases, common="output top threshold min-count stopwords phrases")
@@ -71,7 +71,7 @@ def run_phrases(
     output: Output = DefaultOutput("phrases.tsv"),
     top: Top = 10,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Find phrases such as "new york", to read as one word.
 
@@ -87,13 +87,16 @@ def run_phrases(
       w2v train corpus.txt --phrases longer.tsv
     """
     with console.show_progress():
-        rows = phrases(corpus, output=output, top=top, **options)
-    emit(Phrase._fields, rows, format)
+        rows = phrases(corpus, output=output, top=top, **flags)
+    emit(rows, format)
 
 
-def _count_and_list(count: Any, corpus: object, format: Format | None, **options: Any) -> None:
+def _count_and_list(
+    count: Callable[..., WordVectors],
+    corpus: object,
+    format: Format | None,
+    flags: dict[str, object],
+) -> None:
     with console.show_progress():
-        model = count(corpus, **{"matrix": False} | options)  # any such keyword asks for a listing
-    is_matrix = options.get("matrix") or bool(options.get("show") and not options.get("axes"))
-    columns, rows = model.listing()
-    emit(columns, rows, format, tsv_header=is_matrix)
+        model = count(corpus, **{"matrix": False, **flags})  # any such keyword asks for a listing
+    emit(model.listing(), format)

@@ -9,17 +9,20 @@ from w2v_cli.base.arrays import Array
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import did_you_mean, example, flag, log
-from w2v_cli.base.options import Option
+from w2v_cli.base.options import Option, word_list
 from w2v_cli.counting.counts import Counts
 from w2v_cli.counting.keywords_plot import check_size, plot_keywords
 from w2v_cli.counting.ppmi import default_min_pair_count, top_pairs
 from w2v_cli.counting.stages import WeightedCounts
 from w2v_cli.counting.tfidf import top_idf, top_terms
 from w2v_cli.figures.arrows import plot_arrows
-from w2v_cli.jobs.options import Plotting, Top, split_at_commas
+from w2v_cli.jobs.chosen_words import words_of
+from w2v_cli.jobs.options import Plotting, Top
 from w2v_cli.jobs.results import Listing
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
+from w2v_cli.reading.text.options import Encoding
+from w2v_cli.reading.text.word_lists import listed_words
 
 MAX_CELLS = 100_000
 _MEASURES = {"bm25": "BM25", "counts": "count", "log-odds": "z-score of the log-odds"}
@@ -27,23 +30,19 @@ _MEASURES = {"bm25": "BM25", "counts": "count", "log-odds": "z-score of the log-
 
 class View(Plotting):
     matrix: Annotated[bool, Option("Print the labelled matrix, with a header row.")] = False
-    words: Annotated[tuple[str, ...], Option("Print only these words.", metavar="A,B,C")] = ()
+    words: Annotated[tuple[str, ...], word_list("Print only these words.")] = ()
     top: Top = 10
     show: Annotated[str | None, Option("Each command has its own choices.")] = None
     axes: Annotated[
-        tuple[str, ...],
-        Option("Plot words on two columns, or documents on two words.", metavar="A,B"),
+        tuple[str, ...], word_list("Plot words on two columns, or documents on two words.")
     ] = ()
+    encoding: Encoding = "utf-8"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.show and not self.axes:
             object.__setattr__(self, "matrix", True)
-        if (named := len(split_at_commas(self.axes))) not in (0, 2):
-            raise OptionError(
-                f"{flag.axes} takes two names, not {named}{example('--axes fool,battle')}"
-            )
-        if bool(named) != bool(self.plot) and not (self.plot and self.has_keywords):
+        if bool(self.axes) != bool(self.plot) and not (self.plot and self.has_keywords):
             raise OptionError(
                 f"{flag.axes} and {flag.plot} go "
                 f"together{example('--axes fool,battle --plot a.png')}"
@@ -58,14 +57,34 @@ class View(Plotting):
 
     def rows(self, model: Model) -> list[int]:
         """The rows of the words that were named; none if none were."""
-        return list(dict.fromkeys(map(model.row, split_at_commas(self.words))))
+        return list(
+            dict.fromkeys(
+                map(model.row, words_of(self.words, self.encoding, model, files_first=True))
+            )
+        )
+
+    def labels(self, given: Sequence[str], weighed: WeightedCounts) -> list[str]:
+        """Of columns, or of words."""
+        model, counts, _ = weighed
+
+        def knows(label: str) -> bool:
+            return model.find(label) is not None or _named_column(label, counts) is not None
+
+        return listed_words(given, knows, self.encoding)
 
     def draw(self, weighed: WeightedCounts) -> None:
         """The named words, or else the `top` words or documents that lie farthest out."""
         if not self.picture:
             return
         model, counts, _ = weighed
-        axes, stage, rows = split_at_commas(self.axes), self.show or "weights", self.rows(model)
+        axes, stage, rows = (
+            self.labels(self.axes, weighed),
+            self.show or "weights",
+            self.rows(model),
+        )
+        if len(axes) != 2:
+            ending = example("--axes fool,battle")
+            raise OptionError(f"{flag.axes} takes two names, not {len(axes)}{ending}")
         columns = [_find_column(label, model, counts) for label in axes]
         if model.documents and None in columns:
             if rows:
@@ -130,8 +149,7 @@ class PpmiView(View):
         Option("List only pairs seen this often. Auto: by the words' counts.", low=1, none="auto"),
     ] = None
     columns: Annotated[
-        tuple[str, ...],
-        Option("The contexts for --matrix, if not the same as --words.", metavar="A,B,C"),
+        tuple[str, ...], word_list("The contexts for --matrix, if not the same as --words.")
     ] = ()
 
     def __post_init__(self) -> None:
@@ -143,7 +161,12 @@ class PpmiView(View):
         model, counts, _ = weighed
         rows, from_text = self.rows(model), counts.table_order is None
         if self.matrix:
-            named = [_column(label, model, counts) for label in split_at_commas(self.columns)]
+            labels = (
+                words_of(self.columns, self.encoding, model)
+                if from_text
+                else self.labels(self.columns, weighed)
+            )
+            named = [_column(label, model, counts) for label in labels]
             columns = named or (rows if from_text else [])
             return _labelled_matrix(self.show, weighed, rows, columns)
         least = self.min_pair_count or default_min_pair_count(counts, rows)
@@ -168,6 +191,10 @@ def _find_column(label: str, model: Model, counts: Counts) -> int | None:
     """A context word, a table's column, or a document with or without its file's extension."""
     if counts.table_order is None and not model.documents:
         return model.row(label)
+    return _named_column(label, counts)
+
+
+def _named_column(label: str, counts: Counts) -> int | None:
     stems = [name.rpartition(".")[0] for name in counts.columns]
     return next((names.index(label) for names in (counts.columns, stems) if label in names), None)
 
@@ -198,7 +225,7 @@ def _labelled_matrix(
         values = weighed.with_margins(values, rows, columns)
         words, header = [*words, _unlike("sum", words)], [*header, _unlike("sum", header)]
     labelled = [(word, *cells) for word, cells in zip(words, values.tolist(), strict=True)]
-    return Listing([_unlike("word", header), *header], labelled)
+    return Listing([_unlike("word", header), *header], labelled, is_matrix=True)
 
 
 def _unlike(label: str, others: list[str]) -> str:

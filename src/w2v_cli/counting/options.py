@@ -1,12 +1,14 @@
 """The options of `tfidf` and `ppmi`."""
 
 from pathlib import Path
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeAlias
 
-from w2v_cli.base.idle import idle
-from w2v_cli.base.messages import flag
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Needs, Option, Options
 from w2v_cli.model.parts import Scheme
+
+MemoryCheck: TypeAlias = Annotated[
+    bool, Option("Refuse work that free memory could not hold.", expert=True)
+]
 
 
 class CountingOptions(Options):
@@ -29,18 +31,12 @@ class CountingOptions(Options):
             none="auto",
             expert=True,
         ),
+        Needs("svd"),
     ] = None
     seed: Annotated[
-        int, Option("Seeds the randomised SVD.", low=0, high=2**32 - 1, expert=True)
+        int, Option("Seeds the randomised SVD.", low=0, high=2**32 - 1, expert=True), Needs("svd")
     ] = 1
-    memory_check: Annotated[
-        bool, Option("Refuse work that free memory could not hold.", expert=True)
-    ] = True
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.svd is None:
-            idle("svd_power", "seed", when=f"without {flag.svd}")
+    memory_check: MemoryCheck = True
 
 
 class TfidfOptions(CountingOptions):
@@ -48,10 +44,14 @@ class TfidfOptions(CountingOptions):
 
     scheme: Annotated[Scheme, Option("How a count becomes a weight.")] = "textbook"
     k1: Annotated[
-        float, Option("BM25: how long repeats go on counting.", low=0, high=1000, expert=True)
+        float,
+        Option("BM25: how long repeats go on counting.", low=0, high=1000, expert=True),
+        Needs("scheme=bm25"),
     ] = 1.5
     b: Annotated[
-        float, Option("BM25: how much length is held against.", low=0, high=1, expert=True)
+        float,
+        Option("BM25: how much length is held against.", low=0, high=1, expert=True),
+        Needs("scheme=bm25"),
     ] = 0.75
     prior: Annotated[
         float | None,
@@ -62,16 +62,9 @@ class TfidfOptions(CountingOptions):
             none="auto",
             expert=True,
         ),
+        Needs("scheme=log-odds"),
     ] = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.scheme != "bm25":
-            idle("k1", "b", when=f"without {flag.scheme('bm25')}")
-        if self.scheme != "log-odds":
-            idle("prior", when=f"without {flag.scheme('log-odds')}")
-        if self.svd is None:
-            idle("memory_check", when=f"without {flag.svd}")
+    memory_check: Annotated[MemoryCheck, Needs("svd")] = True
 
 
 class PpmiOptions(CountingOptions):

@@ -7,25 +7,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, count, pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
-from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import DefaultOutput, Option, Options
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import PathLike, Saving, Top
-from w2v_cli.jobs.results import Rows
+from w2v_cli.jobs.options import Output, Top
+from w2v_cli.jobs.results import Listing
 from w2v_cli.model.formats.extensions import warn_of_other_extension
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
 from w2v_cli.reading.files.atomic import write_atomically
 from w2v_cli.reading.files.outputs import previous_of, starting_as
 from w2v_cli.reading.text.choosing import rules_for
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import TextOptions, UnreducedText
 from w2v_cli.reading.text.phrase_file import MAX_PHRASE_WORDS, Phrase, format_phrases, read_phrases
 from w2v_cli.reading.text.tokens import TextRules
 
@@ -43,22 +42,20 @@ class PhraseOptions(Options):
     top: Top = None
 
 
-@job(PhraseOptions, TextOptions, Saving)
+@job
 def phrases(
-    corpus: CorpusLike,
-    *,
-    output: PathLike | None = None,
-    **options: Any,
-) -> Rows[Phrase]:
+    corpus: CorpusLike, *, output: Output = None, options: PhraseOptions, text: UnreducedText
+) -> Listing:
     """The corpus's collocations as `(phrase, score, count)`, best first: all, or the `top` ones.
 
     `output` names a file to write them all to, which `train(corpus, phrases=output)` then joins.
     """
-    text, own = TextOptions.pick(options), PhraseOptions.pick(options)
-    inputs, path = inputs_of(corpus), Saving.pick(options, output=output).output
+    inputs = inputs_of(corpus)
     # A list that was typed by hand has no header. One that nobody named is kept, whatever it is.
-    check_outputs([inputs, text], other=(path, None if isinstance(path, DefaultOutput) else _LIST))
-    return Rows(_find(inputs, text, own, path)[: own.top])
+    check_outputs(
+        [inputs, text], other=(output, None if isinstance(output, DefaultOutput) else _LIST)
+    )
+    return Listing(Phrase._fields, _find(inputs, text, options, output)[: options.top])
 
 
 def _find(
@@ -68,11 +65,10 @@ def _find(
     output: Path | None,
 ) -> list[Phrase]:
     """The phrases of an earlier pass stay in the list, so that one file holds them all."""
-    refuse("lemmas", "stem", when="here, since phrases are joined as they are written")
     earlier: list[Phrase] = []
 
     def rules_from(options: TextOptions) -> TextRules:
-        rules = rules_for(replace(options, phrases=None, lemmas=None, stem=None))
+        rules = rules_for(replace(options, phrases=None))
         earlier[:] = read_phrases(options.phrases, rules) if options.phrases else []
         return replace(rules, phrases=(*rules.phrases, *(row.phrase for row in earlier)))
 

@@ -1,12 +1,10 @@
 """`tfidf` and `ppmi`: vectors made by counting."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import as_flags, flag, log
-from w2v_cli.base.options import settings_of
 from w2v_cli.counting.counts import Counts, count_in_documents, count_in_windows
 from w2v_cli.counting.listings import PpmiView, TfidfView
 from w2v_cli.counting.options import PpmiOptions, TfidfOptions
@@ -17,47 +15,57 @@ from w2v_cli.counting.table import read_counts
 from w2v_cli.counting.tfidf import tfidf_model
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import Saving
+from w2v_cli.jobs.options import Output
 from w2v_cli.model.formats.models import save_model
 from w2v_cli.reading.corpus.reading import Inputs, read_corpus
 from w2v_cli.reading.text.choosing import rules_for
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import RunningText, TextOptions
 from w2v_cli.vectors import WordVectors
 
 
-@job(TfidfOptions, TfidfView, TextOptions, Saving)
+@job
 def tfidf(
     corpus: CorpusLike | None = None,
-    **options: Any,
+    *,
+    output: Output = None,
+    options: TfidfOptions,
+    view: TfidfView,
+    text: TextOptions,
 ) -> WordVectors:
     """Words as vectors over documents: an index for `search`, and each document's keywords.
 
     With a keyword that shapes the listing, such as `top`, the model's `listing()` has its rows.
     """
-    return _count(corpus, options, TfidfOptions.pick(options), TfidfView.pick(options))
+    return _count(corpus, output, options, view, text)
 
 
-@job(PpmiOptions, PpmiView, TextOptions, Saving)
+@job
 def ppmi(
     corpus: CorpusLike | None = None,
-    **options: Any,
+    *,
+    output: Output = None,
+    options: PpmiOptions,
+    view: PpmiView,
+    text: RunningText,
 ) -> WordVectors:
     """Words as vectors over their neighbours, and their collocations.
 
     With a keyword that shapes the listing, such as `words`, the model's `listing()` has its rows.
     """
-    return _count(corpus, options, PpmiOptions.pick(options), PpmiView.pick(options))
+    return _count(corpus, output, options, view, text)
 
 
 def _count(
     corpus: CorpusLike | None,
-    options: Mapping[str, Any],
+    output: Path | None,
     own: TfidfOptions | PpmiOptions,
     view: TfidfView | PpmiView,
+    text: TextOptions,
 ) -> WordVectors:
-    text, output = TextOptions.pick(options), Saving.pick(options).output
     inputs = () if corpus is None else inputs_of(corpus)
-    check_outputs([inputs, text, own], model=output, plot=view.plot, dense=own.svd is not None)
+    check_outputs(
+        [inputs, text, own, view], model=output, plot=view.plot, dense=own.svd is not None
+    )
     counts = _counts(inputs, text, own)
     sparse = tfidf_model(counts, own) if isinstance(own, TfidfOptions) else ppmi_model(counts, own)
     weighed = WeightedCounts(sparse, counts, own)
@@ -71,8 +79,7 @@ def _count(
         cells = "" if own.svd else f", with {model.storage.matrix.nnz:,} cells above 0"
         log.info(f"Wrote {output}: {len(model.words):,} words × {model.dim:,}{cells}.")
     # A listing holds on to the counts, which can be many times the size of the model.
-    is_asked = any(setting.name in options for setting in settings_of(type(view)))
-    return WordVectors(model, listing if is_asked else None)
+    return WordVectors(model, listing if view.given - {"encoding"} else None)
 
 
 def _counts(inputs: Inputs, text: TextOptions, options: TfidfOptions | PpmiOptions) -> Counts:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from urllib.parse import quote
 
 from w2v_cli.base.messages import printable
@@ -15,10 +15,10 @@ from w2v_cli.cli.arguments import DEFAULT_MODEL, FORMATS, CorpusPaths, ModelPath
 from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import Format, emit
 from w2v_cli.documents.embed import embed
-from w2v_cli.documents.judging import RankingScore
-from w2v_cli.documents.score import DocumentScore, score, score_rows
-from w2v_cli.documents.search import Hit, QuotedHit, hits, search
+from w2v_cli.documents.score import BY_DOCUMENT, score
+from w2v_cli.documents.search import search
 from w2v_cli.jobs.registry import command
+from w2v_cli.jobs.results import Cells
 
 
 @command("embed", calls=embed, common="model output column id-column documents whiten")
@@ -28,7 +28,7 @@ def run_embed(
     output: Annotated[
         Path, Option("The file to write. An .npy gets the bare matrix.", short="-o", writes=True)
     ] = DefaultOutput("documents.npz"),
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Give each document a vector, to classify or compare.
 
@@ -45,7 +45,7 @@ def run_embed(
       w2v embed reviews.csv -m model.npz -o features.npy
     """
     with console.show_progress():
-        embed(model, corpus, output=output, **options)
+        embed(model, corpus, output=output, **flags)
 
 
 @command("search", calls=search, common="model top like in snippets queries qrels format")
@@ -68,9 +68,9 @@ def run_search(
         Literal[Format, "trec"] | None,
         Option(f"{FORMATS}, latex or trec.", none="auto", metavar="NAME"),
     ] = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
-    """Find documents by a query, or by likeness to another.
+    """Find documents by a query, or those like another.
 
     The query is read as the model's corpus was. The options for reading text apply to --in
     and --snippets.
@@ -86,22 +86,25 @@ def run_search(
       w2v search "royal wedding" -m model.npz --in news/   # by meaning
       w2v search --queries queries.tsv --qrels qrels.txt
     """
+    # With lists, each row names its query.
+    if isinstance(like := flags.get("like"), tuple):
+        flags["like"] = list(like)
+    asked = None if query is None else [query]
     with reporting_failures() as on_error:
-        is_batch = options.get("queries") or len(options.get("like") or ()) > 1
         with console.show_progress():
-            rows = hits(model, query, within or None, on_error if is_batch else None, **options)
-        if options.get("qrels"):
-            emit(RankingScore._fields, rows, None if format == "trec" else format)
-        elif format == "trec":
-            _print_trec(rows if query is None else (hit._replace(query="1") for hit in rows))
+            hits = search.lazily(
+                model, asked, corpus=within or None, on_error=None if asked else on_error, **flags
+            )
+        if format != "trec" or flags.get("qrels"):
+            emit(hits, None if format == "trec" else format)
         else:
-            emit((QuotedHit if options.get("snippets") else Hit)._fields, rows, format)
+            _print_trec(hits.rows, "1" if asked else None)
 
 
-def _print_trec(rows: Iterable[Hit | QuotedHit]) -> None:
-    for query, ranking in groupby(rows, lambda hit: _field(hit.query)):
-        for rank, hit in enumerate(ranking, 1):
-            sys.stdout.write(f"{query} Q0 {_field(hit.document)} {rank} {hit.score:z.8f} w2v\n")
+def _print_trec(hits: Iterable[Cells], query_id: str | None) -> None:
+    for query, ranking in groupby(hits, lambda hit: query_id or _field(hit[2])):
+        for rank, (document, value, *_) in enumerate(ranking, 1):
+            sys.stdout.write(f"{query} Q0 {_field(document)} {rank} {value:z.8f} w2v\n")
 
 
 def _field(name: str) -> str:
@@ -114,7 +117,7 @@ def run_score(
     corpus: CorpusPaths,
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Score documents on an axis made from a few words.
 
@@ -129,5 +132,5 @@ def run_score(
       w2v score posts.csv --toward goal,team --by year --plot sport.png
     """
     with console.show_progress():
-        columns, rows = score_rows(model, corpus, **options)
-    emit(columns, rows, format, prose=columns[len(DocumentScore._fields) :])
+        rows = score(model, corpus, **flags)
+    emit(rows, format, prose=rows.columns[len(BY_DOCUMENT) :])

@@ -18,21 +18,20 @@ from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import log, some_of
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.base.progress import Progress, report_progress
-from w2v_cli.documents.embedding import Weighting, fit_embedding
-from w2v_cli.documents.texts import InMemory, read_files, read_memory, rules_of
-from w2v_cli.jobs.inputs import ModelLike, model_of
+from w2v_cli.embedding.means import Weighting, fit_embedding
+from w2v_cli.embedding.texts import InMemory, read_files, read_memory, rules_of
+from w2v_cli.jobs.inputs import ModelLike, word_model
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import PathLike, Saving
+from w2v_cli.jobs.options import Output, PathLike
 from w2v_cli.model.embedded import EmbeddedDocuments, fingerprint
 from w2v_cli.model.formats.models import save_model
-from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.files.atomic import write_atomically
-from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextForModel
 
 TextsLike: TypeAlias = Iterable[str] | Iterable[Iterable[str]] | Mapping[Any, str | Iterable[str]]
 
@@ -47,19 +46,20 @@ class EmbedOptions(Options):
     ] = False
 
 
-@job(EmbedOptions, TextOptions, Saving)
+@job
 def embed(
     model: ModelLike,
     texts: TextsLike | PathLike | Iterable[os.PathLike[str]],
-    **options: Any,
+    *,
+    output: Output = None,
+    settings: EmbedOptions,
+    text: TextForModel,
 ) -> Floats:
     """float32, documents × dim, in the order given. A text with no known word gets zeros.
 
     `texts` is a list of strings or of token lists, or a dict of either by name. To read files,
     give one path, or a list of `Path` objects.
     """
-    settings, text = EmbedOptions.pick(options), TextOptions.pick(options)
-    output = Saving.pick(options).output
     files, given = _files_or_texts(texts)
     check_outputs([model, files, text], model=output)
     words = word_model(model, text.encoding)
@@ -107,13 +107,6 @@ def embed(
         save_model(documents, output)
     log.info(f"Wrote {output}: {len(vectors):,} documents × {words.dim:,}.")
     return vectors
-
-
-def word_model(given: ModelLike, encoding: str = "utf-8") -> Model:
-    model = model_of(given, encoding)
-    if isinstance(model, EmbeddedDocuments):
-        raise DataError("This model holds embedded documents, not words. Give the word model.")
-    return model
 
 
 def in_memory(texts: TextsLike) -> InMemory:

@@ -14,8 +14,8 @@ from w2v_cli.base.errors import DataError, UnknownWordError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.counting.counts import count_in_documents
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
-from w2v_cli.documents.embedding import vectors_of
-from w2v_cli.documents.texts import read_memory, rows_of, rules_of
+from w2v_cli.embedding.means import vectors_of
+from w2v_cli.embedding.texts import read_memory, rows_of, rules_of
 from w2v_cli.model.embedded import EmbeddedDocuments, is_embedded_by, no_such_document
 from w2v_cli.model.matrices import inverse_norms
 from w2v_cli.model.model import Model, Term
@@ -136,15 +136,17 @@ class Index:
             return f" {error}"
         return ""
 
-    def _number_of(self, name: str) -> int:
+    def numbers_of(self, name: str) -> list[int]:
         """By its name, or else by the end of its path, with or without the extension."""
-        found = [number for number, other in enumerate(self.names) if other == name] or [
+        return [number for number, other in enumerate(self.names) if other == name] or [
             number
             for number, other in enumerate(self.names)
             if f"/{name}".endswith(f"/{other}")
             or any(f"/{form}".endswith(f"/{name}") for form in (other, other.rpartition(".")[0]))
         ]
-        if not found:
+
+    def _number_of(self, name: str) -> int:
+        if not (found := self.numbers_of(name)):
             is_word = self.model.find(name) is not None
             advice = f" To search for the word, leave out {flag.like}." if is_word else ""
             raise DataError(no_such_document(name, self.names) + advice)

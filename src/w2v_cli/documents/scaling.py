@@ -8,9 +8,9 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
-from w2v_cli.documents.described import Described
-from w2v_cli.documents.embedding import sif_weights
-from w2v_cli.documents.texts import Texts
+from w2v_cli.embedding.annotated import AnnotatedCorpus
+from w2v_cli.embedding.means import sif_weights
+from w2v_cli.embedding.texts import Texts
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
@@ -36,8 +36,7 @@ class Axis(NamedTuple):
 
 def axis_of(model: Model, poles: Mapping[str, Sequence[str]]) -> Axis:
     """Toward the first list, and away from the second if there is one. No text has a say in it."""
-    if model.is_sparse:
-        model.storage.whole("Scoring documents")  # which refuses, and says what to do
+    model.require_dense("Scoring documents")
     counts = model.vocabulary.estimated_counts()
     weights = np.ones(len(counts), np.float32) if model.lengths_are_weights else sif_weights(counts)
     rows = np.arange(min(len(counts), _FREQUENT_WORDS))
@@ -55,7 +54,7 @@ def axis_of(model: Model, poles: Mapping[str, Sequence[str]]) -> Axis:
 class Scaling:
     """Use it while the corpus is open."""
 
-    def __init__(self, read: Described, axis: Axis) -> None:
+    def __init__(self, read: AnnotatedCorpus, axis: Axis) -> None:
         self._read, vectors = read, read.words.vectors - axis.centre
         self._weights = np.linalg.norm(vectors, axis=1) * axis.weights[read.words.rows]
         # Squaring quiets the many words that have only a chance angle with the axis.

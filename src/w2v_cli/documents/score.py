@@ -1,58 +1,51 @@
 """`score`: each document's place on an axis that a few words make."""
 
 import math
-import os
-from collections import namedtuple
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle, refuse
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import example, flag, log, some_of
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Needs, Option, Options, word_list
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.documents.described import Described, read_described
-from w2v_cli.documents.embed import word_model
 from w2v_cli.documents.scaling import Driver, Scaling, axis_of
 from w2v_cli.documents.score_plot import FEW_DOCUMENTS, plot_scores
-from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of
+from w2v_cli.embedding.annotated import AnnotatedCorpus, read_annotated
+from w2v_cli.jobs.chosen_words import words_of
+from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, word_model
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import By, Plotting, split_at_commas
-from w2v_cli.jobs.results import Listing, Rows
+from w2v_cli.jobs.options import By, Plotting
+from w2v_cli.jobs.results import Listing
+from w2v_cli.model.model import Model
 from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.reading.files.presets import WORD_LISTS, is_preset
 from w2v_cli.reading.specs import Spec
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import WholeTextForModel
 from w2v_cli.statistics.intervals import t_95
+
+BY_DOCUMENT = ("document", "score", "tokens")
 
 
 class ScoreOptions(Options):
     toward: Annotated[
         tuple[str, ...] | Mapping,  # type: ignore[type-arg]
-        Option(
-            "The words of the high end; or a spec or a preset with both ends.",
-            metavar="A,B",
-            maybe_path=True,
-        ),
+        word_list("The words of the high end; or a YAML spec or a preset with both ends."),
     ] = ()
-    away: Annotated[tuple[str, ...], Option("The words of the low end.", metavar="C,D")] = ()
+    away: Annotated[tuple[str, ...], word_list("The words of the low end.")] = ()
     keep: Annotated[
         tuple[str, ...], Option("Print this column beside each score. May repeat.", metavar="COL")
     ] = ()
     by: By = None
     drivers: Annotated[bool, Option("List the words that move the scores most.")] = False
     top: Annotated[
-        int | None, Option("How many --drivers for each end.", low=0, none="all", short="-n")
+        int | None,
+        Option("How many --drivers for each end.", low=0, none="all", short="-n"),
+        Needs("drivers"),
     ] = 10
-
-
-class DocumentScore(NamedTuple):
-    document: str
-    score: float | None
-    tokens: int
 
 
 class GroupScore(NamedTuple):
@@ -63,29 +56,31 @@ class GroupScore(NamedTuple):
     documents: int
 
 
-@job(ScoreOptions, TextOptions, Plotting)
-def score(model: ModelLike, corpus: CorpusLike, **options: Any) -> Rows[Any]:
+@job
+def score(
+    model: ModelLike,
+    corpus: CorpusLike,
+    *,
+    settings: ScoreOptions,
+    text: WholeTextForModel,
+    plotting: Plotting,
+) -> Listing:
     """`(document, score, tokens)` rows in the corpus's order, and then the columns to `keep`.
 
     With `by`, `(group, score, low, high, documents)` rows. With `drivers`, `(word, score, share)`
     rows. `toward` may also be a dict of two lists. A document with no known word has no score.
     """
-    return Rows(score_rows(model, corpus, **options).rows)
-
-
-def score_rows(model: ModelLike, corpus: CorpusLike, **options: Any) -> Listing:
-    settings, text = ScoreOptions.pick(options), TextOptions.pick(options)
-    inputs, picture = inputs_of(corpus), Plotting.pick(options).picture
-    check_outputs([model, inputs, text, settings], plot=picture and picture.target)
-    poles = _poles(settings)
-    if not settings.drivers:
-        idle("top", when=f"without {flag.drivers}")
+    inputs, picture = inputs_of(corpus), plotting.picture
+    check_outputs([model, inputs, text, settings], plot=plotting.plot)
+    if not settings.toward:
+        raise OptionError(f"Name some words with {flag.toward}{example('--toward war,army')}")
     if settings.by or settings.drivers:
         refuse("keep", when=f"with {flag.drivers if settings.drivers else flag.by}")
     keep = dict.fromkeys(() if settings.by or settings.drivers else settings.keep, flag.keep)
     words = word_model(model, text.encoding)
+    poles = _poles(settings, words, text.encoding)
     axis = axis_of(words, poles)
-    reading = read_described(words, inputs, text, settings.by, keep)
+    reading = read_annotated(words, inputs, text, settings.by, keep)
     with reading as read, single_threaded():
         scaling = Scaling(read, axis)
         drivers = [
@@ -109,32 +104,26 @@ def score_rows(model: ModelLike, corpus: CorpusLike, **options: Any) -> Listing:
     return _by_document(read, scaling, list(keep))
 
 
-def _by_document(read: Described, scaling: Scaling, keep: list[str]) -> Listing:
-    # A kept column's name may be taken, or be no name in Python.
-    own = DocumentScore._fields
-    columns = [*own, *(f"{name}_kept" if name in own else name for name in keep)]
-    row: Any = namedtuple("DocumentScore", columns, rename=True) if keep else DocumentScore
+def _by_document(read: AnnotatedCorpus, scaling: Scaling, keep: list[str]) -> Listing:
+    columns = [*BY_DOCUMENT, *(f"{name}_kept" if name in BY_DOCUMENT else name for name in keep)]
     scores = [None if math.isnan(each) else each for each in scaling.scores.tolist()]
     names, tokens = read.corpus.document_names, scaling.tokens.tolist()
-    return Listing(columns, list(map(row, names, scores, tokens, *map(read.cells, keep))))
+    return Listing(columns, zip(names, scores, tokens, *map(read.cells, keep), strict=True))
 
 
-def _poles(settings: ScoreOptions) -> dict[str, list[str]]:
+def _poles(settings: ScoreOptions, model: Model, encoding: str) -> dict[str, list[str]]:
     """The high end, and perhaps the low, each under the name that messages give it."""
-    toward, away = settings.toward, split_at_commas(settings.away)
+    toward, away = settings.toward, words_of(settings.away, encoding, model)
     if isinstance(toward, Mapping) or (len(toward) == 1 and _is_spec(toward[0])):
         if away:
             raise OptionError(f"The spec has both ends, so leave out {flag.away}.")
         return Spec.read(toward if isinstance(toward, Mapping) else toward[0]).poles()
-    if not (high := split_at_commas(toward)):
-        raise OptionError(f"Name some words with {flag.toward}{example('--toward war,army')}")
-    lists = {"toward": high, "away": away}
-    return Spec("The axis", lists).groups(*lists) if away else {"toward": high}
+    lists = {"toward": words_of(toward, encoding, model), "away": away}
+    return Spec("The axis", lists).groups(*lists) if away else {"toward": lists["toward"]}
 
 
 def _is_spec(name: str) -> bool:
-    is_file = name.endswith((".yaml", ".yml")) or os.path.isfile(name)  # noqa: PTH113 (Path's can raise)
-    return is_file or is_preset(name, WORD_LISTS)
+    return name.lower().endswith((".yaml", ".yml", ".json")) or is_preset(name, WORD_LISTS)
 
 
 def _by_group(scores: Floats, groups: Groups) -> list[GroupScore]:

@@ -1,15 +1,14 @@
-"""`search`: documents ranked against a query. The command prints `hits`, which holds no list."""
+"""`search`: documents ranked against a query."""
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, TypeAlias, overload
+from typing import Annotated
 
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle, used
+from w2v_cli.base.idle import used
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Option, Options, path_of
+from w2v_cli.base.options import Names, NotWith, Option, Options, path_of, word_list
 from w2v_cli.documents.indexes import Index, embedded_index, open_index
 from w2v_cli.documents.judging import DEPTH, RankingScore, judge, read_qrels
 from w2v_cli.documents.query_file import read_queries
@@ -17,23 +16,23 @@ from w2v_cli.documents.snippets import PhraseFilter, best_passages, prose_in, wa
 from w2v_cli.jobs.hub import local_copy
 from w2v_cli.jobs.inputs import CorpusLike, LoadedModel, ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.options import PathLike, Top, Words
-from w2v_cli.jobs.results import OnError, Rows, report
+from w2v_cli.jobs.options import Top, Words
+from w2v_cli.jobs.results import Listing, OnError, report
+from w2v_cli.matching.operators import warn_of_operators
 from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.models import NPZ, no_such_model
 from w2v_cli.model.neighbours import Ranking
-from w2v_cli.passages.operators import warn_of_operators
 from w2v_cli.reading.corpus.reading import Inputs
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.choosing import check_agreement, without_text
-from w2v_cli.reading.text.options import FOR_FILES, TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, TextForModel, TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
+from w2v_cli.reading.text.word_lists import listed_words
 
 
 class SearchOptions(Options):
     like: Annotated[
-        tuple[str, ...] | None,
-        Option("Rank against this document instead. May repeat.", metavar="DOCUMENT"),
+        tuple[str, ...] | None, word_list("Rank against each of these documents instead.")
     ] = None
     queries: Annotated[
         Path | None, Option("Answer each line of this file: an id, a tab and a query.")
@@ -45,109 +44,40 @@ class SearchOptions(Options):
         tuple[Path, ...],
         Option("Quote each hit's best passage from this text. May repeat.", metavar="CORPUS"),
     ] = ()
-    top: Top = 10
 
 
-class Match(NamedTuple):
-    document: str
-    score: float
-
-
-class Hit(NamedTuple):
-    document: str
-    score: float
-    query: str
-
-
-class QuotedMatch(NamedTuple):
-    document: str
-    score: float
-    snippet: str
-
-
-class QuotedHit(NamedTuple):
-    document: str
-    score: float
-    query: str
-    snippet: str
-
-
-Paths: TypeAlias = PathLike | Iterable[PathLike]
-
-
-@overload
-def search(
-    model: ModelLike, query: None = None, *, qrels: PathLike, **options: Any
-) -> Rows[RankingScore]: ...
-@overload
-def search(
-    model: ModelLike, query: str, top: int | None = 10, *, snippets: Paths, **options: Any
-) -> Rows[QuotedMatch]: ...
-@overload
-def search(model: ModelLike, query: str, top: int | None = 10, **options: Any) -> Rows[Match]: ...
-@overload
-def search(
-    model: ModelLike, query: None = None, *, like: str, snippets: Paths, **options: Any
-) -> Rows[QuotedMatch]: ...
-@overload
-def search(model: ModelLike, query: None = None, *, like: str, **options: Any) -> Rows[Match]: ...
-@overload
-def search(
-    model: ModelLike, query: None = None, *, snippets: Paths, **options: Any
-) -> Rows[QuotedHit]: ...
-@overload
-def search(
-    model: ModelLike, query: None = None, top: int | None = 10, **options: Any
-) -> Rows[Hit]: ...
-@job(SearchOptions, TextOptions)
+@job
 def search(
     model: ModelLike,
-    query: str | None = None,
-    top: int | None = 10,
+    query: Words | None = None,
+    top: Annotated[Top, NotWith("qrels")] = 10,
     *,
-    like: Words | None = None,
     corpus: CorpusLike | LoadedModel | None = None,
-    queries: PathLike | None = None,
-    snippets: Paths = (),
     on_error: OnError | None = None,
-    **options: Any,
-) -> Rows[Any]:
+    settings: SearchOptions,
+    text: TextForModel,
+) -> Listing:
     """`(document, score)` pairs, best first, for a `query` or for being `like` a document.
 
-    A file of `queries`, or a list in `like`, gives `(document, score, query)` rows. The documents
+    A list of either, or a file of `queries`, gives `(document, score, query)` rows. The documents
     are a tf-idf model's own, or else those of `corpus`: what `embed` saved, or text, which is
     ranked by its words' centroids. With `snippets`, each row ends in a passage. With `qrels`,
     the rows are `(metric, score, queries)`.
     """
-    asked = {"like": like, "queries": queries, "snippets": snippets, "top": top}
-    rows = hits(model, query, corpus, on_error, **asked, **options)
-    if query is None and not isinstance(like, str):
-        return Rows(rows)
-    return Rows(QuotedMatch._make((*r[:2], r[-1])) if snippets else Match(*r[:2]) for r in rows)
-
-
-def hits(
-    model: ModelLike,
-    query: str | None,
-    corpus: CorpusLike | LoadedModel | None,
-    on_error: OnError | None,
-    **options: Any,
-) -> Iterator[Any]:
-    """The documents are read before this returns, and each query is answered as it is reached."""
-    settings, text = SearchOptions.pick(options), TextOptions.pick(options)
     like, file = settings.like or None, settings.queries
-    if [query, like, file].count(None) != 2 or not isinstance(query, str | None):
+    typed = list(query) if isinstance(query, list | tuple) else [query or ""]
+    if [query, like, file].count(None) != 2 or not all(isinstance(each, str) for each in typed):
         ending = example('w2v search "red wine"')
         raise OptionError(f"Give one of a query, {flag.like} and {flag.queries}{ending}")
     if not isinstance(model, LoadedModel) and not os.path.exists(local_copy(path_of(model))):  # noqa: PTH110
         raise no_such_model(path_of(model), maker="tfidf")
     if settings.qrels and (not file or settings.snippets):
         raise OptionError(f"{flag.qrels} needs a file of {flag.queries}, and no {flag.snippets}.")
-    if qrels := settings.qrels and read_qrels(settings.qrels, text.encoding):
-        idle("top", when=f"with {flag.qrels}, which judges {DEPTH:,} hits a query")
-        settings = replace(settings, top=DEPTH)
-    typed = {each: each for each in like or [query or ""]}
-    asked = read_queries(file, text.encoding, text.header) if file else typed
+    qrels = settings.qrels and read_qrels(settings.qrels, text.encoding)
+    depth = DEPTH if qrels else top
+    asked = (
+        read_queries(file, text.encoding, text.header) if file else {q: q for q in map(str, typed)}
+    )
     given = (
         corpus if isinstance(corpus, LoadedModel) else () if corpus is None else inputs_of(corpus)
     )
@@ -158,39 +88,55 @@ def hits(
         if with_stopwords(index.rules, text.stopwords or (), text.encoding) == index.rules:
             used("stopwords")
         without_text(when, but=FOR_FILES if settings.snippets else ["header"] if file else [])
-    if query is not None and "." in query and query in index.names:
-        log.warning(f"{query[:80]!r} is read as words. For documents like it, use {flag.like}.")
+    if like:
+        asked = {name: name for name in _listed_documents(like, index, text.encoding)}
+    elif not file and (name := next((q for q in asked if "." in q and q in index.names), None)):
+        log.warning(f"{name[:80]!r} is read as words. For documents like it, use {flag.like}.")
     instead = "Every word counts toward a match, and only quotes insist on one."
     warn_of_operators(() if like else asked.values(), index.rules, instead)
     phrases = PhraseFilter(
         [] if like else asked.values(), settings.snippets or given, text, index.rules
     )
 
-    def ranking(question: str) -> Ranking:
-        if like:
-            return index.like(question, settings.top)
-        return phrases.ranking(question, index, settings.top)
-
-    def rows() -> Iterator[Hit | QuotedHit]:
+    def hits() -> Iterator[tuple[str, float, str]]:
         for name, question in asked.items():
             try:
-                yield from (Hit(*hit, name) for hit in ranking(question))
+                ranking = (
+                    index.like(question, depth) if like else phrases.ranking(question, index, depth)
+                )
+                yield from ((document, score, name) for document, score in ranking)
             except DataError as error:
                 report(type(error)(f"Query {name}: {error}") if file else error, on_error)
         phrases.warn_of_unread()
 
     if qrels:
         rankings: dict[str, Ranking] = {name: [] for name in asked}
-        for hit in rows():
-            rankings[hit.query].append(hit[:2])
-        return iter(judge(rankings, qrels, index.names))
-    if not settings.snippets:
-        return rows()
-    stretches, found = prose_in(settings.snippets, text, index.rules), list(rows())
-    wanted = {n: wanted_by("" if like else q, index.model, index.rules) for n, q in asked.items()}
-    needs = [(hit.document, wanted[hit.query]) for hit in found]
-    quotes = best_passages(needs, stretches, index.rules)
-    return (QuotedHit._make((*hit, quote)) for hit, quote in zip(found, quotes, strict=True))
+        for document, score, name in hits():
+            rankings[name].append((document, score))
+        return Listing(RankingScore._fields, judge(rankings, qrels, index.names))
+    listing = Listing(("document", "score", "query"), hits())
+    if settings.snippets:
+        stretches = prose_in(settings.snippets, text, index.rules)
+        listing.rows = list(listing.rows)
+        wanted = {
+            n: wanted_by("" if like else q, index.model, index.rules) for n, q in asked.items()
+        }
+        needs = [(document, wanted[name]) for document, _, name in listing.rows]
+        listing = listing.with_columns(
+            ["snippet"], zip(best_passages(needs, stretches, index.rules))
+        )
+    is_one = isinstance(query, str) or (isinstance(like, Names) and len(asked) == 1)
+    return listing.without("query") if is_one else listing
+
+
+def _listed_documents(given: Iterable[str], index: Index, encoding: str) -> Iterator[str]:
+    """A file that lists none of the documents was meant as one, and is reported as missing."""
+    for each in given:
+        try:
+            names = listed_words([each], index.numbers_of, encoding)
+        except DataError:
+            names = []
+        yield from names if any(map(index.numbers_of, names[:10])) else [each]
 
 
 def _is_saved(inputs: Inputs | LoadedModel) -> bool:

@@ -11,12 +11,12 @@ import numpy as np
 from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.documents.indexes import Index
+from w2v_cli.matching.passages import matches
+from w2v_cli.matching.patterns import Pattern
+from w2v_cli.matching.quoting import located_terms, on_one_line, widened
 from w2v_cli.model.formats.models import NPZ
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.neighbours import Query, Ranking, rank
-from w2v_cli.passages.patterns import Pattern
-from w2v_cli.passages.quoting import located_terms, on_one_line, widened
-from w2v_cli.passages.uses import matches
 from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.options import TextOptions
@@ -175,5 +175,5 @@ def _best_span(
 def _excerpt(text: str, start: int, end: int) -> str:
     spare = max(0, _LENGTH - (end - start))
     low, high = widened(text, start, end, max(spare // 2, spare - start, spare - (len(text) - end)))
-    before, after = ("…" * bool(rest.strip()) for rest in (text[:low], text[high:]))
+    before, after = ("…" if rest.strip() else "" for rest in (text[:low], text[high:]))
     return before + " ".join(on_one_line(text[low:high]).split()) + after

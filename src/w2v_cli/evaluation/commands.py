@@ -1,13 +1,12 @@
 """The command `eval`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.options import Option
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPaths, OutputFormat
 from w2v_cli.cli.output import emit
 from w2v_cli.evaluation.evaluate import evaluate
-from w2v_cli.evaluation.scores import Score
 from w2v_cli.jobs.registry import command
 
 
@@ -23,7 +22,7 @@ def run_eval(
     ],
     model: ModelPaths = (DEFAULT_MODEL,),
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Evaluate a model on analogies and rated pairs.
 
@@ -41,9 +40,4 @@ def run_eval(
       w2v eval my-pairs.csv -m model.npz -m ppmi.npz
       w2v eval --next-item log.csv --group-by session --order-by time
     """
-    scores = evaluate(model, *benchmarks, **options)
-    if any(score.guessed for score in scores):
-        rows = [(*score, score.guessed if score.section == "all" else None) for score in scores]
-        emit((*Score._fields, "guessed"), rows, format)
-    else:
-        emit(Score._fields, scores, format)
+    emit(evaluate(model, *benchmarks, **flags), format)

@@ -8,20 +8,20 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Option, Options
-from w2v_cli.documents.embedding import fit_embedding
-from w2v_cli.documents.texts import read_memory, rules_of
+from w2v_cli.base.options import NotWith, Option, Options
+from w2v_cli.embedding.means import fit_embedding
+from w2v_cli.embedding.texts import read_memory, rules_of
 from w2v_cli.evaluation.analogies import CaselessWords, solve
 from w2v_cli.evaluation.benchmarks.kinds import Benchmark, Categorised, Kind, Misspelling
 from w2v_cli.evaluation.benchmarks.questions import Analogy, Question
 from w2v_cli.evaluation.benchmarks.rated_pairs import Pair, Surroundings
-from w2v_cli.maps.kmeans import in_majority
 from w2v_cli.model.matrices import as_array, row_products, unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Method, Query, rank
 from w2v_cli.model.word_lists import NamedModel, SharedWords
-from w2v_cli.reading.text.options import Encoding, TextOptions
+from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.statistics.intervals import bootstrap_interval, proportion_interval, spearman
+from w2v_cli.statistics.kmeans import in_majority
 
 _CONTEXT_WORDS = 10
 """How many words on each side of a marked word count as its context."""
@@ -31,17 +31,25 @@ _DIGITS = 6
 
 class EvalOptions(Options):
     method: Annotated[
-        Method, Option("For analogies: add the vectors, or multiply the cosines.")
+        Method,
+        Option("For analogies: add the vectors, or multiply the cosines."),
+        NotWith("next_item"),
     ] = "add"
     limit: Annotated[
         int | None,
         Option("Analogies use only this many of the most frequent words.", low=1, none="all"),
     ] = 30_000
-    whiten: Annotated[bool, Option("For sentences: whiten on them, as `embed` can.")] = False
-    encoding: Encoding = "utf-8"
+    whiten: Annotated[
+        bool, Option("For sentences: whiten on them, as `embed` can."), NotWith("next_item")
+    ] = False
+    next_item: Annotated[
+        bool, Option("The files are a log, read with the text options. Predict each group's last.")
+    ] = False
 
 
-class _Columns(NamedTuple):
+class Score(NamedTuple):
+    """One row of `w2v eval`. `score`, `low` and `high` are NaN where too little is covered."""
+
     benchmark: str
     section: str
     metric: str
@@ -51,13 +59,8 @@ class _Columns(NamedTuple):
     low: float
     high: float
     model: str
-
-
-class Score(_Columns):
-    """One row of `w2v eval`. `score`, `low` and `high` are NaN where too little is covered."""
-
-    guessed: int = 0
-    """In the section `all`, how many covered items have an unseen word. It is not unpacked."""
+    guessed: int | None = None
+    """In the section `all`, how many covered items have an unseen word."""
 
 
 class _Result(NamedTuple):
@@ -95,14 +98,14 @@ def score_models(
         case Benchmark(Kind.CATEGORIES, items):
             by_model = _score_categories(shared, items)
     scores = [
-        Score(benchmark=name, model=named.name, **result._asdict())
+        Score._make((name, *result, named.name, 0 if result.section == "all" else None))
         for section in zip(*by_model, strict=True)
         for named, result in zip(models, section, strict=True)
     ]
     if any(model.guesses for model in shared.models):
         guessed = shared.guessed(item.words for item in benchmark.items)
-        for score, count in zip(scores[-len(models) :], guessed, strict=True):
-            score.guessed = int(count)
+        for at, count in enumerate(guessed, len(scores) - len(models)):
+            score = scores[at] = scores[at]._replace(guessed=int(count))
             log.info(
                 f"{name}: {count:,} of {score.covered:,} answers of {score.model} were guessed."
             )
@@ -112,6 +115,10 @@ def score_models(
         scores[-1], limited=any(len(m.words) > (limit or math.inf) for m in shared.models)
     )
     return scores
+
+
+def hit_rate(benchmark: str, section: str, model: str, hits: Array, total: int) -> Score:
+    return Score(benchmark, *_accuracy(section, hits, total)._replace(metric="hit@10"), model)
 
 
 def _warn_if_thin(overall: Score, limited: bool) -> None:
@@ -131,7 +138,7 @@ def _score_sentences(
     covered = ~np.isnan(by_model).any(axis=0)
     ratings = np.array([pair.rating for pair in pairs])[covered]
     scores = [
-        Score(name, *_correlation("all", ratings, cosines, len(pairs)), named.name)
+        Score(name, *_correlation("all", ratings, cosines, len(pairs)), named.name, 0)
         for named, cosines in zip(models, by_model[:, covered], strict=True)
     ]
     _warn_if_thin(scores[-1], limited=False)

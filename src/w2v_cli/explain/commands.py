@@ -5,14 +5,13 @@ Example:
 """
 
 import os
-from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.messages import log, printable
 from w2v_cli.base.options import Option
 from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, ModelPath, OutputFormat
 from w2v_cli.cli.output import Format, emit, resolve_format
-from w2v_cli.explain.formulas import Cosine, Explained, LabelledPair, NoiseRow, StepRow
+from w2v_cli.explain.formulas import Explained
 from w2v_cli.explain.steps import explain_cosine, explain_noise, explain_pairs, explain_step
 from w2v_cli.jobs.registry import command
 
@@ -21,7 +20,7 @@ from w2v_cli.jobs.registry import command
 def run_pairs(
     text: Annotated[str, Option("A sentence or two, in quotes.", positional=True, metavar="TEXT")],
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """List a text's positive pairs (label 1) and their negatives (0).
 
@@ -30,18 +29,18 @@ def run_pairs(
     """
     if os.path.isfile(text):  # noqa: PTH113  # Path.is_file raises on a long text
         log.warning("TEXT is the sentence itself, so this pairs the words of the file's name.")
-    _show(LabelledPair._fields, explain_pairs(text, **options), format)
+    _show(explain_pairs(text, **flags), format)
 
 
 @command("explain noise", calls=explain_noise, common="counts noise-power sample top format")
-def run_noise(corpus: CorpusPaths = (), format: OutputFormat = None, **options: Any) -> None:
+def run_noise(corpus: CorpusPaths = (), format: OutputFormat = None, **flags: object) -> None:
     """List how often each word is a negative, and how often subsampling keeps it.
 
     Examples:
       w2v explain noise corpus.txt
       w2v explain noise --counts counts.csv --noise-power 1
     """
-    _show(NoiseRow._fields, explain_noise(corpus or None, **options), format)
+    _show(explain_noise(corpus or None, **flags), format)
 
 
 @command("explain step", calls=explain_step, common="model negatives lr format")
@@ -50,14 +49,14 @@ def run_step(
     context: Annotated[str, Option("A word in its window.", positional=True)],
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Take one step of gradient descent, on a copy of a trained model's vectors.
 
     Example:
       w2v explain step king crown --negatives cat,paris --lr 0.1
     """
-    _show(StepRow._fields, explain_step(model, word, context, **options), format)
+    _show(explain_step(model, word, context, **flags), format)
 
 
 @command("explain cosine", calls=explain_cosine, common="model format")
@@ -66,17 +65,17 @@ def run_cosine(
     b: Annotated[str, Option("Another.", positional=True)],
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Work out the cosine of two words.
 
     Example:
       w2v explain cosine cat dog
     """
-    _show(Cosine._fields, explain_cosine(model, a, b, **options), format)
+    _show(explain_cosine(model, a, b, **flags), format)
 
 
-def _show(columns: Sequence[str], rows: Explained[Any], format: Format | None) -> None:
-    emit(columns, rows, format)
+def _show(rows: Explained, format: Format | None) -> None:
+    emit(rows, format)
     if resolve_format(format) == "table":
         print("", *map(printable, rows.formula), sep="\n")

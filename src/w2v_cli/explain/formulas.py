@@ -1,7 +1,6 @@
 """The steps of training, laid out for a student. Each calls the code that trains."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.jobs.notebooks import preformatted
-from w2v_cli.jobs.results import Rows
+from w2v_cli.jobs.results import Cells, Rows
 from w2v_cli.model.matrices import inverse_norms, row_products
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
@@ -21,55 +20,21 @@ from w2v_cli.training.engines.reference import Example, descend, log_sigmoid, wi
 from w2v_cli.training.noise import noise_distribution
 from w2v_cli.training.sampling import Sample
 
-Row = TypeVar("Row")
 
-
-class Explained(Rows[Row]):
+class Explained(Rows):
     """Rows, with the formula behind them as lines in which the numbers are filled in."""
 
-    def __init__(self, rows: Iterable[Row], formula: Sequence[str] = ()) -> None:
-        super().__init__(rows)
+    def __init__(self, columns: str, rows: Iterable[Cells], formula: Sequence[str]) -> None:
+        super().__init__(columns.split(), rows)
         self.formula = list(formula)
 
     def _html(self) -> str:
         return super()._html() + preformatted(self.formula)
 
 
-class LabelledPair(NamedTuple):
-    word: str
-    context: str
-    label: int
-
-
-class NoiseRow(NamedTuple):
-    word: str
-    count: int  # type: ignore[assignment]  # the column hides tuple.count
-    p: float
-    p_noise: float
-    p_keep: float
-
-
-class StepRow(NamedTuple):
-    word: str
-    label: int
-    dot: float
-    sigmoid: float
-    loss: float
-    gradient: float
-    dot_after: float
-
-
-class Cosine(NamedTuple):
-    dot: float
-    length_a: float
-    length_b: float
-    cosine: float
-    degrees: float
-
-
 def pairs_of(
     lines: list[list[str]], word: str | None, window: int, neg: int, power: float, seed: int
-) -> Explained[LabelledPair]:
+) -> Explained:
     """Each positive pair of `word`, or of every word, followed by its negatives."""
     words = list(dict.fromkeys(token for line in lines for token in line))
     index, random = {each: row for row, each in enumerate(words)}, np.random.default_rng(seed)
@@ -78,11 +43,11 @@ def pairs_of(
     )
     is_centre = ids >= 0 if word is None else ids == index[word]
     counts, rows = np.bincount(ids[ids >= 0]), []
-    for centre, contexts in windows(Sample(ids, is_centre * window)):
+    for centre, contexts in windows(Sample(ids, np.where(is_centre, window, 0))):
         for context in contexts:
-            rows.append(LabelledPair(words[centre], words[context], 1))
+            rows.append((words[centre], words[context], 1))
             negatives = draw_negatives(counts, power, neg, [centre, context], random)
-            rows += [LabelledPair(words[centre], words[negative], 0) for negative in negatives]
+            rows += [(words[centre], words[negative], 0) for negative in negatives]
     if not rows:
         raise DataError("The text has no pairs. Give a line with two words or more.")
     positives = len(rows) // (1 + neg)
@@ -91,7 +56,7 @@ def pairs_of(
         f"Label 0: {neg} for each pair × {positives:,} = {neg * positives:,} negatives, "
         f"drawn in proportion to count^{power:g}.",
     ]
-    return Explained(rows, formula)
+    return Explained("word context label", rows, formula)
 
 
 def draw_negatives(
@@ -110,7 +75,7 @@ def draw_negatives(
 
 def noise_of(
     vocabulary: Vocabulary, power: float, sample: float, rule: SampleRule, top: int | None
-) -> Explained[NoiseRow]:
+) -> Explained:
     counts, total = vocabulary.counts, int(vocabulary.counts.sum())
     noise, keep = noise_distribution(counts, power), keep_probabilities(counts, sample, rule)
     p, rows = counts / total, best(counts.astype(float), top)
@@ -125,12 +90,10 @@ def noise_of(
     ]
     words = [vocabulary.words[row] for row in rows]
     columns = (column[rows].tolist() for column in (counts, p, noise, keep))
-    return Explained(map(NoiseRow, words, *columns), formula)
+    return Explained("word count p p_noise p_keep", zip(words, *columns, strict=True), formula)
 
 
-def step_of(
-    model: Model, word: int, context: int, negatives: list[int], rate: float
-) -> Explained[StepRow]:
+def step_of(model: Model, word: int, context: int, negatives: list[int], rate: float) -> Explained:
     """One step on copies of the rows. `gradient` is that of the loss with respect to `dot`."""
     assert model.contexts
     rows, places = np.unique([context, *negatives], return_inverse=True)
@@ -147,12 +110,13 @@ def step_of(
         f"for {names[0]!r}",
         f"Each u moves by −{rate:g} × gradient × v, and v by −{rate:g} × Σ gradient × u.",
     ]
-    step = Explained(map(StepRow, names, *(column.tolist() for column in columns)), formula)
+    cells = zip(names, *(column.tolist() for column in columns), strict=True)
+    step = Explained("word label dot sigmoid loss gradient dot_after", cells, formula)
     _explain_wrong_ways(step)
     return step
 
 
-def _explain_wrong_ways(rows: Sequence[StepRow]) -> None:
+def _explain_wrong_ways(rows: Rows) -> None:
     wrong = {row.word: row.label for row in rows if (row.dot_after - row.dot) * row.gradient > 0}
     for label, moved in ((0, "closer, though a negative"), (1, "away, though the context")):
         if names := [repr(word) for word in wrong if wrong[word] == label]:
@@ -162,7 +126,7 @@ def _explain_wrong_ways(rows: Sequence[StepRow]) -> None:
             )
 
 
-def cosine_of(model: Model, first: int, second: int) -> Explained[Cosine]:
+def cosine_of(model: Model, first: int, second: int) -> Explained:
     a, b = (model.take([row]).astype(float) for row in (first, second))
     dot, cosine = float(row_products(a, b)[0]), float(stored(a).cosines(b)[0, 0])
     length_a, length_b = (float(1 / inverse_norms(each)[0]) for each in (a, b))
@@ -171,4 +135,8 @@ def cosine_of(model: Model, first: int, second: int) -> Explained[Cosine]:
         f"cosine  = a·b / (|a| |b|) = {dot:.4f} / ({length_a:.4f} × {length_b:.4f}) = {cosine:.4f}",
         f"degrees = arccos({cosine:.4f}) = {degrees:.1f}",
     ]
-    return Explained([Cosine(dot, length_a, length_b, cosine, degrees)], formula)
+    return Explained(
+        "dot length_a length_b cosine degrees",
+        [(dot, length_a, length_b, cosine, degrees)],
+        formula,
+    )

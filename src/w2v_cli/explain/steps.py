@@ -1,24 +1,24 @@
 """`explain_*`: the steps of training. Each returns rows, which also have a `formula`."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated
 
 import numpy as np
 
 from w2v_cli.base.errors import OptionError, UnknownWordError
-from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import as_flags, did_you_mean, flag, log
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import NotWith, Option, Options, word_list
 from w2v_cli.counting.table import read_counts
 from w2v_cli.explain import formulas
-from w2v_cli.explain.formulas import Cosine, Explained, LabelledPair, NoiseRow, StepRow
+from w2v_cli.explain.formulas import Explained
+from w2v_cli.jobs.chosen_words import words_of
 from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.options import ModelEncoding, Seed, Top, split_at_commas
+from w2v_cli.jobs.options import Seed, Top
 from w2v_cli.model.lookup import RowFinder, checked_word
 from w2v_cli.reading.corpus.reading import read_corpus
 from w2v_cli.reading.text.choosing import rules_for
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import Encoding, RunningText
 from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.training.defaults import default_min_count, default_sample
 from w2v_cli.training.options import NoisePower, SampleRuleOption, SampleThreshold
@@ -26,17 +26,13 @@ from w2v_cli.training.options import NoisePower, SampleRuleOption, SampleThresho
 MAX_TEXT = 10_000
 """Characters that `explain pairs` takes."""
 
-Negatives: TypeAlias = Annotated[
-    tuple[str, ...], Option("Left out, they are drawn as in training.", metavar="A,B,C")
-]
-
 
 class PairsOptions(Options):
     word: Annotated[str | None, Option("Show only this word's pairs.")] = None
     window: Annotated[int, Option("Context words on each side.", low=1, high=100)] = 5
     neg: Annotated[int, Option("Negatives for each pair.", low=0, high=100)] = 5
-    noise_power: NoisePower = 0.75
-    seed: Seed = 1
+    noise_power: Annotated[NoisePower, NotWith("neg=0")] = 0.75
+    seed: Annotated[Seed, NotWith("neg=0")] = 1
 
 
 class NoiseOptions(Options):
@@ -45,26 +41,27 @@ class NoiseOptions(Options):
     ] = None
     noise_power: NoisePower = 0.75
     sample: SampleThreshold = None
-    sample_rule: SampleRuleOption = "word2vec"
+    sample_rule: Annotated[SampleRuleOption, NotWith("sample=0")] = "word2vec"
     top: Top = 10
 
 
-class StepOptions(ModelEncoding):
-    negatives: Negatives = ()
+class StepOptions(Options):
+    negatives: Annotated[
+        tuple[str, ...], word_list("Left out, they are drawn as in training.")
+    ] = ()
     lr: Annotated[
         float | None, Option("Auto: the model's first rate.", above=0, high=10**6, none="auto")
     ] = None
-    seed: Seed = 1
+    seed: Annotated[Seed, NotWith("negatives")] = 1
+    encoding: Encoding = "utf-8"
 
 
-@job(PairsOptions)
-def explain_pairs(text: str, **options: Any) -> Explained[LabelledPair]:
+@job
+def explain_pairs(text: str, *, settings: PairsOptions) -> Explained:
     """The positive pairs of a short text, over the whole window, each with its negatives."""
-    settings, rules = PairsOptions.pick(options), TextRules()
+    rules = TextRules()
     if len(checked_word(text)) > MAX_TEXT:
         raise OptionError(f"The text is over the limit of {MAX_TEXT:,} characters.")
-    if not settings.neg:
-        idle("noise_power", "seed", when=f"with {flag.neg(0)}")
     lines = [rules.split(line) for line in text.splitlines()]
     word = None if settings.word is None else rules.normalise(settings.word)
     tokens = [token for line in lines for token in line]
@@ -74,10 +71,11 @@ def explain_pairs(text: str, **options: Any) -> Explained[LabelledPair]:
     return formulas.pairs_of(lines, word, *shape)
 
 
-@job(NoiseOptions, TextOptions)
-def explain_noise(corpus: CorpusLike | None = None, **options: Any) -> Explained[NoiseRow]:
+@job
+def explain_noise(
+    corpus: CorpusLike | None = None, *, settings: NoiseOptions, text: RunningText
+) -> Explained:
     """Each word's share of the text and of the negatives, and its chance to survive subsampling."""
-    settings, text = NoiseOptions.pick(options), TextOptions.pick(options)
     if settings.counts and corpus is None:
         vocabulary = read_counts(settings.counts, text, rules_for(text)).vocabulary
     elif corpus is not None and not settings.counts:
@@ -86,17 +84,14 @@ def explain_noise(corpus: CorpusLike | None = None, **options: Any) -> Explained
     else:
         raise OptionError(f"Give either a corpus or a table of {flag.counts}.")
     sample = default_sample(len(vocabulary)) if settings.sample is None else settings.sample
-    if not sample:
-        idle("sample_rule", when=f"with {flag.sample(0)}")
     power, rule = settings.noise_power, settings.sample_rule
     log.info(f"With {as_flags({'noise_power': power, 'sample': sample, 'sample_rule': rule})}")
     return formulas.noise_of(vocabulary, power, sample, rule, settings.top)
 
 
-@job(StepOptions)
-def explain_step(model: ModelLike, word: str, context: str, **options: Any) -> Explained[StepRow]:
+@job
+def explain_step(model: ModelLike, word: str, context: str, *, settings: StepOptions) -> Explained:
     """One step of skip-gram with negative sampling. The model is not changed."""
-    settings = StepOptions.pick(options)
     opened = model_of(model, settings.encoding)
     if opened.contexts is None:
         raise opened.no_contexts("A step")
@@ -104,14 +99,14 @@ def explain_step(model: ModelLike, word: str, context: str, **options: Any) -> E
     if trained.neg is None:
         log.warning("This model was not trained with negatives, so it never took such a step.")
     pair = [opened.row(checked_word(each)) for each in (word, context)]
-    negatives = [opened.row(each) for each in split_at_commas(settings.negatives)]
+    negatives = list(
+        map(opened.row, words_of(settings.negatives, settings.encoding, opened, patterns=False))
+    )
     if pair[1] in negatives:
         raise OptionError(
             f"{context[:80]!r} is the context, so it cannot be one of {flag.negatives}."
         )
-    if negatives:
-        idle("seed", when=f"with {flag.negatives}")
-    else:
+    if not negatives:
         counts, random = opened.vocabulary.estimated_counts(), np.random.default_rng(settings.seed)
         power, neg = 0.75 if trained.noise_power is None else trained.noise_power, trained.neg or 5
         negatives = formulas.draw_negatives(counts, power, neg, pair, random)
@@ -120,9 +115,9 @@ def explain_step(model: ModelLike, word: str, context: str, **options: Any) -> E
     return formulas.step_of(opened, pair[0], pair[1], negatives, rate)
 
 
-@job(ModelEncoding)
-def explain_cosine(model: ModelLike, a: str, b: str, **options: Any) -> Explained[Cosine]:
+@job
+def explain_cosine(model: ModelLike, a: str, b: str, *, encoding: Encoding = "utf-8") -> Explained:
     """The cosine of two words, with the dot product and the lengths that it comes from."""
-    opened = model_of(model, ModelEncoding.pick(options).encoding)
+    opened = model_of(model, encoding)
     row = RowFinder(opened.with_guesses(map(checked_word, (a, b))), zero_allowed=False)
     return formulas.cosine_of(row.model, row(a), row(b))

@@ -9,14 +9,14 @@ import numpy as np
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.progress import Progress, report_progress
-from w2v_cli.maps.kmeans import Clustering, cluster_vectors
-from w2v_cli.maps.tsne import tsne_layout
 from w2v_cli.model.matrices import compact, unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Query, Ranking, rank
 from w2v_cli.model.storage import stored
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.statistics.kmeans import Clustering, cluster_vectors
+from w2v_cli.statistics.tsne import tsne_layout
 
 NEIGHBOURS = 10
 

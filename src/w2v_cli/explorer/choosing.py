@@ -1,17 +1,15 @@
 """Which words a page draws, and which it only carries, to be looked up."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log, some_of
-from w2v_cli.jobs.chosen_words import frequent_rows, listed_rows
-from w2v_cli.jobs.options import split_at_commas
-from w2v_cli.maps.tsne import MAX_POINTS
+from w2v_cli.jobs.chosen_words import frequent_rows, words_of
 from w2v_cli.model.matrices import compact_limit
 from w2v_cli.model.model import Model
+from w2v_cli.statistics.tsne import MAX_POINTS
 
 MAX_NUMBERS = 20_000_000
 """In the page's vectors. A browser holds each three times while it unpacks them."""
@@ -29,7 +27,7 @@ def choose_words(
     last = models[-1]
     usual = min(_USUAL_WORDS, _USUAL_NUMBERS // last.dim)
     count = frequent or (_USUAL_SPARSE_WORDS if last.is_sparse else usual)
-    if last.noun == "document":
+    if last.holds_documents:
         ranked = _taken_evenly(last, count, stopped[-1])
     else:
         more = 0 if frequent or last.is_sparse else _MOST_CARRIED
@@ -65,23 +63,12 @@ def _taken_evenly(model: Model, count: int, stopped: frozenset[int]) -> list[str
     return [model.words[rows[place]] for place in places]
 
 
-def included_words(models: Sequence[Model], lists: Sequence[str], encoding: str) -> list[str]:
+def included_words(models: Sequence[Model], given: Sequence[str], encoding: str) -> list[str]:
     """As the models spell them."""
     found: dict[str, list[str]] = {}
-    for model in models:
-        for typed, row in _listed(model, lists, encoding):
-            spellings = found.setdefault(typed, [])
-            if row is not None and model.has_vector(row):
-                spellings.append(model.words[row])
+    for typed in words_of(given, encoding, *models, files_first=True):
+        rows = ((model, model.find(typed)) for model in models)
+        found[typed] = [m.words[row] for m, row in rows if row is not None and m.has_vector(row)]
     if missing := [repr(typed[:40]) for typed, words in found.items() if not words]:
         log.warning(f"No model has these of {flag.include}: {some_of(missing, 20)}.")
     return [word for words in found.values() for word in words]
-
-
-def _listed(model: Model, lists: Sequence[str], encoding: str) -> Iterator[tuple[str, int | None]]:
-    for each in lists:
-        if os.path.isfile(each):  # noqa: PTH113 (Path's can raise)
-            yield from listed_rows(model, each, encoding).items()
-        else:
-            words = split_at_commas([each]) if model.find(each) is None else [each]
-            yield from listed_rows(model, words, encoding).items()

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePath
 
-from w2v_cli.passages.quoting import located_tokens
+from w2v_cli.matching.quoting import located_tokens
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.stopwords import with_entries, without_own_stopwords
 from w2v_cli.reading.text.tokens import TextRules
@@ -72,7 +72,8 @@ class PeriodFinder:
     def __call__(self, stretch: Stretch) -> int:
         if len(self._periods) == 1:
             return NO_PERIOD
-        return self._find(stretch.path, *stretch.cells, *[stretch.document] * self._are_groups)
+        group = [stretch.document] if self._are_groups else []
+        return self._find(stretch.path, *stretch.cells, *group)
 
     def _period(self, file: str, *labels: str) -> int:
         path = PurePath(file)

@@ -1,7 +1,7 @@
 """The command `explore`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.options import DefaultOutput, Option
 from w2v_cli.cli import console
@@ -18,7 +18,7 @@ def run_explore(
         tuple[Path, ...],
         Option("Add passages from this corpus. May repeat.", flag="in", metavar="CORPUS"),
     ] = (),
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Write a web page on which anyone can browse a model.
 
@@ -35,4 +35,4 @@ def run_explore(
       w2v explore -m 1900s.npz -m 2000s.npz --in 1900s/ --in 2000s/
     """
     with console.show_progress():
-        explore(model, output, corpus=within or None, **options)
+        explore(model, output, corpus=within or None, **flags)

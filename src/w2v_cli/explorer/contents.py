@@ -53,7 +53,7 @@ def atlas_contents(atlas: Atlas) -> dict[str, Any]:
         for each in members
     ]
     colors = _colors(np.array([np.median(points[each], axis=0) for each in members]))
-    tightness = [atlas.clustering.scores[each].mean() * (len(each) > 2) for each in members]
+    tightness = [atlas.clustering.scores[each].mean() if len(each) > 2 else 0 for each in members]
     by_place, clusters = np.zeros((atlas.drawn, 2)), np.full(atlas.drawn, -1)
     by_place[atlas.mapped], clusters[atlas.mapped] = points, atlas.clustering.labels
     return {

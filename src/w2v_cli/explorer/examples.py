@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from w2v_cli.explorer.citing import NO_PERIOD, Citing
-from w2v_cli.passages.quoting import located_terms, on_one_line, widened
+from w2v_cli.matching.quoting import located_terms, on_one_line, widened
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.tokens import TextRules
 
@@ -67,7 +67,7 @@ def openings(
 
 def shortened(text: str, width: int) -> str:
     end = widened(text, 0, 0, width)[1]
-    return text[:end] + "…" * (end < len(text))
+    return text[:end] + "…" if end < len(text) else text
 
 
 class _Places(dict[str, int]):
@@ -113,6 +113,6 @@ def _in_text(form: str, text: str) -> tuple[str, str, str] | None:
         return None
     end = start + len(form)
     low, high = widened(text, start, end, _WIDTH)
-    left = "…" * (low > 0) + text[low:start].lstrip()
-    right = text[end:high].rstrip() + "…" * (high < len(text))
+    left = ("…" if low else "") + text[low:start].lstrip()
+    right = text[end:high].rstrip() + ("…" if high < len(text) else "")
     return on_one_line(left), on_one_line(form), on_one_line(right)

@@ -10,7 +10,7 @@ from w2v_cli.base.errors import OptionError
 from w2v_cli.base.idle import refuse
 from w2v_cli.base.memory import size_of
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import DefaultOutput, Option, Options
+from w2v_cli.base.options import DefaultOutput, Option, Options, word_list
 from w2v_cli.base.threads import single_threaded
 from w2v_cli.change.periods import with_own_counts
 from w2v_cli.explorer.atlas import make_atlas
@@ -21,15 +21,15 @@ from w2v_cli.explorer.page import PAGE, page_bytes
 from w2v_cli.explorer.page_path import PagePath
 from w2v_cli.explorer.texts import names_of, passages_of
 from w2v_cli.jobs.chosen_words import stopped_rows
-from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, opened, with_names
+from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import PathLike, Saving
+from w2v_cli.jobs.options import Output
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.atomic import write_atomically
 from w2v_cli.reading.files.outputs import previous_of
 from w2v_cli.reading.text.choosing import without_text
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import TextOptions, WholeTextForModel
 
 MAX_MODELS = 20
 _LARGE_PAGE = 10_000_000
@@ -45,14 +45,7 @@ class ExploreOptions(Options):
             none="auto",
         ),
     ] = None
-    include: Annotated[
-        tuple[str, ...],
-        Option(
-            "Also hold these words, or this file's, however rare. May repeat.",
-            metavar="A,B",
-            maybe_path=True,
-        ),
-    ] = ()
+    include: Annotated[tuple[str, ...], word_list("Also hold these words, however rare.")] = ()
     names: Annotated[
         Path | None,
         Option("Show the items' names, from a table of ids and names.", metavar="TABLE"),
@@ -63,23 +56,22 @@ class ExploreOptions(Options):
     title: Annotated[str | None, Option("The page's heading.")] = None
 
 
-@job(ExploreOptions, TextOptions)
+@job
 def explore(
     models: ModelsLike,
-    output: PathLike,
+    output: Output,
     *,
     corpus: CorpusLike | None = None,
-    **options: Any,
+    settings: ExploreOptions,
+    text: WholeTextForModel,
 ) -> Path:
     """Write a page on which to wander through a model, or compare several. Returns its path.
 
     With a `corpus`, the page also holds a few passages of it for each word.
     """
-    settings, text = ExploreOptions.pick(options), TextOptions.pick(options)
-    path = Saving.pick({}, output=output).output
-    if path is None or path.suffix.lower() not in (".html", ".htm"):
-        raise OptionError(f"The page {path} must end in .html.")
-    given, inputs = with_names(models), () if corpus is None else inputs_of(corpus)
+    if output is None or output.suffix.lower() not in (".html", ".htm"):
+        raise OptionError(f"The page {output} must end in .html.")
+    given, inputs = labelled(models), () if corpus is None else inputs_of(corpus)
     if isinstance(inputs, TokenLists):
         raise OptionError(
             f"Token lists have no passages to quote. Give {flag.corpus} the corpus's files."
@@ -88,24 +80,23 @@ def explore(
         raise OptionError(
             f"A page holds up to {MAX_MODELS} models, so give {flag.model} fewer times."
         )
-    refuse("min_count", "max_vocab", when=f"on a page, whose words {flag.frequent} chooses")
     if not inputs:
         refuse("keep", when=f"without {flag.corpus}")
         without_text(f"without {flag.corpus}", but=["stopwords"])
-    check_outputs([[model for _, model in given], inputs, text, settings], other=(path, PAGE))
+    check_outputs([[model for _, model in given], inputs, text, settings], other=(output, PAGE))
     named = _with_short_names(opened(given, text.encoding))
     contents = _contents(named, inputs, settings, text)
     page = page_bytes(contents)
-    is_kept = isinstance(path, DefaultOutput) and path.exists() and path.read_bytes() != page
-    with write_atomically(path, keep_as=previous_of(path) if is_kept else None) as file:
+    is_kept = isinstance(output, DefaultOutput) and output.exists() and output.read_bytes() != page
+    with write_atomically(output, keep_as=previous_of(output) if is_kept else None) as file:
         file.write(page)
     held = f"{len(contents['words']):,} {contents['noun']}s"
-    log.info(f"Wrote {path}: {held}, {size_of(len(page))}. Open it in a browser.")
+    log.info(f"Wrote {output}: {held}, {size_of(len(page))}. Open it in a browser.")
     if len(page) > _LARGE_PAGE and not settings.frequent:
-        log.warning(f"{path} is large for an e-mail. {flag.frequent} makes it hold fewer.")
+        log.warning(f"{output} is large for an e-mail. {flag.frequent} makes it hold fewer.")
     if inputs:
-        log.warning(f"{path} holds parts of the corpus. Whoever gets the page can read them.")
-    return PagePath(path)
+        log.warning(f"{output} holds parts of the corpus. Whoever gets the page can read them.")
+    return PagePath(output)
 
 
 def _contents(

@@ -8,15 +8,15 @@ from pathlib import Path
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.base.progress import Progress, report_progress
-from w2v_cli.documents.texts import rules_of
+from w2v_cli.embedding.texts import rules_of
 from w2v_cli.explorer.citing import NO_PERIOD, Citing, PeriodFinder
 from w2v_cli.explorer.examples import Example, examples_of_words, openings, shortened
+from w2v_cli.items.naming import read_names
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.metadata import describing_columns
 from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
-from w2v_cli.reading.item_names import read_names
 from w2v_cli.reading.text.options import TextOptions
 
 _OPENING_AS_NAME = 60
@@ -40,7 +40,7 @@ def passages_of(
     )
     rules = choice.rules
     citing = Citing([rules, *(each.model.rules for each in named)], len(set(keep)))
-    if model.noun == "document":
+    if model.holds_documents:
         examples = openings(words, stretches, citing)
     else:
         period_of, each = PeriodFinder(periods, corpus, bool(text.group_by)), max(1, 4 - len(named))
@@ -50,12 +50,16 @@ def passages_of(
             f"{flag.corpus} has none of the page's {model.noun}s. Give the model's own corpus, "
             "with the same options for reading it."
         )
-    if model.noun == "item" and not any(each.left or each.right for each in chain(*examples)):
+    if (
+        model.rules.of_items
+        and not model.holds_documents
+        and not any(each.left or each.right for each in chain(*examples))
+    ):
         raise DataError(
             f"Each item of {flag.corpus} stands alone, so there are no passages. Add "
             f"{flag.group_by}, with the column of sessions or users."
         )
-    if len(named) > 1 and model.noun != "document":
+    if len(named) > 1 and not model.holds_documents:
         _report_periods(periods, {each.period: each.source for each in chain(*examples)})
     return examples
 
@@ -85,9 +89,9 @@ def names_of(
         if not (found := {model.words[row]: name for model, row, name in rows if row is not None}):
             raise DataError(f"{table} names none of the model's, such as {some_of(words[:3])}.")
         names |= found
-    if models[-1].noun == "document" and passages:
+    if models[-1].holds_documents and passages:
         starts = (shortened(each[0].right, _OPENING_AS_NAME) if each else "" for each in passages)
         names = dict(zip(words, starts, strict=True)) | names
-    elif models[-1].noun == "document" and not names:
+    elif models[-1].holds_documents and not names:
         log.info(f"To show how each document starts, name their corpus with {flag.corpus}.")
     return [names.get(word, "") for word in words] if names else None

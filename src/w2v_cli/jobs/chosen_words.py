@@ -1,33 +1,18 @@
 """The words that a job takes: those of a list, or the most frequent."""
 
-import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Annotated, TypeAlias
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log, some_of
-from w2v_cli.base.options import Option, path_of
-from w2v_cli.jobs.options import PathLike
-from w2v_cli.model.lookup import checked_word
-from w2v_cli.model.model import Model
-from w2v_cli.reading.files.sources import Source
+from w2v_cli.model.model import Model, Term
 from w2v_cli.reading.tables.layout import ITEM_HEADINGS, KEY_HEADINGS, WORD_HEADINGS
-from w2v_cli.reading.text.list_files import read_list
 from w2v_cli.reading.text.stopwords import with_stopwords
-
-Stopwords: TypeAlias = Annotated[
-    tuple[str, ...] | None,
-    Option(
-        "Pass over the words in this file, or a language's list, such as 'english'. May repeat.",
-        metavar="FILE|LANG",
-        maybe_path=True,
-    ),
-]
+from w2v_cli.reading.text.wildcards import has_wildcard, matcher
+from w2v_cli.reading.text.word_lists import listed_words
 
 
 def stopped_rows(model: Model, stopwords: Sequence[str] | None, encoding: str) -> frozenset[int]:
@@ -55,11 +40,39 @@ def rows_with_vectors(model: Model, rows: Sequence[int]) -> list[int]:
     return [row for row in distinct if model.has_vector(row)]
 
 
-def candidate_rows(
-    model: Model, among: PathLike | Iterable[str], encoding: str, option: str
-) -> Ints:
-    """The rows of the words in a file or a collection, ascending. Unknown ones are reported."""
-    found = listed_rows(model, among, encoding)
+def words_of(
+    given: Iterable[str],
+    encoding: str,
+    *models: Model,
+    patterns: bool = True,
+    files_first: bool = False,
+) -> list[str]:
+    """A list of words as it was given. A pattern stands for the models' words that fit it."""
+
+    def knows(word: str) -> bool:
+        return any(model.find(word) is not None for model in models)
+
+    has_ids = any(model.rules.of_items or model.names for model in models)
+    headings = (*WORD_HEADINGS, *ITEM_HEADINGS, *KEY_HEADINGS) if has_ids else KEY_HEADINGS
+    words: list[str] = []
+    for word in listed_words(given, knows, encoding, headings=headings, files_first=files_first):
+        is_pattern = patterns and has_wildcard(word) and not knows(word)
+        fitting = [each for model in models if is_pattern for each in _fitting(word, model)]
+        words += dict.fromkeys(fitting) or [word]
+    return words
+
+
+def _fitting(pattern: str, model: Model) -> Iterator[str]:
+    return map(Term, filter(matcher([pattern, model.rules.normalise(pattern)]), model.words))
+
+
+def listed_rows(model: Model, given: Iterable[str], encoding: str) -> dict[str, int | None]:
+    return {word: model.find(word) for word in words_of(given, encoding, model, files_first=True)}
+
+
+def candidate_rows(model: Model, given: Iterable[str], encoding: str, option: str) -> Ints:
+    """The rows of the listed words, ascending. Unknown ones are reported."""
+    found = listed_rows(model, given, encoding)
     missing = [repr(word) for word, row in found.items() if row is None]
     if len(missing) == len(found):
         examples = f": {some_of(missing)}" if missing else ""
@@ -69,36 +82,3 @@ def candidate_rows(
             f"The model lacks {len(missing):,} of {len(found):,} candidates: {some_of(missing)}."
         )
     return np.unique([row for row in found.values() if row is not None])
-
-
-def listed_rows(
-    model: Model, words: PathLike | Iterable[str], encoding: str
-) -> dict[str, int | None]:
-    if isinstance(words, str | os.PathLike):
-        words = _words_in_file(model, Source.of(path_of(words)), encoding)
-    return {word: model.find(word) for word in map(checked_word, words)}
-
-
-def _words_in_file(model: Model, source: Source, encoding: str) -> Iterator[str]:
-    """One on each line or in a table's first column; or all on one line."""
-    headings = (*WORD_HEADINGS, *ITEM_HEADINGS) if model.rules.of_items or model.names else ()
-    text = read_list(
-        source,
-        encoding,
-        "candidates",
-        headings + KEY_HEADINGS,
-        lambda word: model.find(word) is not None,
-    )
-    lines = [line for each in text.split("\n") if (line := each.strip()) and line[:2] != "# "]
-    several = False
-    for line in lines:
-        cells = [word for cell in re.split(r"[\t,;]", line) if (word := cell.strip(' "'))]
-        if not cells or model.find(line) is not None:
-            yield line
-        elif len(lines) == 1:
-            yield from cells if len(cells) > 1 else line.split()
-        else:
-            several |= len(cells) > 1
-            yield cells[0]
-    if several:
-        log.warning(f"Only the first column of {source.path} is read. Head another with 'word'.")

@@ -10,6 +10,7 @@ from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.options import path_of
 from w2v_cli.jobs.hub import as_typed, local_copy
 from w2v_cli.jobs.options import PathLike
+from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.models import first_words, load_model
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
@@ -76,7 +77,14 @@ def model_of(given: ModelLike, encoding: str = "utf-8", limit: int | None = None
     return load_model(local_copy(path_of(given)), encoding, limit=limit)
 
 
-def with_names(models: ModelsLike) -> list[tuple[str, ModelLike]]:
+def word_model(given: ModelLike, encoding: str = "utf-8") -> Model:
+    model = model_of(given, encoding)
+    if isinstance(model, EmbeddedDocuments):
+        raise DataError("This model holds embedded documents, not words. Give the word model.")
+    return model
+
+
+def labelled(models: ModelsLike) -> list[tuple[str, ModelLike]]:
     """A model is named by its key in a dict, by its path, or else by its place, from "1"."""
     if isinstance(models, LoadedModel | str | os.PathLike):
         models = [models]

@@ -3,77 +3,90 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, overload
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import given_by_caller
+from w2v_cli.base.idle import check_conditions, given_by_caller
 from w2v_cli.base.options import Options, Setting, path_of, settings_of
 from w2v_cli.base.progress import Progress, watching
 from w2v_cli.figures.drawing import Axes, check_plot_path, collecting_figures
 from w2v_cli.jobs.config import Configured, configured, configured_corpus, spare_config
-from w2v_cli.jobs.keywords import documented, refuse_unknown, with_keywords
+from w2v_cli.jobs.keywords import documented, groups_of, refuse_unknown, with_keywords
 from w2v_cli.jobs.registry import KEYWORDS, command_calling
-from w2v_cli.jobs.results import Shown
+from w2v_cli.jobs.results import Listing, Rows, Shown
 from w2v_cli.model.formats.models import check_model_output
 from w2v_cli.reading.files.outputs import FileKind, check_output
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 
-def job(*groups: type[Options]) -> Callable[[Function], Function]:
-    """Each field of the groups becomes a keyword, a flag and a config key.
+class ListingJob(Protocol):
+    """A job whose rows a command can print as they are made, however many they are."""
 
-    The function gains `config` and `progress`, and refuses a keyword that it does not have. Its
-    result is given the figure, to show it in a notebook.
+    def __call__(self, *arguments: object, **keywords: object) -> Rows: ...
+
+    def lazily(self, *arguments: object, **keywords: object) -> Listing: ...
+
+
+@overload
+def job(function: Callable[..., Listing]) -> ListingJob: ...
+@overload
+def job(function: Callable[..., Result]) -> Callable[..., Result]: ...
+def job(function: Callable[..., Any]) -> Any:
+    """Make a function public. Each of its options is a keyword, a flag and a config key.
+
+    An option is a parameter with an `Option`, or a field of a parameter that is a group of them.
+    The function gets them checked, and its groups built. Its `Listing` is returned as `Rows`.
     """
-    settings = [setting for group in groups for setting in settings_of(group)]
+    signature, own = inspect.signature(function), settings_of(function)
+    groups = groups_of(signature)
+    in_groups = (each for _, offered in groups.values() for each in offered)
+    settings = list({each.name: each for each in (*own, *in_groups)}.values())
+    public = with_keywords(signature, groups, settings)
+    positional = [n for n, p in signature.parameters.items() if p.kind is p.POSITIONAL_OR_KEYWORD]
 
-    def decorate(function: Function) -> Function:
-        signature = inspect.signature(function)
-        public = with_keywords(signature, settings)
-        known, first = list(public.parameters)[:-1], next(iter(signature.parameters))
+    def run(
+        finish: Callable[[Any], Any], arguments: Sequence[Any], keywords: dict[str, Any]
+    ) -> Any:
+        config, progress = keywords.pop("config", None), keywords.pop("progress", None)
+        refuse_unknown(keywords, public.parameters)
+        values = dict(zip(positional, arguments, strict=False)) | keywords
+        passed = [each for each in settings if _differs(values, each)]
+        from_config = Configured()
+        if config is not None:
+            from_config = configured(config, command_calling(function), settings)
+            if positional[0] == "corpus" and not {"corpus", "counts"} & {*values, *from_config}:
+                from_config |= configured_corpus(config, command_calling(function))
+            keywords |= {name: from_config[name] for name in from_config.keys() - values}
+            values = from_config | values
+            spare_config(config, values.get("output"))
+        with (
+            collecting_figures() as figures,
+            given_by_caller(passed, from_config.own),
+            nullcontext() if progress in (None, True) else watching(progress or _ignore),
+        ):
+            values |= {s.name: s.convert_argument(values[s.name]) for s in own if s.name in values}
+            named = {name: values[name] for name in keywords if name in signature.parameters}
+            named |= {name: group.of(values) for name, (group, _) in groups.items()}
+            check_conditions(settings, values)
+            first = [values[name] for name in positional[: len(arguments)]]
+            result = finish(function(*first, *arguments[len(first) :], **named))
+        if isinstance(result, Shown) and figures:
+            result._figure = figures[-1]
+        return result
 
-        @functools.wraps(function)
-        def call(*arguments: Any, config: Any = None, progress: Any = None, **keywords: Any) -> Any:
-            refuse_unknown(keywords, known)
-            passed = [each for each in settings if _differs(keywords, each)]
-            values = Configured()
-            if config is not None:
-                given = _bound(function, signature.bind_partial, arguments, keywords)
-                values = configured(config, command_calling(function), settings)
-                if first == "corpus" and not {"corpus", "counts"} & {*given, *values, *keywords}:
-                    values |= configured_corpus(config, command_calling(function))
-                keywords = {name: values[name] for name in values.keys() - given} | keywords
-                spare_config(config, (given | keywords).get("output"))
-            _bound(function, signature.bind, arguments, keywords)
-            with (
-                collecting_figures() as figures,
-                given_by_caller(passed, values.own),
-                nullcontext() if progress in (None, True) else watching(progress or _ignore),
-            ):
-                result = function(*arguments, **keywords)
-            if isinstance(result, Shown) and figures:
-                result._figure = figures[-1]
-            return result
+    @functools.wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return run(lambda it: Rows(*it) if isinstance(it, Listing) else it, arguments, keywords)
 
-        call.__signature__ = public  # type: ignore[attr-defined]
-        call.__doc__ = documented(function.__doc__, public, settings)
-        KEYWORDS[call] = settings
-        return cast(Function, call)
-
-    return decorate
-
-
-def _bound(
-    function: Callable[..., Any], bind: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]
-) -> dict[str, Any]:
-    try:
-        return dict(bind(*arguments, **keywords).arguments)
-    except TypeError as error:
-        raise TypeError(f"{function.__name__}(): {error}") from None
+    vars(call).update(lazily=lambda *given, **named: run(lambda it: it, given, named))
+    vars(call).update(__signature__=public)
+    call.__doc__ = documented(function.__doc__, public, settings)
+    KEYWORDS[call] = settings
+    return call
 
 
 def _ignore(progress: Progress) -> None:

@@ -2,12 +2,13 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from inspect import Parameter, Signature
+from typing import Annotated, TypeAlias, get_args, get_origin
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import did_you_mean
-from w2v_cli.base.options import Setting
+from w2v_cli.base.options import WORDS, Options, Setting, settings_of
 from w2v_cli.figures.drawing import Axes
 
 _WITHOUT_FLAGS = {
@@ -37,16 +38,34 @@ _GENSIMS = {
 }
 
 
-def with_keywords(signature: Signature, settings: Iterable[Setting]) -> Signature:
-    """With the settings, `config` and `progress` written out before `**options`."""
-    *named, options = signature.parameters.values()
+Groups: TypeAlias = dict[str, tuple[type[Options], list[Setting]]]
+"""For each parameter that is a group of options, its class and those of them that are offered."""
+
+
+def groups_of(signature: Signature) -> Groups:
+    groups: Groups = {}
+    for name, parameter in signature.parameters.items():
+        kind = parameter.annotation
+        kind, left_out = get_args(kind)[:2] if get_origin(kind) is Annotated else (kind, ())
+        if isinstance(kind, type) and issubclass(kind, Options):
+            groups[name] = kind, [each for each in settings_of(kind) if each.name not in left_out]
+    return groups
+
+
+def with_keywords(signature: Signature, groups: Groups, settings: Iterable[Setting]) -> Signature:
+    """With the settings, `config` and `progress` in the place of the groups."""
+    named = [
+        each.replace(annotation=each.empty)
+        for name, each in signature.parameters.items()
+        if name not in groups
+    ]
     defaults = {s.name: s.default for s in settings} | {"config": None, "progress": None}
     gained = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=default)
         for name, default in defaults.items()
-        if name not in signature.parameters
+        if name in groups or name not in signature.parameters
     ]
-    return signature.replace(parameters=[*named, *gained, options])
+    return Signature([*named, *gained])
 
 
 def documented(doc: str | None, signature: Signature, settings: Iterable[Setting]) -> str:
@@ -63,6 +82,8 @@ def documented(doc: str | None, signature: Signature, settings: Iterable[Setting
 def _meaning(setting: Setting) -> str:
     text = re.sub(r"--(\w[\w-]*)", lambda it: f"`{it[1].replace('-', '_')}`", setting.option.help)
     notes = [text.replace("May repeat.", "May be a list.")]
+    if setting.option.metavar == WORDS:
+        notes.append("A list, 'A,B,C' or a file.")
     if setting.choices:
         notes.append(f"One of {', '.join(map(repr, setting.choices))}.")
     if setting.option.none:
@@ -72,7 +93,7 @@ def _meaning(setting: Setting) -> str:
     return " ".join(notes)
 
 
-def refuse_unknown(names: Iterable[str], known: Sequence[str]) -> None:
+def refuse_unknown(names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             ours = [each for each in _GENSIMS.get(name, ()) if re.split(r"\W", each)[0] in known]

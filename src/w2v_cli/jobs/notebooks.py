@@ -11,7 +11,7 @@ from typing import Any
 
 from w2v_cli.base.messages import printable
 from w2v_cli.base.progress import Clock, Progress, is_watched, watching
-from w2v_cli.jobs.cells import Row, as_cell, cell_text, flush_left
+from w2v_cli.jobs.cells import Row, cell_text, flush_left
 
 _MOST_ROWS, _MOST_COLUMNS = 50, 30
 _SCREEN_DPI = 80
@@ -29,7 +29,7 @@ def framed(figure: Any, body: str) -> str:
 def table(columns: Sequence[str], rows: Iterable[Any]) -> str:
     """Of a large one, the top left corner."""
     rest = iter(rows)
-    head = [[*map(as_cell, row)] for row in islice(rest, _MOST_ROWS)]
+    head = list(islice(rest, _MOST_ROWS))
     sides = ["left" if left else "right" for left in flush_left(columns, head)][:_MOST_COLUMNS]
 
     def line(tag: str, row: Row) -> str:
@@ -41,10 +41,9 @@ def table(columns: Sequence[str], rows: Iterable[Any]) -> str:
 
     body = "".join(line("td", row) for row in head)
     count = f"{len(rows):,} rows" if isinstance(rows, Sequence) else "the rows"
-    notes = [f"The first {_MOST_ROWS} of {count}."] * (next(rest, None) is not None)
-    notes += [f"The first {_MOST_COLUMNS} of {len(columns):,} columns."] * (
-        len(columns) > _MOST_COLUMNS
-    )
+    notes = [f"The first {_MOST_ROWS} of {count}."] if next(rest, None) else []
+    if len(columns) > _MOST_COLUMNS:
+        notes.append(f"The first {_MOST_COLUMNS} of {len(columns):,} columns.")
     whole = f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>"
     return whole + paragraphs(notes)
 

@@ -12,7 +12,7 @@ from w2v_cli.base.options import Option, Options, Setting, settings_of
 COMMANDS = tuple(_COMMANDS)
 TOPICS = {topic: tuple(commands) for topic, commands in _TOPICS.items()}
 
-KEYWORDS: dict[Callable[..., Any], list[Setting]] = {}
+KEYWORDS: dict[object, list[Setting]] = {}
 """The options of each public function that has been imported."""
 
 
@@ -34,15 +34,14 @@ class Command(NamedTuple):
     """The flags that most people need, which `-h` shows."""
 
 
-def command(
-    name: str, calls: Callable[..., Any], common: str
-) -> Callable[[Callable[..., None]], Command]:
+def command(name: str, calls: object, common: str) -> Callable[[Callable[..., None]], Command]:
     """Declare a command. Its flags are its own `Option` parameters, and the options of the public
     function that it `calls`. A parameter replaces an option of its name, to give it a default.
     """
 
     def declare(run: Callable[..., None]) -> Command:
-        settings = [*KEYWORDS[calls], *settings_of(run), *settings_of(_Common)]
+        arguments = [each for each in settings_of(run) if each.option.positional]
+        settings = [*arguments, *KEYWORDS[calls], *settings_of(run), *settings_of(_Common)]
         flags = list({setting.name: setting for setting in settings}.values())
         return Command(name, run, flags, common.split())
 

@@ -1,10 +1,15 @@
-"""What the public functions return, and how they report a query that fails."""
+"""What the public functions return, and how they report a query that fails.
+
+A result carries its own columns. So each one prints, pickles and goes into a data frame alike.
+"""
 
 import functools
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar, overload
+from dataclasses import dataclass, fields
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVar, overload
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.jobs import notebooks
@@ -15,10 +20,37 @@ if TYPE_CHECKING:
 
 OnError: TypeAlias = Callable[[DataError], None]
 """Is told of each query that fails. Without one, the first failure is raised."""
+Cells: TypeAlias = Sequence[Any]
+Item = TypeVar("Item")
 
 
-Row = TypeVar("Row")
-Fields = TypeVar("Fields", bound=NamedTuple)
+class Row(tuple[Any, ...]):
+    """A named tuple of a result's columns."""
+
+    __slots__ = ()
+    _fields: tuple[str, ...]
+
+    if TYPE_CHECKING:
+        word: str
+        document: str
+        score: float | Any  # None for a document with no known word
+        count: Any
+
+        def __getattr__(self, column: str) -> Any: ...
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _row, (self._fields, tuple(self))
+
+
+@functools.lru_cache(maxsize=256)
+def _row_type(columns: tuple[str, ...]) -> type[Row]:
+    """A column that a user named may be no name in Python. It is then only no attribute."""
+    named = namedtuple("Row", columns, rename=True)  # type: ignore[misc]
+    return type("Row", (named, Row), {"__slots__": (), "_fields": columns})
+
+
+def _row(columns: tuple[str, ...], cells: Cells) -> Row:
+    return tuple.__new__(_row_type(columns), cells)
 
 
 class Shown:
@@ -45,59 +77,106 @@ class Shown:
 
 
 class Rows(Shown, list[Row]):
-    """A list of named tuples. A slice of it is shown as a table too."""
+    """A list of named tuples, which knows its `columns` even when it is empty."""
+
+    def __init__(self, columns: Iterable[str], rows: Iterable[Cells] = ()) -> None:
+        self.columns = tuple(columns)
+        super().__init__(map(functools.partial(tuple.__new__, _row_type(self.columns)), rows))
 
     @overload
     def __getitem__(self, at: SupportsIndex, /) -> Row: ...
     @overload
-    def __getitem__(self, at: slice, /) -> list[Row]: ...
+    def __getitem__(self, at: slice, /) -> "Rows": ...
     def __getitem__(self, at: Any, /) -> Any:
         found = super().__getitem__(at)
-        return Rows(found) if isinstance(at, slice) else found
+        return Rows(self.columns, found) if isinstance(at, slice) else found
 
     def _html(self) -> str:
-        return notebooks.table(getattr(self[0], "_fields", ()), self) if self else "<p>No rows.</p>"
+        return notebooks.table(self.columns, self) if self else "<p>No rows.</p>"
 
 
-class Listing(NamedTuple):
+@dataclass
+class Pair(Shown, dict[str, Cells]):
+    """A result that unpacks as its first two fields.
+
+    pandas would take those for two rows. So it is also a dict, of the columns of its `table`,
+    which is filled when pandas asks for the keys.
+    """
+
+    @property
+    def table(self) -> Rows:
+        raise NotImplementedError
+
+    def keys(self) -> Any:
+        table = self.table
+        self.update((name, [row[at] for row in table]) for at, name in enumerate(table.columns))
+        return super().keys()
+
+    def __iter__(self) -> Iterator[Any]:
+        return (getattr(self, each.name) for each in fields(self)[:2])
+
+    def __len__(self) -> int:
+        return 2
+
+    def __getitem__(self, at: int | str) -> Any:
+        return super().__getitem__(at) if isinstance(at, str) else [*self][at]
+
+    def _html(self) -> str:
+        return self.table._html()
+
+
+@dataclass
+class Batches(Generic[Item]):
+    """Items that come a few at a time, so that asking for the next few may mean waiting."""
+
+    each: Iterable[Iterable[Item]]
+
+    @classmethod
+    def of(cls, items: Iterable[Item]) -> "Batches[Item]":
+        return items if isinstance(items, Batches) else cls([items])
+
+    def __iter__(self) -> Iterator[Item]:
+        return chain.from_iterable(self.each)
+
+
+@dataclass
+class Listing(Pair):
+    """Rows that are made as they are asked for."""
+
     columns: Sequence[str]
-    rows: Iterable[Sequence[Any]]
+    rows: Iterable[Cells]
+    is_matrix: bool = False
+    """Its columns are labels, which it cannot be read without."""
 
-    def _repr_html_(self) -> str:
-        return notebooks.framed(None, notebooks.table(self.columns, copy(self.rows)))
+    @property
+    def table(self) -> Rows:
+        return Rows(self.columns, copy(self.rows))
+
+    def map(self, columns: Sequence[str], edit: Callable[[Cells], Cells]) -> "Listing":
+        return Listing(columns, Batches(map(edit, each) for each in Batches.of(self.rows).each))
+
+    def without(self, *unwanted: str) -> "Listing":
+        kept = [at for at, name in enumerate(self.columns) if name not in unwanted]
+        return self.map([self.columns[at] for at in kept], lambda row: [row[at] for at in kept])
+
+    def with_columns(self, names: Sequence[str], cells: Iterable[Cells]) -> "Listing":
+        rows = [(*row, *more) for row, more in zip(self.rows, cells, strict=True)]
+        return Listing([*self.columns, *names], rows)
+
+    def with_item_names(self, model: Model) -> "Listing":
+        """Each row ends in the name of its first cell, if the model has names."""
+        if not model.names:
+            return self
+        return self.map([*self.columns, "name"], lambda row: (*row, model.name_of(row[0])))
+
+    def _html(self) -> str:
+        return notebooks.table(self.columns, copy(self.rows))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"rows": iter([*copy(self.rows)])}
 
 
 def report(error: DataError, on_error: OnError | None) -> None:
     if on_error is None:
         raise error
     on_error(error)
-
-
-def extended(row: type[Fields], name: str, more: str) -> type[Fields]:
-    """A named tuple with `more` fields after those of `row`, for what only some runs can give.
-
-    A program may unpack the plain row, so that cannot gain them.
-    """
-    longer = namedtuple(name, [*row._fields, *more.split()])  # type: ignore[misc]
-    return type(name, (longer, row), {"__slots__": (), "__module__": row.__module__})
-
-
-def name_column(model: Model) -> tuple[str, ...]:
-    return ("name",) if model.names else ()
-
-
-def with_name(row: Fields, model: Model) -> Fields:
-    """The row, ending in the name of its first field if the model has names."""
-    return _named(row, model.name_of(row[0])) if model.names else row
-
-
-def _named(row: Any, name: str | None) -> Any:
-    kind: Any = type(row)
-    return _kind_with_name(kind)(*row, name)
-
-
-@functools.cache
-def _kind_with_name(kind: Any) -> Any:
-    longer: Any = extended(kind, f"Named{kind.__name__}", "name")
-    longer.__reduce__ = lambda row: (_named, (kind(*row[:-1]), row[-1]))  # it is in no module
-    return longer

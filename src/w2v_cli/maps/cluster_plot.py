@@ -9,9 +9,9 @@ from w2v_cli.base.messages import log
 from w2v_cli.figures.drawing import Picture, drawing
 from w2v_cli.figures.labels import label_points, plain
 from w2v_cli.figures.palette import add_legend, inches_of, style_of
-from w2v_cli.maps.kmeans import Clustering
-from w2v_cli.maps.tsne import tsne_layout
 from w2v_cli.model.matrices import compact_limit
+from w2v_cli.statistics.kmeans import Clustering
+from w2v_cli.statistics.tsne import tsne_layout
 
 _MAX_DOTS = 5000
 _LETTERS_A_SQUARE_INCH = 9

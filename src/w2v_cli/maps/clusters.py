@@ -1,14 +1,12 @@
 """`clusters`: groups of words or documents."""
 
-from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Option
+from w2v_cli.base.options import Names, Option, Options, word_list
 from w2v_cli.jobs.chosen_words import (
-    Stopwords,
     candidate_rows,
     frequent_rows,
     rows_with_vectors,
@@ -16,26 +14,17 @@ from w2v_cli.jobs.chosen_words import (
 )
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import ModelEncoding, PathLike, Plotting, Top, Words
-from w2v_cli.jobs.results import Rows, with_name
+from w2v_cli.jobs.options import Plotting, Top
+from w2v_cli.jobs.results import Listing
 from w2v_cli.maps.cluster_plot import plot_clusters
-from w2v_cli.maps.kmeans import MAX_CLUSTERS, cluster_vectors
-from w2v_cli.model.embedded import EmbeddedDocuments
-from w2v_cli.model.lookup import checked_word
 from w2v_cli.model.model import Model
+from w2v_cli.reading.text.options import Encoding, Stopwords
+from w2v_cli.statistics.kmeans import MAX_CLUSTERS, cluster_vectors
 
 _FREQUENT = 2000
 
 
-class Member(NamedTuple):
-    word: str
-    cluster: int
-    """From 1, which is the largest."""
-    score: float
-    """The cosine with the mean of the cluster."""
-
-
-class ClusterOptions(ModelEncoding):
+class ClusterOptions(Options):
     k: Annotated[
         int | None,
         Option(
@@ -45,9 +34,6 @@ class ClusterOptions(ModelEncoding):
             none="auto",
             short="-k",
         ),
-    ] = None
-    words: Annotated[
-        Path | None, Option("With no WORD, take those in this file.", metavar="FILE")
     ] = None
     frequent: Annotated[
         int | None,
@@ -60,25 +46,29 @@ class ClusterOptions(ModelEncoding):
     stopwords: Stopwords = None
     seed: Annotated[int, Option("Fixes the first centres.", low=0, high=2**32 - 1)] = 0
     top: Top = None
+    encoding: Encoding = "utf-8"
 
 
-@job(ClusterOptions, Plotting)
+@job
 def clusters(
-    model: ModelLike, word: Words = (), *, words: PathLike | list[str] | None = None, **options: Any
-) -> Rows[Member]:
+    model: ModelLike,
+    words: Annotated[
+        tuple[str, ...], word_list("Group those of these words that the model knows.")
+    ] = (),
+    *,
+    settings: ClusterOptions,
+    plotting: Plotting,
+) -> Listing:
     """Group words, or the documents that `embed` saved, by their cosines.
 
-    The rows are `(word, cluster, score)`, with each cluster's most typical words first. `word` is
-    the words to group; `words` may be those too, or a file of them.
+    The rows are `(word, cluster, score)`, with each cluster's most typical words first. Cluster 1
+    is the largest, and a score is the cosine with the cluster's mean.
     """
-    if isinstance(words, list | tuple):
-        word, words = word or words, None
-    settings, plotting = ClusterOptions.pick(options, words=words), Plotting.pick(options)
-    check_outputs([model, settings], plot=plotting.plot)
-    named = [word] if isinstance(word, str) else list(map(checked_word, word))
-    opened = model_of(model, settings.encoding).with_guesses(named)
+    check_outputs([model, words, settings], plot=plotting.plot)
+    opened = model_of(model, settings.encoding)
+    opened = opened if isinstance(words, Names) else opened.with_guesses(words)
     unit = f"{opened.noun}s"
-    rows = _chosen_rows(opened, named, settings)
+    rows = _chosen_rows(opened, words, settings)
     if len(rows) < (least := max(settings.k or 2, 2)):
         raise DataError(
             f"{settings.k or 2:,} clusters need at least {least:,} {unit}, not {len(rows):,}."
@@ -96,25 +86,26 @@ def clusters(
         )
     if plotting.picture:
         plot_clusters(vectors, list(map(opened.label, names)), clustering, plotting.picture)
-    return Rows(
-        with_name(Member(names[member], number, float(clustering.scores[member])), opened)
-        for number, members in enumerate(groups, 1)
-        for member in members[: settings.top]
-    )
+    members = [
+        (names[member], number, float(clustering.scores[member]))
+        for number, group in enumerate(groups, 1)
+        for member in group[: settings.top]
+    ]
+    return Listing(("word", "cluster", "score"), members).with_item_names(opened)
 
 
-def _chosen_rows(model: Model, named: list[str], settings: ClusterOptions) -> list[int]:
+def _chosen_rows(model: Model, words: tuple[str, ...], settings: ClusterOptions) -> list[int]:
     """In the model's order, so that the order in which they were given changes nothing."""
-    if named:
-        refuse("words", "stopwords", when="when words are named")
+    if words:
         idle("frequent", when="when words are named")
-        return rows_with_vectors(model, sorted(map(model.row, named)))
+    if words and not isinstance(words, Names):  # each was named, and so must be there
+        refuse("stopwords", when="when words are named")
+        return rows_with_vectors(model, sorted(map(model.row, words)))
     stopped = stopped_rows(model, settings.stopwords, settings.encoding)
-    if settings.words:
-        idle("frequent", when=f"with {flag.words}")
-        listed = candidate_rows(model, settings.words, settings.encoding, flag.words).tolist()
+    if words:
+        listed = candidate_rows(model, words, settings.encoding, flag.words).tolist()
         return rows_with_vectors(model, [row for row in listed if row not in stopped])
-    if isinstance(model, EmbeddedDocuments):
+    if model.holds_documents:
         refuse("stopwords", when="for documents")
         return rows_with_vectors(model, range(len(model.words))[: settings.frequent])
     return frequent_rows(model, settings.frequent or _FREQUENT, stopped)

@@ -18,7 +18,7 @@ from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.model import Model
 from w2v_cli.reading.corpus.metadata import Metadata
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.cells import number_in, spelling, warn_of_doubtful
+from w2v_cli.reading.tables.cells import normal_form, number_in, warn_of_doubtful
 from w2v_cli.reading.tables.numbers import MISSING
 from w2v_cli.reading.tables.scales import Scale, scale_of
 
@@ -42,7 +42,7 @@ def read_colouring(model: Model, table: Path, column: str, encoding: str) -> Col
     sources = [Source.of(Path(name), name) for name in model.words]
     numbered = all(name == str(n) for n, name in enumerate(model.words, 1))
     sheet = Metadata(table, sources, {column: flag.color_by}, True, encoding, numbered)
-    cells = {source.name: spelling(sheet.row(source)[1][column]) for source in sources}
+    cells = {source.name: normal_form(sheet.row(source)[1][column]) for source in sources}
     cells = {name: cell for name, cell in cells.items() if cell.lower() not in MISSING}
     values, where = list(dict.fromkeys(cells.values())), f"{table}, column {column!r}"
     if len(values) > len(COLORS) and (scale := scale_of(values, where)):

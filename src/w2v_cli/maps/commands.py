@@ -1,15 +1,16 @@
 """The commands `pca` and `clusters`."""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.options import Option
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.batch import all_words
 from w2v_cli.cli.output import emit
 from w2v_cli.jobs.options import Top
 from w2v_cli.jobs.registry import command
-from w2v_cli.maps.clusters import Member, clusters
+from w2v_cli.maps.clusters import clusters
 from w2v_cli.maps.pca import pca
 
 
@@ -24,7 +25,7 @@ def run_pca(
         bool | None, Option("Draw them in text. Auto: on a terminal.", none="auto")
     ] = None,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Plot a map of words or documents, by PCA or t-SNE.
 
@@ -39,8 +40,8 @@ def run_pca(
       w2v pca --method tsne --frequent 200 --stopwords english --plot map.png
       w2v pca -m documents.npz --metadata m.csv --color-by party --plot map.png
     """
-    result = pca(model, all_words(word), **options)
-    emit(*result._listing(), format)
+    result = pca(model, all_words(word), **flags)
+    emit(result.table, format)
     for_people = format in (None, "table")
     if draw or (draw is None and sys.stdout.isatty() and for_people):
         from rich.console import Console
@@ -59,7 +60,7 @@ def run_clusters(
     model: ModelPath = DEFAULT_MODEL,
     top: Top = 10,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Group words or documents into topics, by k-means.
 
@@ -73,5 +74,7 @@ def run_clusters(
       w2v clusters cat dog paris rome -k 2
       w2v clusters -m documents.npz -k 5 --top all
     """
-    rows = clusters(model, all_words(word), top=top, **options)
-    emit((rows[0] if rows else Member)._fields, rows, format)
+    if word:
+        refuse("words", when="when words are named")
+        flags["words"] = all_words(word)
+    emit(clusters(model, top=top, **flags), format)

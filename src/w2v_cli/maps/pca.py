@@ -1,64 +1,45 @@
 """`pca`: words in two or three dimensions."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import flag, log
-from w2v_cli.figures.drawing import Axes
-from w2v_cli.jobs import notebooks
 from w2v_cli.jobs.chosen_words import stopped_rows
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import ModelEncoding, PathLike, Plotting, Words
-from w2v_cli.jobs.results import Listing, Shown
+from w2v_cli.jobs.options import Plotting, Words
+from w2v_cli.jobs.results import Listing, Pair, Rows
 from w2v_cli.maps.colouring import read_colouring
 from w2v_cli.maps.projection import PcaOptions, Projection, project_words
 from w2v_cli.maps.projection_plot import plot_projection
 
 
-class _Pair(NamedTuple):
-    points: dict[str, tuple[float, ...]]
-    explained: tuple[float, ...]
-
-
-class Components(Shown, _Pair):
+@dataclass
+class Components(Pair):
     """Unpacks as `points, explained`. The command also draws the arrows and groups."""
 
-    projection: Projection
-    _names: Mapping[str, str | None] | None = None
+    points: dict[str, tuple[float, ...]]
+    explained: tuple[float, ...]
+    projection: Projection = field(repr=False, compare=False)
+    _table: Rows = field(repr=False)
 
-    def _listing(self) -> Listing:
-        columns = ["word", *"xyz"[: self.projection.points.shape[1]]]
-        rows: list[Any] = [(word, *point) for word, point in self.points.items()]
-        if (names := self._names) is None:
-            return Listing(columns, rows)
-        return Listing([*columns, "name"], [(*row, names.get(row[0])) for row in rows])
-
-    def _html(self) -> str:
-        return notebooks.table(*self._listing())
+    @property
+    def table(self) -> Rows:
+        return self._table
 
 
-@job(PcaOptions, Plotting, ModelEncoding)
+@job
 def pca(
-    model: ModelLike,
-    words: Words = (),
-    *,
-    plot: PathLike | bool | Axes | None = None,
-    **options: Any,
+    model: ModelLike, words: Words = (), *, settings: PcaOptions, plotting: Plotting
 ) -> Components:
     """Each word's coordinates, and each axis's share of the variance, which t-SNE has not."""
-    settings, plotting = PcaOptions.pick(options), Plotting.pick(options, plot=plot)
     check_outputs([model, settings], plot=plotting.plot)
-    if not settings.color_by:
-        idle("metadata", when=f"without {flag.color_by}")
-    elif not (settings.metadata and plotting.plot):
+    if settings.color_by and not (settings.metadata and plotting.plot):
         raise OptionError(f"{flag.color_by} needs a table of {flag.metadata}, and a {flag.plot}.")
     words = [words] if isinstance(words, str) else list(words)
     if not all(isinstance(word, str) for word in words):
         raise OptionError(f"words must be a flat list of strings, not {words!r:.60}.")
-    encoding = ModelEncoding.pick(options).encoding
+    encoding = settings.encoding
     opened = model_of(model, encoding)
     colouring = None
     if settings.color_by and settings.metadata:
@@ -80,8 +61,7 @@ def pca(
     )
     if plotting.picture:
         plot_projection(labelled, plotting.picture, colouring)
-    points = zip(projection.words, map(tuple, projection.points.tolist()), strict=True)
-    result = Components(dict(points), explained)
-    result.projection = labelled
-    result._names = {word: opened.name_of(word) for word in result.points} if opened.names else None
-    return result
+    points = dict(zip(projection.words, map(tuple, projection.points.tolist()), strict=True))
+    columns = ["word", *"xyz"[: settings.components]]
+    table = Listing(columns, [(word, *point) for word, point in points.items()])
+    return Components(points, explained, labelled, Rows(*table.with_item_names(opened)))

@@ -6,16 +6,18 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats, Matrix
+from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Option, Options
-from w2v_cli.jobs.chosen_words import Stopwords, frequent_rows, rows_with_vectors
-from w2v_cli.maps.tsne import MAX_POINTS, tsne_layout
-from w2v_cli.model.matrices import compact, compact_limit, inverse_norms
+from w2v_cli.base.options import Needs, NotWith, Option, Options
+from w2v_cli.jobs.chosen_words import frequent_rows, rows_with_vectors
+from w2v_cli.model.matrices import compact_limit
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Query, rank
+from w2v_cli.reading.text.options import Encoding, Stopwords
+from w2v_cli.statistics.pca import principal_components
+from w2v_cli.statistics.tsne import MAX_POINTS, tsne_layout
 
 MAX_NEIGHBORS = 1_000_000
 """For all the named words together."""
@@ -29,10 +31,14 @@ class PcaOptions(Options):
     neighbors: Annotated[int, Option("Add this many nearest words of each WORD.", low=0)] = 0
     pairs: Annotated[bool, Option("Take the words two by two, and draw an arrow for each.")] = False
     frequent: Annotated[
-        int, Option("With no WORD, take this many of the most frequent.", low=1)
+        int,
+        Option("With no WORD, take this many of the most frequent.", low=1),
+        NotWith("color_by"),
     ] = 50
     stopwords: Stopwords = None
-    unit: Annotated[bool, Option("Scale the vectors to length 1 first, as cosines do.")] = False
+    unit: Annotated[
+        bool, Option("Scale the vectors to length 1 first, as cosines do."), NotWith("method=tsne")
+    ] = False
     origin: Annotated[bool, Option("Do not centre the words, and draw arrows from the origin.")] = (
         False
     )
@@ -42,7 +48,9 @@ class PcaOptions(Options):
     metadata: Annotated[
         Path | None,
         Option("A table that names the documents in its column 'file' or 'id'.", metavar="TABLE"),
+        Needs("color_by"),
     ] = None
+    encoding: Encoding = "utf-8"
 
 
 class Projection(NamedTuple):
@@ -79,12 +87,8 @@ def project_words(
         )
     if options.method == "tsne" and options.pairs:
         log.warning("t-SNE does not keep directions, so parallel arrows show nothing.")
-    if options.method == "tsne":
-        idle("unit", when="for t-SNE, which compares cosines")
     if words:
         idle("frequent", *(() if options.neighbors else ["stopwords"]), when="when words are named")
-    elif options.color_by:
-        idle("frequent", when=f"with {flag.color_by}, which draws every document")
     model = model.with_guesses(words)
     named = [model.row(word) for word in words]
     drawn = (
@@ -111,26 +115,6 @@ def project_words(
     arrows = [(position[a], position[b]) for a, b in pairs if a in position and b in position]
     names = [model.word(row) for row in rows]
     return Projection(names, points, explained, arrows, [*groups.values()], options.origin)
-
-
-def principal_components(
-    vectors: Matrix, components: int, centred: bool = True
-) -> tuple[Floats, Floats]:
-    """Each vector's coordinates on the axes of most variance, and each axis's share of it.
-
-    The axes are the first eigenvectors of XᵀX, where X holds the centred vectors. An axis has no
-    sign of its own, so the point farthest along each is made positive.
-    """
-    inverse_norms(vectors)  # computing these refuses a model that holds NaN
-    table = compact(vectors)
-    table -= table.mean(axis=0) * centred
-    if table.shape[1] > len(table):  # with X = (QR)ᵀ, the square Rᵀ has the same distances
-        table = np.transpose(np.linalg.qr(table.T, mode="r"))
-    variances, axes = np.linalg.eigh(table.T @ table)  # in ascending order
-    variances = np.maximum(variances[::-1], 0)
-    points = table @ axes[:, ::-1][:, :components]
-    points *= np.sign(points[np.abs(points).argmax(axis=0), range(components)])
-    return points, variances[:components] / (variances.sum() or 1)
 
 
 def _neighbours(

@@ -87,7 +87,7 @@ def draw(projection: Projection, console: Console) -> None:
     ]
     for line in lines:
         canvas.arrow(*line)
-    subtitle = "x across, y up" + ", to one scale; + is the origin" * origin
+    subtitle = "x across, y up, to one scale; + is the origin" if origin else "x across, y up"
     console.print(Panel(canvas.text(), subtitle=subtitle, width=canvas.width + 4))
     if grouped:
         key = (Text(f"* {_label(words[n])}", styles[n]) for n in sorted(set(groups))[:20])

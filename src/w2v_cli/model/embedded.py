@@ -23,6 +23,10 @@ class EmbeddedDocuments(Model):
     def noun(self) -> str:
         return "document"
 
+    @property
+    def holds_documents(self) -> bool:
+        return True
+
     def find(self, word: str) -> int | None:
         return self.vocabulary.index.get(word)
 

@@ -1,7 +1,7 @@
 """Approximate neighbours: FAISS picks the candidates, and their cosines are then computed exactly.
 
-The index is an inverted file. Each vector is filed under its nearest centre, with a short code for
-what is left of it, and a query reads only the lists of the few centres nearest to it.
+The index is an inverted file with product quantisation (IVF-PQ). Each vector is filed under its
+nearest centroid, with its residual quantised. A query reads only the lists of the nearest few.
 """
 
 import functools
@@ -96,7 +96,7 @@ def _probes_for(top: int, probes: int) -> int:
 
 
 def padded(units: Floats) -> Floats:
-    """A code stands for two numbers."""
+    """Product quantisation here codes the dimensions in pairs, so their number must be even."""
     return np.pad(units, [(0, 0), (0, 1)]) if units.shape[1] % 2 else np.ascontiguousarray(units)
 
 

@@ -17,7 +17,7 @@ from w2v_cli.model.index import Index
 from w2v_cli.model.matrices import as_array, held_like, is_sparse, unit_rows
 from w2v_cli.model.parts import Contexts, Documents, Facts, Names, Runs, Taught
 from w2v_cli.model.quantised import Quantised
-from w2v_cli.model.storage import Dense, Rows, Storage
+from w2v_cli.model.storage import Dense, Rows, Storage, not_dense
 from w2v_cli.model.subwords import HashedSubwords, Subwords
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH, TextRules
@@ -77,6 +77,15 @@ class Model:
     @property
     def is_sparse(self) -> bool:
         return is_sparse(self.storage.matrix)
+
+    @property
+    def holds_documents(self) -> bool:
+        """Whether its rows are documents, and its words their names."""
+        return False
+
+    def require_dense(self, job: str) -> None:
+        if self.is_sparse:
+            raise not_dense(job)
 
     @property
     def lengths_are_weights(self) -> bool:
@@ -182,7 +191,8 @@ class Model:
         """Like `find`, but an unknown word is an error that says why it may be missing."""
         row = self.find(word)
         if row is None:
-            raise UnknownWordError(functools.partial(self._explain_unknown, word))
+            explain = functools.partial(self._explain_unknown, word)
+            raise UnknownWordError(f"{word[:80]!r} is not in the model.", explain)
         return row
 
     def has_vector(self, row: int) -> bool:

@@ -69,9 +69,13 @@ class Sparse(Storage):
     """A SciPy sparse array: the long, mostly empty rows of tf-idf and PPMI."""
 
     def whole(self, job: str) -> Floats:
-        raise NotDenseError(
-            f"{job} needs dense vectors, and these are sparse. Make the model with {flag.svd}."
-        )
+        raise not_dense(job)
+
+
+def not_dense(job: str) -> NotDenseError:
+    return NotDenseError(
+        f"{job} needs dense vectors, and these are sparse. Make the model with {flag.svd}."
+    )
 
 
 def stored(matrix: Matrix) -> Storage:

@@ -42,7 +42,11 @@ class NamedModel:
             cause = f"{lacks}: {', '.join(missing)}. " if missing else ""
             raise DataError(f"{cause}Too few words are left in {key!r}, which needs {least}.")
         if missing:
-            few = " With so few left, the result says little." * (2 * len(missing) > len(found))
+            few = (
+                " With so few left, the result says little."
+                if 2 * len(missing) > len(found)
+                else ""
+            )
             log.warning(f"{lacks}: {', '.join(missing)}.{few}")
         self._warn_of_lost_capitals(key, first_spelling)
         return {word: row for row, word in first_spelling.items()}
@@ -124,7 +128,9 @@ def _in_every_model(models: Sequence[NamedModel], key: str, words: Sequence[str]
     if not (kept := [word for word in words if not lacking[word]]):
         raise DataError(f"No word of {key!r} is in every model, so they cannot be compared.")
     if missing := [f"{word} (not in {some_of(at, 2)})" for word, at in lacking.items() if at]:
-        few = " With so few left, the result says little." * (2 * len(missing) > len(lacking))
+        few = (
+            " With so few left, the result says little." if 2 * len(missing) > len(lacking) else ""
+        )
         log.warning(
             f"Using the {len(lacking) - len(missing)} words of {key!r} that every model has. "
             f"Left out: {', '.join(missing)}.{few}"

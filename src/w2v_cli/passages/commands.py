@@ -1,13 +1,13 @@
 """The command `concordance`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.options import Option
 from w2v_cli.cli import console
 from w2v_cli.cli.arguments import CorpusPaths, OutputFormat
 from w2v_cli.cli.output import emit
 from w2v_cli.jobs.registry import command
-from w2v_cli.passages.concordance import concordance, concordance_rows
+from w2v_cli.passages.concordance import concordance
 
 
 @command(
@@ -21,7 +21,7 @@ def run_concordance(
     ],
     corpus: CorpusPaths,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Quote a word in context (KWIC), or count its uses.
 
@@ -37,5 +37,5 @@ def run_concordance(
       w2v concordance war speeches/ --also peace --count --plot use.png
     """
     with console.show_progress():
-        columns, rows = concordance_rows(query, corpus, **options)
-    emit(columns, rows, format)
+        rows = concordance.lazily(query, corpus, **flags)
+    emit(rows, format)

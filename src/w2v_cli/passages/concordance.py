@@ -1,90 +1,87 @@
-"""`concordance`: a word in its passages. The command prints `concordance_rows`, which is lazy."""
+"""`concordance`: a word in its passages."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal, overload
+from typing import Annotated
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log, some_of, unlogged
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Needs, NotWith, Option, Options, word_list
 from w2v_cli.figures.drawing import Picture
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting, Top
-from w2v_cli.jobs.results import Listing, Rows
-from w2v_cli.passages.operators import warn_of_operators
-from w2v_cli.passages.patterns import Pattern, refuse_lost_signs
+from w2v_cli.jobs.results import Cells, Listing
+from w2v_cli.matching.operators import warn_of_operators
+from w2v_cli.matching.passages import Passage, Usage, passage_columns, passages, usage
+from w2v_cli.matching.patterns import Pattern, refuse_lost_signs
 from w2v_cli.passages.plot import plot_usage
-from w2v_cli.passages.uses import WITH_QUERY, GroupPassage, Passage, Usage, passages, usage
 from w2v_cli.reading.corpus.reading import Inputs, documents_in, read_corpus, suited_to
 from w2v_cli.reading.corpus.scripts import UNSPACED_RUN, TokenizerChoice
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.choosing import rules_for
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import TextOptions, WholeText
 from w2v_cli.reading.text.tokens import TextRules
+from w2v_cli.reading.text.word_lists import listed_queries
 
 
 class ConcordanceOptions(Options):
-    also: Annotated[tuple[str, ...], Option("Look for this too. May repeat.", metavar="QUERY")] = ()
+    also: Annotated[tuple[str, ...], word_list("Look for these too.")] = ()
     near: Annotated[
         str | None, Option("Only where this word stands within --window.", metavar="WORD")
     ] = None
-    window: Annotated[int, Option("For --near: words on each side.", low=1, high=1000)] = 5
-    width: Annotated[int, Option("Characters to show on each side.", low=0, high=10_000)] = 40
+    window: Annotated[
+        int, Option("For --near: words on each side.", low=1, high=1000), Needs("near")
+    ] = 5
+    width: Annotated[
+        int, Option("Characters to show on each side.", low=0, high=10_000), NotWith("count")
+    ] = 40
     count: Annotated[bool, Option("Print how often, for every document or group.")] = False
-    top: Top = 10
+    top: Annotated[Top, NotWith("count")] = 10
 
 
-@overload
-def concordance(
-    query: str, corpus: CorpusLike, *, count: Literal[True], **options: Any
-) -> Rows[Usage]: ...
-@overload
-def concordance(
-    query: str, corpus: CorpusLike, *, count: Literal[False] = False, **options: Any
-) -> Rows[Passage]: ...
-@overload
-def concordance(query: str, corpus: CorpusLike, **options: Any) -> Rows[Any]: ...
-@job(ConcordanceOptions, TextOptions, Plotting)
+@job
 def concordance(
     query: str,
     corpus: CorpusLike,
-    **options: Any,
-) -> Rows[Any]:
+    *,
+    settings: ConcordanceOptions,
+    text: WholeText,
+    plotting: Plotting,
+) -> Listing:
     """`(document, line, left, match, right)` rows for a word, a phrase or a pattern (`clair*`).
 
     With `count`, `(document, count, tokens, per_million)` rows. With `also`, each row ends in
     its `query`.
     """
-    return Rows(concordance_rows(query, corpus, **options).rows)
-
-
-def concordance_rows(query: str, corpus: CorpusLike, **options: Any) -> Listing:
-    settings, picture = ConcordanceOptions.pick(options), Plotting.pick(options).picture
     if not isinstance(query, str):
         raise OptionError(f"The query must be a string, not {query!r:.40}.")
-    if picture and not settings.count:
+    if plotting.plot and not settings.count:
         raise OptionError(f"{flag.plot} draws the counts, so add {flag.count}.")
-    refuse("min_count", "max_vocab", when="in a concordance, which keeps every word")
-    if settings.count:
-        idle("width", "top", when=f"with {flag.count}")
-    if not settings.near:
-        idle("window", when=f"without {flag.near}")
     inputs = inputs_of(corpus)
-    text = replace(suited_to(inputs, TextOptions.pick(options)), min_count=1, max_vocab=None)
-    check_outputs([inputs, text], plot=picture and picture.target)
+    text = replace(suited_to(inputs, text), min_count=1)
+    check_outputs([inputs, text, settings], plot=plotting.plot)
+    also = listed_queries(settings.also, text.encoding, text.of_items)
+    settings = replace(settings, also=tuple(also))
     if settings.count:
-        return _counts(query, inputs, text, settings, picture)
+        listing = _counts(query, inputs, text, settings, plotting.picture)
+    else:
+        listing = _passages(query, inputs, text, settings)
+    return listing if also else listing.without("query")
+
+
+def _passages(
+    query: str, inputs: Inputs, text: TextOptions, settings: ConcordanceOptions
+) -> Listing:
     if isinstance(inputs, TokenLists):
         raise OptionError(
             f"Token lists have no passages to quote. Give files, or use {flag.count}."
         )
 
     choice, patterns = TokenizerChoice(text, rules_for), dict[str, Pattern]()
-    documents, kind = documents_in(inputs, text, choice.rules), _kind_of(text, settings)
+    documents = documents_in(inputs, text, choice.rules)
 
     def may_have_any(line: str) -> bool:
         return not patterns or any(pattern.may_be_in(line) for pattern in patterns.values())
@@ -96,15 +93,13 @@ def concordance_rows(query: str, corpus: CorpusLike, **options: Any) -> Listing:
             deque(choice.watching(documents_in(inputs, text, choice.rules), True), 0)
     patterns |= _patterns(query, settings, choice.rules)
 
-    def printed() -> Iterator[Any]:
+    def rows() -> Iterator[Cells]:
         for passage, source, each in _first(stretches, patterns, settings):
-            yield kind._make(
-                (*passage, *[source] * bool(text.group_by), *[each] * bool(settings.also))
-            )
+            yield (*passage, source, each) if text.group_by else (*passage, each)
         documents.decisions.is_cut_by_icu = choice.took_icu
         documents.decisions.report()
 
-    return Listing(kind._fields, printed())
+    return Listing((*passage_columns(text), "query"), rows())
 
 
 def _patterns(query: str, settings: ConcordanceOptions, rules: TextRules) -> dict[str, Pattern]:
@@ -115,11 +110,6 @@ def _patterns(query: str, settings: ConcordanceOptions, rules: TextRules) -> dic
     refuse_lost_signs(typed := [*queries, *filter(None, [settings.near])], rules)
     warn_of_operators(typed, rules, instead)
     return {each: Pattern(each, rules, settings.near, settings.window) for each in queries}
-
-
-def _kind_of(text: TextOptions, settings: ConcordanceOptions) -> Any:
-    kind = Usage if settings.count else GroupPassage if text.group_by else Passage
-    return WITH_QUERY[kind] if settings.also else kind
 
 
 def _sought(query: str, settings: ConcordanceOptions) -> str:
@@ -146,10 +136,8 @@ def _counts(
         plot_usage(
             {_sought(q, settings): rows for q, rows in counts.items()}, text.group_by, picture
         )
-    if not settings.also:
-        return Listing(Usage._fields, *counts.values())
-    kind = _kind_of(text, settings)
-    return Listing(kind._fields, [kind(*row, q) for q, rows in counts.items() for row in rows])
+    by_query = [(*row, query) for query, rows in counts.items() for row in rows]
+    return Listing((*Usage._fields, "query"), by_query)
 
 
 def _first(

@@ -11,7 +11,7 @@ from w2v_cli.figures.drawing import Picture, drawing
 from w2v_cli.figures.labels import plain
 from w2v_cli.figures.palette import add_legend, style_of
 from w2v_cli.figures.trends import date_in
-from w2v_cli.passages.uses import Usage
+from w2v_cli.matching.passages import Usage
 
 _MOST_BARS = 50
 _SMALLEST_LEGIBLE = 5

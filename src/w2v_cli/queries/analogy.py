@@ -1,7 +1,6 @@
 """`analogy`: the words nearest to a − b + c."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from w2v_cli.base.errors import DataError, OptionError
@@ -9,53 +8,41 @@ from w2v_cli.base.messages import example
 from w2v_cli.base.options import Option, Options
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.options import ModelEncoding, Top
-from w2v_cli.jobs.results import OnError, Rows, name_column
+from w2v_cli.jobs.options import Top
+from w2v_cli.jobs.results import Batches, Listing, OnError
 from w2v_cli.model.lookup import RowFinder
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import SCORERS, Method, Query, Ranking, rank
-from w2v_cli.queries.answers import Answer, Answerer, in_batches
+from w2v_cli.queries.answers import COLUMNS, Answerer, in_batches
+from w2v_cli.reading.text.options import Encoding
 
 
 class AnalogyOptions(Options):
     method: Annotated[Method, Option("Add the vectors, or multiply the cosines.")] = "add"
     keep_inputs: Annotated[bool, Option("Let A, B and C be answers too.")] = False
     top: Top = 10
+    encoding: Encoding = "utf-8"
 
 
-@job(AnalogyOptions, ModelEncoding)
+@job
 def analogy(
     model: ModelLike,
     *words: str | Iterable[Sequence[str]],
     on_error: OnError | None = None,
-    **options: Any,
-) -> Rows[Answer]:
+    options: AnalogyOptions,
+) -> Listing:
     """The words nearest to a − b + c. Give the three words, or one list of such triples."""
-    many = len(words) == 1 and not isinstance(words[0], str)
-    groups = [words[0] if many else [checked_triple(words)]]
-    return Rows(chain.from_iterable(analogy_rows(model, groups, on_error=on_error, **options)[1]))
-
-
-def checked_triple(words: Sequence[Any]) -> Sequence[str]:
-    if len(words) != 3:
+    is_list = len(words) == 1 and not isinstance(words[0], str)
+    if not is_list and len(words) != 3:
         raise OptionError(f"Give three words{example('w2v analogy king man woman')}")
-    return words
+    triples: Iterable[Any] = words[0] if is_list else [words]
+    opened = model_of(model, options.encoding)
+    answers = map(_analogies(opened, options, on_error), Batches.of(triples).each)
+    return Listing(COLUMNS, Batches(answers)).with_item_names(opened)
 
 
-def analogy_rows(
-    model: ModelLike,
-    groups: Iterable[Iterable[Sequence[str]]],
-    *,
-    on_error: OnError | None,
-    **options: Any,
-) -> tuple[Sequence[str], Iterator[Iterator[Answer]]]:
-    settings = AnalogyOptions.pick(options)
-    opened = model_of(model, ModelEncoding.pick(options).encoding)
-    return Answer._fields + name_column(opened), map(analogies(opened, settings, on_error), groups)
-
-
-def analogies(
-    model: Model, options: AnalogyOptions, on_error: OnError | None = None
+def _analogies(
+    model: Model, options: AnalogyOptions, on_error: OnError | None
 ) -> Answerer[Sequence[str]]:
     """For triples, which stand for a − b + c."""
     row = RowFinder(model, zero_allowed=False)

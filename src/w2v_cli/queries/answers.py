@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from w2v_cli.base.errors import DataError
-from w2v_cli.jobs.results import OnError, extended, report, with_name
+from w2v_cli.jobs.results import Cells, OnError, report
 from w2v_cli.model.lookup import RowFinder
 from w2v_cli.model.neighbours import (
     Query,
@@ -17,19 +17,11 @@ _BATCH = 4096
 """Cores idle while a batch is parsed and while its last rows are printed, so batches are large."""
 
 
-class Answer(NamedTuple):
-    word: str
-    score: float
-    query: str
-
-
-AnswerWithAgreement = extended(Answer, "AnswerWithAgreement", "agreement low high")
-"""Of a model of several runs, with the fields of `Support`."""
-
+COLUMNS = ("word", "score", "query")
 
 Found: TypeAlias = Sequence[tuple[Any, ...]]
 """A query's answers, each without the `query` field."""
-Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[Answer]]
+Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[Cells]]
 """Answers each query in turn. It is prepared once, and may be called as more queries arrive."""
 
 
@@ -41,7 +33,7 @@ def in_batches(
 ) -> Answerer[Asked]:
     model = finder.model
 
-    def answer_all(asked: Iterable[Asked]) -> Iterator[Answer]:
+    def answer_all(asked: Iterable[Asked]) -> Iterator[Cells]:
         pending = iter(asked)
         while batch := list(islice(pending, _BATCH)):
             model.check_file()
@@ -49,14 +41,9 @@ def in_batches(
             if found := list(parse_each(batch, parse, on_error)):
                 queries, labels = zip(*found, strict=True)
                 for label, ranking in zip(labels, answer(queries), strict=True):
-                    rows = (answer_row(label, *fields) for fields in ranking)
-                    yield from (with_name(row, model) for row in rows) if model.names else rows
+                    yield from ((word, score, label, *more) for word, score, *more in ranking)
 
     return answer_all
-
-
-def answer_row(query: str, word: str, score: float, *support: Any) -> Answer:
-    return (AnswerWithAgreement if support else Answer)(word, score, query, *support)
 
 
 def parse_each(

@@ -1,19 +1,19 @@
-"""The commands `similar`, `analogy`, `recommend` and `info`."""
+"""The commands `similar`, `analogy` and `info`."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from w2v_cli.base.options import Option
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPath, OutputFormat
-from w2v_cli.cli.batch import all_words, as_they_arrive, reporting_failures
-from w2v_cli.cli.output import emit, emit_groups
+from w2v_cli.cli.batch import as_they_arrive, reporting_failures
+from w2v_cli.cli.output import emit
 from w2v_cli.jobs.cells import Cell
 from w2v_cli.jobs.registry import command
-from w2v_cli.queries.analogy import analogy, analogy_rows, checked_triple
+from w2v_cli.jobs.results import Batches, Listing
+from w2v_cli.queries.analogy import analogy
 from w2v_cli.queries.info import info
-from w2v_cli.queries.recommend import recommend, recommend_rows
-from w2v_cli.queries.similar import similar, similar_rows
+from w2v_cli.queries.similar import similar
 
 
 @command("similar", calls=similar, common="model top to plus minus among min-score next format")
@@ -24,7 +24,7 @@ def run_similar(
     ] = (),
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Find a word's nearest neighbours, by cosine similarity.
 
@@ -42,14 +42,11 @@ def run_similar(
       w2v similar cat dog paris --odd-one-out
       cut -f1 words.tsv | w2v similar - -n 3   # many queries at once
     """
-    if not word and options.get("plus", ())[:1] == (
-        "-",
-    ):  # without a word, the first --plus is the query
-        word, options["plus"] = ("-",), options["plus"][1:]
-    groups = as_they_arrive(word) if word else None
+    if not word and isinstance(plus := flags.get("plus"), tuple) and plus[:1] == ("-",):
+        word, flags["plus"] = ("-",), plus[1:]  # without a word, the first --plus is the query
+    words = Batches(as_they_arrive(word)) if word else None
     with reporting_failures() as on_error:
-        columns, rows = similar_rows(model, groups, on_error=on_error, **options)
-        emit_groups(columns, rows, format)
+        emit(similar.lazily(model, words, on_error=on_error, **flags), format)
 
 
 @command("analogy", calls=analogy, common="model top method format")
@@ -60,7 +57,7 @@ def run_analogy(
     ],
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Solve an analogy: find the words nearest to A − B + C.
 
@@ -71,14 +68,10 @@ def run_analogy(
       w2v analogy king man woman
       w2v analogy - -n 1 < triples.txt
     """
-    groups: Iterable[Iterable[Sequence[str]]]
-    if triple == ("-",):
-        groups = (map(_split, lines) for lines in as_they_arrive(triple))
-    else:
-        groups = [[checked_triple(triple)]]
+    arriving = Batches(map(_split, lines) for lines in as_they_arrive(triple))
+    words = [arriving] if triple == ("-",) else triple
     with reporting_failures() as on_error:
-        columns, rows = analogy_rows(model, groups, on_error=on_error, **options)
-        emit_groups(columns, rows, format)
+        emit(analogy.lazily(model, *words, on_error=on_error, **flags), format)
 
 
 def _split(line: str) -> list[str]:
@@ -86,42 +79,16 @@ def _split(line: str) -> list[str]:
     return re.split(r" *\t[ \t]*" if "\t" in line else r"\s+", line)
 
 
-@command(
-    "recommend", calls=recommend, common="model top history group-by order-by among exclude format"
-)
-def run_recommend(
-    item: Annotated[
-        tuple[str, ...],
-        Option(
-            "One history, oldest first; - reads one a line.", positional=True, metavar="ITEM..."
-        ),
-    ] = (),
-    model: ModelPath = DEFAULT_MODEL,
-    format: OutputFormat = None,
-    **options: Any,
-) -> None:
-    """Recommend items to follow a history of them.
-
-    Each item of the history gives every other a probability, as in `similar --next`. The score is
-    the weighted mean of their square roots, squared, and scaled to add up to 1 over all items.
-    Training chooses --fade from the log, and it is otherwise 0.5. At most 200 items count. A model
-    with no output vectors is ranked by cosine.
-
-    Examples:
-      w2v recommend SKU-1 SKU-7 --among in-stock.txt
-      w2v recommend --history log.csv --group-by user --order-by time
-    """
-    emit(*recommend_rows(model, all_words(item) if item else None, **options), format)
-
-
 @command("info", calls=info, common="model format")
-def run_info(model: ModelPath = DEFAULT_MODEL, format: OutputFormat = None, **options: Any) -> None:
+def run_info(
+    model: ModelPath = DEFAULT_MODEL, format: OutputFormat = None, **flags: object
+) -> None:
     """Show what a model is and the options that made it.
 
     Example:
       w2v info -m model.npz
     """
-    emit(("key", "value"), _rows(info(model, **options)), format)
+    emit(Listing(("key", "value"), _rows(info(model, **flags))), format)
 
 
 def _rows(values: Mapping[str, Any]) -> Iterator[tuple[str, Cell]]:

@@ -6,15 +6,15 @@ from typing import Any
 from w2v_cli.base.messages import as_flags, some_of
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.options import ModelEncoding
 from w2v_cli.model.model import Model
 from w2v_cli.model.quantised import Quantised
+from w2v_cli.reading.text.options import Encoding
 
 
-@job(ModelEncoding)
-def info(model: ModelLike, **options: Any) -> dict[str, Any]:
+@job
+def info(model: ModelLike, *, encoding: Encoding = "utf-8") -> dict[str, Any]:
     """What a model is, and the options that made it."""
-    return describe(model_of(model, ModelEncoding.pick(options).encoding))
+    return describe(model_of(model, encoding))
 
 
 def summary(model: Model) -> list[str]:

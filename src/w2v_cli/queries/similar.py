@@ -1,7 +1,6 @@
 """`similar`: the words nearest to a word, a sum of words or a vector."""
 
 import numbers
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,12 +15,12 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Option, Options
-from w2v_cli.jobs.chosen_words import candidate_rows
-from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of
+from w2v_cli.base.options import Names, Option, Options, word_list
+from w2v_cli.jobs.chosen_words import candidate_rows, words_of
+from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.options import ModelEncoding, PathLike, Top, Words
-from w2v_cli.jobs.results import OnError, Rows, name_column, with_name
+from w2v_cli.jobs.options import Top, Words
+from w2v_cli.jobs.results import Batches, Cells, Listing, OnError
 from w2v_cli.model.lookup import RowFinder, checked_word
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.neighbours import (
@@ -35,29 +34,18 @@ from w2v_cli.model.neighbours import (
     sum_of,
 )
 from w2v_cli.model.storage import stored
-from w2v_cli.queries.agreement import outlier_support, support
-from w2v_cli.queries.answers import (
-    Answer,
-    Answerer,
-    AnswerWithAgreement,
-    Found,
-    answer_row,
-    in_batches,
-    parse_each,
-)
-from w2v_cli.queries.weights import WeightedWords, as_term, weight_of, with_weights
+from w2v_cli.queries.agreement import Support, outlier_support, support
+from w2v_cli.queries.answers import COLUMNS, Answerer, Found, in_batches, parse_each
+from w2v_cli.queries.weights import as_term, weight_of, with_weights
+from w2v_cli.reading.text.options import Encoding
 
 
 class SimilarOptions(Options):
     all: Annotated[bool, Option("Query every word of the model.")] = False
-    to: Annotated[
-        tuple[str, ...] | None, Option("Score only this word. May repeat.", metavar="WORD")
-    ] = None
-    plus: Annotated[
-        tuple[str, ...], Option("Add this word's unit vector. May repeat.", metavar="WORD")
-    ] = ()
+    to: Annotated[tuple[str, ...] | None, word_list("Score only these words.")] = None
+    plus: Annotated[tuple[str, ...], word_list("Add these words' unit vectors.", with_weights)] = ()
     minus: Annotated[
-        tuple[str, ...], Option("Subtract this word's unit vector. May repeat.", metavar="WORD")
+        tuple[str, ...], word_list("Subtract these words' unit vectors.", with_weights)
     ] = ()
     contexts: Annotated[
         bool, Option("Rank by σ(u·v), the probability of being a true context.")
@@ -67,11 +55,10 @@ class SimilarOptions(Options):
         Option("Rank by what most often comes with it. For items, the score is a probability."),
     ] = False
     among: Annotated[
-        str | None,
-        Option(
-            "Answer only from this file's words, or the N most frequent.",
-            metavar="FILE|N",
-            maybe_path=True,
+        tuple[str, ...] | int | None,
+        word_list(
+            "Answer only from these words, or from the N most frequent.",
+            lambda given: int(given) if isinstance(given, np.integer) else given,
         ),
     ] = None
     min_score: Annotated[float | None, Option("Leave out answers that score less.")] = None
@@ -81,6 +68,7 @@ class SimilarOptions(Options):
     once: Annotated[bool, Option("Print each pair of words once, as for near-duplicates.")] = False
     exact: Annotated[bool, Option("Do not use the model's index.", expert=True)] = False
     top: Top = 10
+    encoding: Encoding = "utf-8"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -109,95 +97,84 @@ class SimilarOptions(Options):
         return self.min_score is None or score >= self.min_score - 1e-6 * abs(self.min_score)
 
 
-@job(SimilarOptions, ModelEncoding)
+@job
 def similar(
     model: ModelLike,
     words: Words | Floats | None = None,
     *,
-    among: PathLike | Iterable[str] | int | None = None,
-    plus: WeightedWords = (),
-    minus: WeightedWords = (),
     on_error: OnError | None = None,
-    **options: Any,
-) -> Rows[Answer]:
+    options: SimilarOptions,
+) -> Listing:
     """The nearest words to a word or vector, or to each of many, as `(word, score, query)` rows.
 
-    `among` may also be the words themselves. `plus` and `minus` may carry weights, as a dict or as
-    `(word, weight)` pairs. A model of several runs adds `agreement`, `low` and `high`.
+    `plus` and `minus` may carry weights, as a dict or as `(word, weight)` pairs. A model of several
+    runs adds `agreement`, `low` and `high`.
     """
-    asked: Any = words if words is None or _is_several(words) else [words]
-    if is_numeric(words):
-        opened, asked = with_vectors(model_of(model, ModelEncoding.pick(options).encoding), words)
-        model = LoadedModel(opened)
-    groups = None if asked is None else [asked]
-    options |= {"plus": with_weights(plus), "minus": with_weights(minus)}
-    _, rows = similar_rows(model, groups, on_error=on_error, among=among, **options)
-    return Rows(chain.from_iterable(rows))
-
-
-def similar_rows(
-    model: ModelLike,
-    groups: Iterable[Iterable[str]] | None,
-    *,
-    on_error: OnError | None,
-    **options: Any,
-) -> tuple[Sequence[str], Iterator[Iterator[Answer]]]:
-    """The names of the columns, and the rows."""
-    among, encoding = options.get("among"), ModelEncoding.pick(options).encoding
-    settings = SimilarOptions.pick(options, among=None)
-    if groups is None and settings.plus and not settings.all:
-        groups, settings = [settings.plus[:1]], replace(settings, plus=settings.plus[1:])
-    if (groups is not None) == settings.all:
+    if (words is None and not options.plus and not options.all) or (
+        words is not None and options.all
+    ):
         raise OptionError(f"Give either a WORD or {flag.all}{example('w2v similar cat')}")
-    if among is not None and (settings.to or settings.odd_one_out):
+    if options.among is not None and (options.to or options.odd_one_out):
         raise OptionError(
             f"{flag.among}, {flag.to} and {flag.odd_one_out} each name the candidates. Choose one."
         )
-    opened = model_of(model, encoding)
-    if groups is None:
-        groups = [(Term(word) for row, word in enumerate(opened.words) if opened.has_vector(row))]
-    kind = AnswerWithAgreement if settings.has_agreement(opened) else Answer
-    columns = kind._fields + name_column(opened)
-    if settings.odd_one_out:
-        return columns, map(outliers(opened, settings, on_error), [chain.from_iterable(groups)])
-    rows = None if among is None else _candidates(opened, among, encoding)
+    opened = model_of(model, options.encoding)
+    options = _with_lists_read(options, opened)
+    asked: Any = words if _is_several(words) else [words]
+    if is_numeric(words):
+        opened, asked = with_vectors(opened, words)
+    elif options.all:
+        asked = (Term(word) for row, word in enumerate(opened.words) if opened.has_vector(row))
+    elif words is None:
+        asked, options = options.plus[:1], replace(options, plus=options.plus[1:])
     if not opened.index:
         idle("exact", when="for a model with no index")
-    answers = map(neighbours(opened, settings, on_error, rows), groups)
-    return columns, map(partial(_new_pairs, opened, set()), answers) if settings.once else answers
+
+    if options.odd_one_out:
+        answers: Iterable[Iterable[Cells]] = [_outliers(opened, asked, options, on_error)]
+    else:
+        answers = map(_neighbours(opened, options, on_error), Batches.of(asked).each)
+    if options.once:
+        answers = map(partial(_new_pairs, opened, set()), answers)
+    columns = COLUMNS + Support._fields if options.has_agreement(opened) else COLUMNS
+    return Listing(columns, Batches(answers)).with_item_names(opened)
 
 
-def _new_pairs(
-    model: Model, seen: set[tuple[str, str]], rows: Iterable[Answer]
-) -> Iterator[Answer]:
+def _with_lists_read(options: SimilarOptions, model: Model) -> SimilarOptions:
+    if not (options.to or options.plus or options.minus):
+        return options
+    plus, minus = (
+        tuple(words_of(terms, options.encoding, model, patterns=False))
+        for terms in (options.plus, options.minus)
+    )
+    to = tuple(words_of(options.to or (), options.encoding, model))
+    return replace(options, to=to, plus=plus, minus=minus)
+
+
+def _new_pairs(model: Model, seen: set[tuple[str, str]], rows: Iterable[Cells]) -> Iterator[Cells]:
     for row in rows:
-        place = model.find(Term(row.query))
-        query = row.query if place is None else model.word(place)
-        if (row.word, query) in seen:
-            seen.remove((row.word, query))
+        word, _, query, *_ = row
+        if (place := model.find(Term(query))) is not None:
+            query = model.word(place)
+        if (word, query) in seen:
+            seen.remove((word, query))
         else:
-            seen.add((query, row.word))
+            seen.add((query, word))
             yield row
 
 
-def _candidates(model: Model, among: Any, encoding: str) -> Among:
-    if isinstance(among, str) and among.isdecimal() and not Path(among).is_file():
-        among = int(among)
-    if isinstance(among, os.PathLike | Iterable):
+def _candidates(model: Model, among: tuple[str, ...] | int | None, encoding: str) -> Among:
+    if isinstance(among, Names) and len(among) == 1 and among[0].isdecimal():
+        among = among if Path(among[0]).is_file() else int(among[0])
+    if isinstance(among, tuple):
         return candidate_rows(model, among, encoding, flag.among)
-    if isinstance(among, bool) or not isinstance(among, numbers.Integral) or int(among) < 1:
-        raise OptionError(
-            f"{flag.among} must be a file, words or a whole number above 0, not {among!r:.40}."
-        )
-    return slice(int(among))
+    if among is not None and (isinstance(among, bool) or among < 1):
+        raise OptionError(f"{flag.among} must be words or a whole number above 0, not {among}.")
+    return None if among is None else slice(among)
 
 
-def neighbours(
-    model: Model,
-    options: SimilarOptions,
-    on_error: OnError | None = None,
-    among: Among = None,
-) -> Answerer[str]:
+def _neighbours(model: Model, options: SimilarOptions, on_error: OnError | None) -> Answerer[str]:
+    among = _candidates(model, options.among, options.encoding)
     named = (*options.plus, *options.minus, *(options.to or ()))
     row = RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
     added, subtracted = tuple(map(row, options.plus)), tuple(map(row, options.minus))
@@ -230,24 +207,19 @@ def neighbours(
     return in_batches(row, parse, answer, on_error)
 
 
-def outliers(
-    model: Model, options: SimilarOptions, on_error: OnError | None = None
-) -> Answerer[str]:
+def _outliers(
+    model: Model, asked: Iterable[str], options: SimilarOptions, on_error: OnError | None
+) -> Iterator[Cells]:
     """All the words together are one query."""
-
-    def answer(asked: Iterable[str]) -> Iterator[Answer]:
-        words = list(map(checked_word, asked))
-        row = RowFinder(model.with_guesses(words), zero_allowed=False)
-        rows = list(dict.fromkeys(parse_each(words, row, on_error)))
-        if len(rows) < 3:
-            raise DataError(f"{flag.odd_one_out} needs three different words that the model knows.")
-        query, ranking = " ".join(words), rank_outliers(row.model, rows, options.top)
-        agreed = outlier_support(row.model, rows, options.top) if model.runs else {}
-        kept = (pair for pair in ranking if options.reached_by(pair[1]))
-        found = (answer_row(query, word, score, *agreed.get(word, ())) for word, score in kept)
-        return (with_name(each, model) for each in found)
-
-    return answer
+    words = list(map(checked_word, asked))
+    row = RowFinder(model.with_guesses(words), zero_allowed=False)
+    rows = list(dict.fromkeys(parse_each(words, row, on_error)))
+    if len(rows) < 3:
+        raise DataError(f"{flag.odd_one_out} needs three different words that the model knows.")
+    agreed = outlier_support(row.model, rows, options.top) if model.runs else {}
+    for word, score in rank_outliers(row.model, rows, options.top):
+        if options.reached_by(score):
+            yield word, score, " ".join(words), *agreed.get(word, ())
 
 
 def similarity(model: Model, first: Words, second: Words) -> float:

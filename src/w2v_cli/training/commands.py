@@ -1,7 +1,6 @@
 """The command `train`."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from w2v_cli.base.messages import log
 from w2v_cli.base.options import DefaultOutput
@@ -9,6 +8,7 @@ from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.output import emit, resolve_format
 from w2v_cli.jobs.registry import command
+from w2v_cli.jobs.results import Listing
 from w2v_cli.training.train import train
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -24,7 +24,7 @@ def run_train(
     corpus: CorpusPaths,
     output: Output = DefaultOutput(DEFAULT_MODEL),
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Learn word vectors from your text, by word2vec or GloVe.
 
@@ -38,10 +38,10 @@ def run_train(
       w2v train -c demo                           # if you have no text yet
     """
     with console.show_progress():
-        losses = train(corpus, output=output, **options).info()["loss"]
+        losses = train(corpus, output=output, **flags).info()["loss"]
     on_screen = format is None and resolve_format(format) == "table"
     epochs = _spread(len(losses), _TABLE_ROWS if on_screen else len(losses))
-    emit(("epoch", "loss"), [(epoch + 1, losses[epoch]) for epoch in epochs], format)
+    emit(Listing(("epoch", "loss"), [(epoch + 1, losses[epoch]) for epoch in epochs]), format)
     log.info(f"Loss {losses[0]:.3f} {_sparkline(losses)} {losses[-1]:.3f}")
 
 

@@ -59,7 +59,8 @@ def default_sample(words: int) -> float:
 def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Recipe:
     """Fill in what the user left out, from the words' counts alone."""
     tokens, objective = int(counts.sum()), objective_of(options)
-    _warn_of_idle(options)
+    cause = flag.loss("softmax") if options.loss == "softmax" else flag.arch(options.arch)
+    idle(*sorted(objective.unused_options), when=f"with {cause}")
     engine = usable_engine(
         objective.fastest_engine if options.engine == "numba" else options.engine
     )
@@ -102,19 +103,6 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
         "shards": shards,
     }
     return Recipe(**(given | chosen))
-
-
-def _warn_of_idle(options: TrainOptions) -> None:
-    cause = flag.loss("softmax") if options.loss == "softmax" else flag.arch(options.arch)
-    idle(*sorted(objective_of(options).unused_options), when=f"with {cause}")
-    if options.init is None:
-        idle("keep_old", when=f"without {flag.init}")
-    elif options.kept:
-        idle("center", when=f"unless {flag.keep_old(0)} lets the old vectors move")
-    if options.teacher is None:
-        idle("teacher_budget", when=f"without {flag.teacher}")
-    if options.window == 1:
-        idle("fixed_window", when=f"with {flag.window(1)}")
 
 
 def usable_engine(engine: EngineName) -> EngineName:

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Protocol, TypeAlias, runtime_checkab
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Needs, NotWith, Option, Options
 from w2v_cli.jobs.inputs import LoadedModel
 from w2v_cli.jobs.options import Seed
 from w2v_cli.model.subsampling import SampleRule
-from w2v_cli.training.holding import KeepOld, parse_keep_old
+from w2v_cli.training.keep_old import KeepOld, parse_keep_old
 from w2v_cli.training.subwords import SubwordOptions
 
 Architecture: TypeAlias = Literal["skipgram", "cbow", "glove"]
@@ -36,6 +36,11 @@ NoisePower: TypeAlias = Annotated[
 class TeacherFunction(Protocol):
     def __call__(self, texts: list[str], /) -> Any:
         """A matrix with a row for each text."""
+
+
+@runtime_checkable
+class DaskClient(Protocol):
+    def scheduler_info(self) -> Any: ...
 
 
 class TrainOptions(SubwordOptions):
@@ -80,7 +85,9 @@ class TrainOptions(SubwordOptions):
     sample: SampleThreshold = None
     sample_rule: SampleRuleOption = "word2vec"
     noise_power: NoisePower = 0.75
-    fixed_window: Annotated[bool, Option("Use the full window at every word.", expert=True)] = False
+    fixed_window: Annotated[
+        bool, Option("Use the full window at every word.", expert=True), NotWith("window=1")
+    ] = False
     arch: Annotated[Architecture, Option("The method.")] = "skipgram"
     loss: Annotated[
         Loss, Option("Set the true word against a few random ones, or against all.", expert=True)
@@ -124,6 +131,7 @@ class TrainOptions(SubwordOptions):
             "How much of its --init vector a known word keeps. Auto follows its counts.",
             metavar="auto|0..1",
         ),
+        Needs("init"),
     ] = None
     teacher: Annotated[
         str | TeacherFunction | None,
@@ -136,6 +144,7 @@ class TrainOptions(SubwordOptions):
     teacher_budget: Annotated[
         int,
         Option("How many words the teacher reads.", low=100, high=10**9, expert=True),
+        Needs("teacher"),
     ] = 1_200_000
     hold_out_last: Annotated[
         bool, Option("Leave out each group's last item, for `eval --next-item` to predict.")
@@ -183,9 +192,10 @@ class RunOptions(Options):
             metavar="SECONDS",
             expert=True,
         ),
+        Needs("output"),
     ] = None
     cluster: Annotated[
-        str | None,
+        str | DaskClient | None,
         Option("A Dask scheduler's address, or 'local'.", metavar="ADDRESS", expert=True),
     ] = None
     memory_check: Annotated[

@@ -1,4 +1,4 @@
-"""The order of training: each epoch is the corpus's passages, shuffled and dealt into rounds.
+"""The order of training: each epoch is the corpus's passages, shuffled and split into rounds.
 
 Every random draw is seeded by the run's seed and a position, never by a thread or by earlier
 draws. So a round is the same wherever and whenever it runs.

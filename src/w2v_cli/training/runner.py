@@ -29,7 +29,8 @@ from w2v_cli.training.rounds import Plan
 from w2v_cli.training.runs import RunningMean, resampled, seed_of_run
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.subwords import with_subwords
-from w2v_cli.training.warm_start import WarmStart
+from w2v_cli.training.updating.earlier import Earlier
+from w2v_cli.training.updating.merging import merge
 from w2v_cli.training.weights import Weights, random_start
 
 MakeEngine: TypeAlias = Callable[[Weights, Ints, Recipe], Engine]
@@ -41,7 +42,7 @@ class Runner:
     options: TrainOptions
     recipe: Recipe
     """Its shards may become fewer along the way."""
-    start: WarmStart | None
+    earlier: Earlier | None
     checkpoint: Checkpoint | None
     interrupts: Interrupts
     make_engine: MakeEngine
@@ -58,8 +59,10 @@ class Runner:
             history = self.checkpoint.start(resume)
         if self.options.runs == 1:
             return self._run(history)[0]
-        words = self.corpus.vocabulary.index.keys() | (self.start.index if self.start else ())
-        self.mean = RunningMean(self.options.runs, len(words), self.recipe.dim, not self.start)
+        words = self.corpus.vocabulary.index.keys() | (
+            self.earlier.model.words if self.earlier else ()
+        )
+        self.mean = RunningMean(self.options.runs, len(words), self.recipe.dim, not self.earlier)
         if self.checkpoint and history.earlier_losses:
             self.checkpoint.restore(self.mean.arrays(len(history.earlier_losses)))
         for number in range(len(history.earlier_losses), self.options.runs):
@@ -124,8 +127,8 @@ class Runner:
             recipe = replace(recipe, seed=seed_of_run(recipe.seed, number))
         return_freed_memory()  # reading leaves tens of megabytes
         weights = objective_of(recipe).initial_weights(len(vocabulary), recipe)
-        if self.start:
-            self.start.fill(weights, vocabulary, corpus.rules)
+        if self.earlier:
+            self.earlier.fill(weights, vocabulary, corpus.rules)
         if self.checkpoint:
             self.checkpoint.watch(weights, self.mean.arrays(number) if self.mean else {})
             if history.rounds:
@@ -144,16 +147,11 @@ class Runner:
         v, u = weights.into_rank_order()
         v[untrained] = 0
         own_counts = None
-        if self.start:
-            own = vocabulary
-            if self.start.kept:
-                self.start.hold_back(own, self.corpus.rules, v, u)
-            vocabulary, v, u = self.start.merge(own, v, u)
-            own_counts = np.zeros_like(vocabulary.counts)
-            own_counts[[vocabulary.index[word] for word in own.words]] = own.counts
+        if self.earlier:
+            vocabulary, own_counts, v, u = merge(self.earlier, self.corpus, v, u)
         vectors = objective.word_vectors(v, u)
         mean = _center(
-            vectors, self.recipe, self.start.mean if self.start and self.start.kept else None
+            vectors, self.recipe, self.earlier.mean if self.earlier and self.earlier.kept else None
         )
         if vectors is not v:
             np.subtract(v, mean, out=v, where=v.any(axis=1, keepdims=True))

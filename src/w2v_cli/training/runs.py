@@ -40,7 +40,7 @@ def check_documents(corpus: Corpus) -> None:
 def draw_counts(documents: int, seed: int, run: int, runs: int) -> Ints:
     """How often the run has each document, by the balanced bootstrap (Davison et al. 1986).
 
-    `runs` copies of each document are dealt among the runs. So all documents weigh the same in
+    `runs` copies of each document are divided among the runs. So all documents weigh the same in
     the mean, and no word is missing from every run.
     """
     random, left = np.random.default_rng((seed, Draw.DOCUMENTS)), np.full(documents, runs)

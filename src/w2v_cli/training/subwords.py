@@ -21,7 +21,7 @@ from w2v_cli.model.ngrams import Lengths, encoded, hash_ngrams
 from w2v_cli.model.storage import Storage
 from w2v_cli.model.subwords import FittedSubwords, Subwords
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
-from w2v_cli.training.ridge import COLUMNS_AT_ONCE, Ridge
+from w2v_cli.statistics.ridge import COLUMNS_AT_ONCE, Ridge
 
 FITTED_WORDS = 200_000
 """Only so many of the most frequent words teach the n-grams, which bounds time and memory."""

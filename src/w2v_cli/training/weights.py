@@ -1,4 +1,4 @@
-"""The two matrices, laid out for training: dealt into shards, padded and aligned."""
+"""The two matrices, laid out for training: split into shards, padded and aligned."""
 
 import math
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def padded(dim: int) -> int:
 
 
 def shard_of(ranks: Any, shards: int) -> Any:
-    """Each run of `shards` ranks is dealt out in turn, starting at a shard that a hash picks.
+    """Each run of `shards` ranks is assigned round-robin, starting at a shard that a hash picks.
 
     Always starting at the first would follow any pattern in the ranks. Two catalogues with equal
     counts alternate, so each would get shards of its own, and never be the other's negative.
@@ -94,15 +94,15 @@ class Weights:
         """v and u as words × dim. This reuses the matrices' memory, and so ends their training."""
         v, u = (_swapped(each) for each in (self.inputs, self.outputs))
         for rows in in_parts(np.arange(len(v)), v[0].size):
-            dealt = shard_of(rows[:, None] * self.shards + np.arange(self.shards), self.shards)
-            v[rows], u[rows] = v[rows[:, None], dealt], u[rows[:, None], dealt]
+            shards = shard_of(rows[:, None] * self.shards + np.arange(self.shards), self.shards)
+            v[rows], u[rows] = v[rows[:, None], shards], u[rows[:, None], shards]
         v, u = v.reshape(-1, v.shape[2]), u.reshape(-1, u.shape[2])
         return _unpadded(v[: self.words], self.dim), _unpadded(u[: self.words], self.dim)
 
 
 @dataclass(frozen=True, eq=False)
 class SlicedWeights(Weights):
-    """slices × words × `SLICE`. The columns are dealt evenly, and the rest of a row is padding."""
+    """slices × words × `SLICE`. The columns are spread evenly, and the rest of a row is padding."""
 
     both: Floats
     """A word's rows of v and u lie side by side, since it is a target where it is a context."""

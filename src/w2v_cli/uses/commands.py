@@ -1,6 +1,6 @@
 """The commands `compare` and `senses`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from w2v_cli.base.options import Option
 from w2v_cli.cli import console
@@ -8,8 +8,8 @@ from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, ModelPath, OutputF
 from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import emit
 from w2v_cli.jobs.registry import command
-from w2v_cli.uses.compare import compare, compare_rows
-from w2v_cli.uses.senses import senses, senses_rows
+from w2v_cli.uses.compare import compare
+from w2v_cli.uses.senses import senses
 
 
 @command(
@@ -19,7 +19,7 @@ def run_compare(
     corpus: CorpusPaths,
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Compare how groups or periods use a word, with one model.
 
@@ -32,9 +32,9 @@ def run_compare(
     (Green et al. 2025). The distance is on the scale of 1 − cosine. It is about 0 where groups do
     not differ, so it may be negative. Intervals leave out one unit at a time, and need three.
 
-    --test deals whole units between the groups, up to 9,999 times. A --control that is a category
-    keeps the dealing within its values. A number or a date is regressed out as a cubic, and a unit
-    is then dealt among about six of like value.
+    --test is a permutation test of whole units, with up to 9,999 permutations. A --control that is
+    a category keeps them within its values. A number or a date is regressed out as a cubic, and a
+    unit is then permuted among about six of like value.
 
     Examples:
       w2v compare speeches.csv --word freedom --by party --distinctive
@@ -43,8 +43,8 @@ def run_compare(
     """
     with reporting_failures() as on_error:
         with console.show_progress():
-            columns, rows = compare_rows(model, corpus, on_error, **options)
-        emit(columns, rows, format)
+            rows = compare(model, corpus, on_error=on_error, **flags)
+        emit(rows, format)
 
 
 @command("senses", calls=senses, common="model k passages by bin metadata top plot format")
@@ -55,7 +55,7 @@ def run_senses(
     corpus: CorpusPaths,
     model: ModelPath = DEFAULT_MODEL,
     format: OutputFormat = None,
-    **options: Any,
+    **flags: object,
 ) -> None:
     """Sort a word's uses into its senses.
 
@@ -69,5 +69,5 @@ def run_senses(
       w2v senses power speeches.csv --by year --bin 20 --plot power.png
     """
     with console.show_progress():
-        columns, rows = senses_rows(model, word, corpus, **options)
-    emit(columns, rows, format)
+        rows = senses(model, word, corpus, **flags)
+    emit(rows, format)

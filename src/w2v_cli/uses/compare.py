@@ -2,24 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, NamedTuple
+from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Needs, NotWith, Option, Options, word_list
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.documents.described import Described, read_described
-from w2v_cli.documents.embed import word_model
-from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of
+from w2v_cli.embedding.annotated import AnnotatedCorpus, read_annotated
+from w2v_cli.jobs.chosen_words import words_of
+from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import By, Plotting, Seed, Top
-from w2v_cli.jobs.results import Listing, OnError, Rows, extended, report
+from w2v_cli.jobs.results import Cells, Listing, OnError, report
+from w2v_cli.matching.passages import passage_columns
 from w2v_cli.model.model import Model
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import WholeTextForModel
+from w2v_cli.reading.text.word_lists import listed_queries
 from w2v_cli.uses.finding import find_uses
 from w2v_cli.uses.grouped import GroupedUses, warn_of_small
 from w2v_cli.uses.plot import MOST_LINES, MOST_PANELS, plot_closeness
@@ -27,18 +29,15 @@ from w2v_cli.uses.quoting import Width, check_quotable, quoted
 from w2v_cli.uses.space import Space
 from w2v_cli.uses.testing import GroupDifference, design_of, tested
 
+_NEIGHBORS = ("word", "group", "neighbor", "score", "uses")
+_CLOSENESS = ("word", "group", "to", "score", "low", "high", "uses")
+
 
 class CompareOptions(Options):
-    word: Annotated[
-        tuple[str, ...],
-        Option("A word, a phrase, or a pattern with *. May repeat.", metavar="WORD"),
-    ] = ()
+    word: Annotated[tuple[str, ...], word_list("Words, phrases, or patterns with *.")] = ()
     by: By = None
     distinctive: Annotated[bool, Option("List the words that set each group apart.")] = False
-    to: Annotated[
-        tuple[str, ...],
-        Option("Give each group's closeness to this word. May repeat.", metavar="WORD"),
-    ] = ()
+    to: Annotated[tuple[str, ...], word_list("Give each group's closeness to these words.")] = ()
     passages: Annotated[bool, Option("Quote each group's most typical uses.")] = False
     test: Annotated[bool, Option("Test whether the groups differ.")] = False
     control: Annotated[
@@ -47,10 +46,11 @@ class CompareOptions(Options):
     shuffle_by: Annotated[
         str | None,
         Option("The independent unit, such as a speaker, if not the document.", metavar="COL"),
+        Needs("test", "to", "plot"),
     ] = None
-    width: Width = 60
+    width: Annotated[Width, Needs("passages")] = 60
     seed: Seed = 1
-    top: Top = 10
+    top: Annotated[Top, NotWith("to", "test")] = 10
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -64,79 +64,47 @@ class CompareOptions(Options):
             raise OptionError(f"{flag.control} is a part of the test, so add {flag.test}.")
         if self.by in (*self.control, self.shuffle_by):
             raise OptionError(f"{self.by!r} makes the groups, so it leaves nothing to compare.")
-        if not self.passages:
-            idle("width", when=f"without {flag.passages}")
-        if self.to or self.test:
-            idle("top", when=f"with {asked[0]}")
 
 
-class GroupNeighbor(NamedTuple):
-    word: str
-    group: str
-    neighbor: str
-    score: float
-    uses: int
-
-
-class Closeness(NamedTuple):
-    word: str
-    group: str
-    to: str
-    score: float | None
-    low: float | None
-    high: float | None
-    uses: int
-
-
-class TypicalUse(NamedTuple):
-    word: str
-    group: str
-    document: str
-    line: int
-    left: str
-    match: str
-    right: str
-
-
-TypicalGroupUse = extended(TypicalUse, "TypicalGroupUse", "source")
-
-
-@job(CompareOptions, TextOptions, Plotting)
+@job
 def compare(
-    model: ModelLike, corpus: CorpusLike, *, on_error: OnError | None = None, **options: Any
-) -> Rows[Any]:
+    model: ModelLike,
+    corpus: CorpusLike,
+    *,
+    on_error: OnError | None = None,
+    settings: CompareOptions,
+    text: WholeTextForModel,
+    plotting: Plotting,
+) -> Listing:
     """`(word, group, neighbor, score, uses)` rows, for the words nearest to each group's uses.
 
     With `to`, `(word, group, to, score, low, high, uses)` rows. With `test`, `(word, distance,
     p_value, uses, units)` rows. With `passages`, `(word, group, document, line, left, match,
     right)` rows. `on_error` is told of each word that the corpus lacks.
     """
-    return Rows(compare_rows(model, corpus, on_error, **options).rows)
-
-
-def compare_rows(
-    model: ModelLike, corpus: CorpusLike, on_error: OnError | None, **options: Any
-) -> Listing:
-    settings, text = CompareOptions.pick(options), TextOptions.pick(options)
-    inputs, picture = inputs_of(corpus), Plotting.pick(options).picture
-    check_outputs([model, inputs, text], plot=picture and picture.target)
+    inputs, picture = inputs_of(corpus), plotting.picture
+    check_outputs([model, inputs, text, settings], plot=plotting.plot)
+    has_units = bool(settings.test or settings.to or picture)
+    unit_column = settings.shuffle_by if has_units else None
+    if settings.passages:
+        check_quotable(inputs)
+    opened = word_model(model, text.encoding)
+    settings = replace(
+        settings,
+        word=tuple(listed_queries(settings.word, text.encoding, opened.rules.of_items)),
+        to=tuple(words_of(settings.to, text.encoding, opened)),
+    )
     if picture and (len(settings.word) > MOST_PANELS or len(settings.to) > MOST_LINES):
         raise OptionError(
             f"{flag.plot} draws at most {MOST_PANELS} words, each with {MOST_LINES} of {flag.to}."
         )
-    has_units = bool(settings.test or settings.to or picture)
-    if not (dealt := settings.shuffle_by if has_units else None):
-        idle("shuffle_by", when=f"without {flag.test}, {flag.to} or {flag.plot}")
-    if settings.passages:
-        check_quotable(inputs)
-    opened = word_model(model, text.encoding)
     guessing = opened.with_guesses(settings.to)
     to = {word: _row_with_vector(guessing, word) for word in settings.to}
     columns = dict.fromkeys(settings.control, flag.control)
-    columns |= {dealt: flag.shuffle_by} if dealt else {}
-    with read_described(opened, inputs, text, settings.by, columns) as read, single_threaded():
-        design = design_of(read, dealt, settings.control, settings.test)
-        if has_units and not dealt:
+    columns |= {unit_column: flag.shuffle_by} if unit_column else {}
+    with read_annotated(opened, inputs, text, settings.by, columns) as read, single_threaded():
+        design = design_of(read, unit_column, settings.control, settings.test)
+        if has_units and not unit_column:
             read.warn_of_parts(f"Name the text's column with {flag.shuffle_by}.")
         space = Space(read)
         targets = dict(zip(to, space.unit_of(list(to.values()), guessing), strict=True))
@@ -153,8 +121,8 @@ def compare_rows(
         if settings.passages:
             return _passages(read, list(words), settings)
         if targets:
-            return Listing(Closeness._fields, [r for w in words for r in _closeness(w, targets)])
-        return Listing(GroupNeighbor._fields, [r for w in words for r in _nearest(w, settings)])
+            return Listing(_CLOSENESS, [r for w in words for r in _closeness(w, targets)])
+        return Listing(_NEIGHBORS, [r for w in words for r in _nearest(w, settings)])
 
 
 def _row_with_vector(model: Model, word: str) -> int:
@@ -164,7 +132,11 @@ def _row_with_vector(model: Model, word: str) -> int:
 
 
 def _each_word(
-    read: Described, space: Space, units: Ints, settings: CompareOptions, on_error: OnError | None
+    read: AnnotatedCorpus,
+    space: Space,
+    units: Ints,
+    settings: CompareOptions,
+    on_error: OnError | None,
 ) -> Iterator[GroupedUses]:
     assert read.groups
     for query in dict.fromkeys(settings.word):
@@ -177,23 +149,25 @@ def _each_word(
         yield word
 
 
-def _nearest(word: GroupedUses, settings: CompareOptions) -> Iterator[GroupNeighbor]:
+def _nearest(word: GroupedUses, settings: CompareOptions) -> Iterator[Cells]:
     if settings.distinctive and np.count_nonzero(word.sizes) < 2:
         log.warning(f"Only one group has {word.uses.query[:80]!r}, so nothing sets it apart.")
     for group, (name, uses) in enumerate(zip(word.groups.names, word.sizes.tolist(), strict=True)):
         for place, score in word.nearest(group, settings.top, settings.distinctive):
-            yield GroupNeighbor(word.uses.query, name, word.space.word(place), score, uses)
+            yield word.uses.query, name, word.space.word(place), score, uses
 
 
-def _closeness(word: GroupedUses, targets: dict[str, Floats]) -> Iterator[Closeness]:
+def _closeness(word: GroupedUses, targets: dict[str, Floats]) -> Iterator[Cells]:
     table = word.closeness(np.array(list(targets.values())))
     for group, (name, uses) in enumerate(zip(word.groups.names, word.sizes.tolist(), strict=True)):
         for to, figures in zip(targets, table[:, group].tolist(), strict=True):
             known = (None if math.isnan(figure) else figure for figure in figures)
-            yield Closeness._make((word.uses.query, name, to, *known, uses))
+            yield word.uses.query, name, to, *known, uses
 
 
-def _passages(read: Described, words: Sequence[GroupedUses], settings: CompareOptions) -> Listing:
+def _passages(
+    read: AnnotatedCorpus, words: Sequence[GroupedUses], settings: CompareOptions
+) -> Listing:
     wanted = [
         (
             word.uses,
@@ -201,10 +175,10 @@ def _passages(read: Described, words: Sequence[GroupedUses], settings: CompareOp
         )
         for word in words
     ]
-    kind, rows = TypicalGroupUse if read.text.group_by else TypicalUse, []
+    rows = []
     for word, (uses, chosen), found in zip(
         words, wanted, quoted(read, wanted, settings.width), strict=True
     ):
         names = (word.groups.names[g] for g in word.groups.of_documents[uses.documents[chosen]])
-        rows += [kind._make((uses.query, name, *p)) for name, p in zip(names, found, strict=True)]
-    return Listing(kind._fields, rows)
+        rows += [(uses.query, name, *p) for name, p in zip(names, found, strict=True)]
+    return Listing(("word", "group", *passage_columns(read.text)), rows)

@@ -8,10 +8,10 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import did_you_mean, log
-from w2v_cli.documents.described import Described
-from w2v_cli.documents.embedding import UNKNOWN
-from w2v_cli.passages.operators import warn_of_operators
-from w2v_cli.passages.patterns import BREAK_MARK, MAX_WORDS, Pattern, refuse_lost_signs
+from w2v_cli.embedding.annotated import AnnotatedCorpus
+from w2v_cli.embedding.means import UNKNOWN
+from w2v_cli.matching.operators import warn_of_operators
+from w2v_cli.matching.patterns import BREAK_MARK, MAX_WORDS, Pattern, refuse_lost_signs
 from w2v_cli.reading.corpus.chunks import BREAK
 from w2v_cli.reading.corpus.spill import Spill
 
@@ -41,7 +41,7 @@ class Uses:
         return replace(self, **parts)
 
 
-def find_uses(read: Described, query: str, seed: int, window: int = WINDOW) -> Uses:
+def find_uses(read: AnnotatedCorpus, query: str, seed: int, window: int = WINDOW) -> Uses:
     """Those that have a known word near them. Of very many, a random sample."""
     corpus, places = read.corpus, read.words.places
     refuse_lost_signs([query], corpus.rules)
@@ -78,7 +78,9 @@ def find_uses(read: Described, query: str, seed: int, window: int = WINDOW) -> U
         raise DataError(f"{query[:80]!r} is not in the corpus.{hint}")
     if not usable_uses:
         raise DataError(f"No use of {query[:80]!r} has a word near it that the model knows.")
-    left_out = f" {total - usable_uses:,} have no known word near them." * (total > usable_uses)
+    left_out = (
+        f" {total - usable_uses:,} have no known word near them." if total > usable_uses else ""
+    )
     note = f" A random {MOST_USES:,} are used." if usable_uses == MOST_USES else left_out
     log.info(f"Found {query[:80]!r} {total:,} times, in {(counts > 0).sum():,} documents.{note}")
     own = places[np.flatnonzero(marks[:-1])]

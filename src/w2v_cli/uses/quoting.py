@@ -10,8 +10,8 @@ from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, unlogged
 from w2v_cli.base.options import Option
-from w2v_cli.documents.described import Described
-from w2v_cli.passages.uses import passages
+from w2v_cli.embedding.annotated import AnnotatedCorpus
+from w2v_cli.matching.passages import passages
 from w2v_cli.reading.corpus.reading import Inputs, documents_in
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.sources import STDIN
@@ -30,7 +30,9 @@ def check_quotable(inputs: Inputs) -> None:
         raise OptionError(f"{flag.passages} reads the text twice, so give a file and not a pipe.")
 
 
-def quoted(read: Described, wanted: Sequence[tuple[Uses, Ints]], width: int) -> list[list[Quote]]:
+def quoted(
+    read: AnnotatedCorpus, wanted: Sequence[tuple[Uses, Ints]], width: int
+) -> list[list[Quote]]:
     """For each word, a passage for each of its chosen uses. In a group, it ends in its source."""
     assert not isinstance(read.inputs, TokenLists)
     keys = [_keys(read.corpus.document_names, uses, chosen) for uses, chosen in wanted]
@@ -40,7 +42,7 @@ def quoted(read: Described, wanted: Sequence[tuple[Uses, Ints]], width: int) -> 
     with unlogged():
         again = documents_in(read.inputs, read.text, read.corpus.rules, columns=read.columns)
         for stretch in again.stretches():
-            name, source = stretch.document, [stretch.source] * bool(read.text.group_by)
+            name, source = stretch.document, [stretch.source] if read.text.group_by else []
             for (uses, _), names, counts, own in zip(wanted, documents, seen, found, strict=True):
                 for passage in passages(stretch, uses.pattern, width) if name in names else ():
                     if (name, counts[name]) in own:

@@ -1,26 +1,26 @@
 """`senses`: a word's uses, sorted by what they mean."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import idle, refuse
+from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Needs, Option, Options
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.documents.described import read_described
-from w2v_cli.documents.embed import word_model
-from w2v_cli.documents.embedding import UNKNOWN
-from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of
+from w2v_cli.embedding.annotated import read_annotated
+from w2v_cli.embedding.means import UNKNOWN
+from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import By, Plotting, Seed, Top
-from w2v_cli.jobs.results import Listing, Rows, extended
+from w2v_cli.jobs.results import Listing
+from w2v_cli.matching.passages import passage_columns
 from w2v_cli.model.ranking import best
 from w2v_cli.reading.corpus.groups import Groups
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import WholeTextForModel
 from w2v_cli.uses.finding import Uses, find_uses
 from w2v_cli.uses.grouped import FEW_USES, warn_of_small
 from w2v_cli.uses.plot import plot_senses
@@ -37,56 +37,35 @@ class SensesOptions(Options):
     ] = None
     by: By = None
     passages: Annotated[bool, Option("Quote each sense's uses, the most typical first.")] = False
-    width: Width = 60
+    width: Annotated[Width, Needs("passages")] = 60
     seed: Seed = 1
-    top: Top = 10
+    top: Annotated[Top, Needs("passages")] = 10
 
 
-class Sense(NamedTuple):
-    sense: int
-    uses: int
-    share: float | None
-    words: str
-
-
-GroupSense = extended(Sense, "GroupSense", "group")
-
-
-class SenseUse(NamedTuple):
-    sense: int
-    document: str
-    line: int
-    left: str
-    match: str
-    right: str
-
-
-SenseGroupUse = extended(SenseUse, "SenseGroupUse", "source")
-
-
-@job(SensesOptions, TextOptions, Plotting)
-def senses(model: ModelLike, word: str, corpus: CorpusLike, **options: Any) -> Rows[Any]:
+@job
+def senses(
+    model: ModelLike,
+    word: str,
+    corpus: CorpusLike,
+    *,
+    settings: SensesOptions,
+    text: WholeTextForModel,
+    plotting: Plotting,
+) -> Listing:
     """`(sense, uses, share, words)` rows, the commonest first. With `by`, each ends in a `group`.
 
     With `passages`, `(sense, document, line, left, match, right)` rows.
     """
-    return Rows(senses_rows(model, word, corpus, **options).rows)
-
-
-def senses_rows(model: ModelLike, word: str, corpus: CorpusLike, **options: Any) -> Listing:
-    settings, text = SensesOptions.pick(options), TextOptions.pick(options)
     if not isinstance(word, str):
         raise OptionError(f"The word must be a string, not {word!r:.40}.")
-    inputs, picture = inputs_of(corpus), Plotting.pick(options).picture
-    check_outputs([model, inputs, text], plot=picture and picture.target)
+    inputs, picture = inputs_of(corpus), plotting.picture
+    check_outputs([model, inputs, text], plot=plotting.plot)
     if settings.passages:
         check_quotable(inputs)
-    else:
-        idle("width", "top", when=f"without {flag.passages}")
     if settings.passages and not picture:
         refuse("by", when=f"with {flag.passages}")
     opened = word_model(model, text.encoding)
-    with read_described(opened, inputs, text, settings.by, {}) as read, single_threaded():
+    with read_annotated(opened, inputs, text, settings.by, {}) as read, single_threaded():
         uses, space = find_uses(read, word, settings.seed, SENSE_WINDOW), Space(read)
         if settings.k and settings.k > len(uses.around):
             raise DataError(f"{len(uses.around)} uses cannot make {settings.k} senses.")
@@ -101,18 +80,16 @@ def senses_rows(model: ModelLike, word: str, corpus: CorpusLike, **options: Any)
         chosen = np.concatenate([own[best(cosines[own], settings.top)] for own in members])
         (found,) = quoted(read, [(uses, chosen)], settings.width)
         numbers = (labels[chosen] + 1).tolist()
-        use = SenseGroupUse if text.group_by else SenseUse
-        return Listing(
-            use._fields, [use._make((n, *p)) for n, p in zip(numbers, found, strict=True)]
-        )
-    kind, totals = GroupSense if read.groups else Sense, counts.sum(axis=0).tolist()
-    endings = [[name] for name in read.groups.names] if read.groups else [[]]
+        quotes = [(number, *passage) for number, passage in zip(numbers, found, strict=True)]
+        return Listing(("sense", *passage_columns(text)), quotes)
+    totals, groups = counts.sum(axis=0).tolist(), read.groups.names if read.groups else [""]
     rows = [
-        kind._make((sense + 1, count, count / total if total else None, " ".join(named), *ending))
+        (sense + 1, count, count / total if total else None, " ".join(named), group)
         for sense, named in enumerate(words)
-        for count, total, ending in zip(counts[sense].tolist(), totals, endings, strict=True)
+        for count, total, group in zip(counts[sense].tolist(), totals, groups, strict=True)
     ]
-    return Listing(kind._fields, rows)
+    listing = Listing(("sense", "uses", "share", "words", "group"), rows)
+    return listing if read.groups else listing.without("group")
 
 
 def _typical_words(space: Space, uses: Uses, members: Ints) -> list[str]:
@@ -120,7 +97,8 @@ def _typical_words(space: Space, uses: Uses, members: Ints) -> list[str]:
     around = uses.around[members]
     places, seen = np.unique(around[around != UNKNOWN], return_counts=True)
     expected = space.counts[places] * seen.sum() / space.counts.sum()
-    evidence = (seen * np.log(seen / expected) - seen + expected) * (seen > expected)  # G² / 2
+    half_g2 = seen * np.log(seen / expected) - seen + expected
+    evidence = np.where(seen > expected, half_g2, 0)
     nearness = (space.units[places] @ space.vectors(around).sum(axis=0)).clip(0)
     scores = nearness**2 * np.sqrt(evidence.clip(0))
     order = best(scores, _NAMING_WORDS, np.flatnonzero(np.isin(places, uses.own_words)).tolist())

@@ -6,13 +6,14 @@ from itertools import combinations
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints
-from w2v_cli.documents.embedding import UNKNOWN
+from w2v_cli.embedding.means import UNKNOWN
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.statistics.unit_means import sums_by
 from w2v_cli.uses.space import Space
 
-SENSE_WINDOW, _TWICE = 12, 4
-"""So many words on each side count, and so many of them twice."""
+SENSE_WINDOW = 12
+_INNER_WINDOW = 4
+"""The words this near to a use have double weight."""
 _MOST_FITTED = 3000
 _STARTS, _ROUNDS = 8, 30
 _MOST_SENSES, _USES_A_CLUSTER = 12, 15
@@ -21,13 +22,13 @@ _LEAST_DISTANCE = 0.4
 """A word has one sense unless two of its clusters are this far apart."""
 _UNRELATED = 1.2
 """Clusters so far apart are senses, even if others are further."""
-_NEARLY = {50: 0.9, 300: 0.62}
-"""Further senses must be this nearly as far apart as those two, by the uses of the smallest."""
+_SPLIT_RATIOS = {50: 0.9, 300: 0.62}
+"""Further senses need this share of those two's distance, by the uses of the smallest."""
 
 
 def sort_uses(space: Space, around: Ints, k: int | None, seed: int) -> tuple[Ints, Floats]:
     """Each use's sense, the commonest first, and its cosine with that sense's centre."""
-    nearest = around.reshape(len(around), 2, -1)[:, :, :_TWICE].reshape(len(around), -1)
+    nearest = around.reshape(len(around), 2, -1)[:, :, :_INNER_WINDOW].reshape(len(around), -1)
     random, units = (
         np.random.default_rng(seed),
         unit_rows(space.vectors(np.hstack([around, nearest]))),
@@ -68,7 +69,9 @@ def _distinct_centres(
         return _centres_of(units, np.zeros_like(labels))
 
     def is_distinct(labels: Ints, apart: float) -> bool:
-        nearly = np.interp(np.bincount(labels).min(), list(_NEARLY), list(_NEARLY.values()))
+        nearly = np.interp(
+            np.bincount(labels).min(), list(_SPLIT_RATIOS), list(_SPLIT_RATIOS.values())
+        )
         return bool(apart >= nearly * min(widest, _UNRELATED))
 
     return _centres_of(units, next(step[0] for step in steps if is_distinct(*step)))

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
-from w2v_cli.documents.described import Described
-from w2v_cli.documents.embedding import UNKNOWN, sif_weights
+from w2v_cli.embedding.annotated import AnnotatedCorpus
+from w2v_cli.embedding.means import UNKNOWN, sif_weights
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
@@ -18,12 +18,12 @@ from w2v_cli.uses.finding import WINDOW, Uses, neighbours, padded_blocks
 
 _FEWEST_USES, _SAMPLED_USES, _MOST_WORDS = 30, 60, 5000
 """The map is learned from words with so many uses, so many of each, and so many words at most."""
-_DAMPING = 5
+_RIDGE_PENALTY = 5
 _CANDIDATE_COUNT = 5
 
 
 class Space:
-    def __init__(self, read: Described) -> None:
+    def __init__(self, read: AnnotatedCorpus) -> None:
         self._read, words = read, read.words
         places, known = words.places[:-2], words.places[:-2] != UNKNOWN
         self.counts = np.bincount(places[known], read.corpus.vocabulary.counts[known]).astype(int)
@@ -75,10 +75,10 @@ class Space:
         words, firsts, sizes = np.unique(owners, return_index=True, return_counts=True)
         means = self._sums(around, np.append(firsts, len(owners))) / sizes[:, None]
         length = np.sqrt((means**2).sum(axis=1).mean()) or 1
-        means, trust = means / length, np.log(self.counts[words])
-        gram = (means.T * trust) @ means
-        damping = _DAMPING * trust.mean() * identity
-        fitted = np.linalg.solve(gram + damping, (means.T * trust) @ self.units[words] + damping)
+        means, weights = means / length, np.log(self.counts[words])
+        gram = (means.T * weights) @ means
+        penalty = _RIDGE_PENALTY * weights.mean() * identity
+        fitted = np.linalg.solve(gram + penalty, (means.T * weights) @ self.units[words] + penalty)
         mapping: Floats = (fitted / length).astype(np.float32)
         return mapping
 

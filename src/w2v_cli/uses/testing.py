@@ -1,4 +1,4 @@
-"""`compare --test`: from columns of metadata to the units that are dealt between the groups."""
+"""`compare --test`: from columns of metadata to the units of the permutation test."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,10 +8,10 @@ import numpy as np
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
-from w2v_cli.documents.described import Described
+from w2v_cli.embedding.annotated import AnnotatedCorpus
 from w2v_cli.reading.corpus.groups import NO_VALUE, Groups, groups_of
 from w2v_cli.reading.tables.scales import scale_of
-from w2v_cli.statistics.unit_dealing import MOST_GROUPS, difference, leaves_nothing
+from w2v_cli.statistics.permutation import MOST_GROUPS, difference, leaves_nothing
 from w2v_cli.statistics.unit_means import sums_by
 from w2v_cli.uses.grouped import GroupedUses
 
@@ -35,14 +35,18 @@ class Design(NamedTuple):
 
 
 def design_of(
-    read: Described, shuffle_by: str | None, controls: Sequence[str], is_tested: bool
+    read: AnnotatedCorpus, shuffle_by: str | None, controls: Sequence[str], is_tested: bool
 ) -> Design:
     assert read.groups
     count = len(read.groups.of_documents)
-    dealt = _column(read, shuffle_by, flag.shuffle_by) if shuffle_by else None
+    unit_column = _column(read, shuffle_by, flag.shuffle_by) if shuffle_by else None
     columns = [_column(read, control, flag.control) for control in controls]
-    is_whole = np.all([c.of_documents != NO_VALUE for c in (read.groups, dealt, *columns) if c], 0)
-    units = np.where(is_whole, dealt.of_documents if dealt else np.arange(count), NO_VALUE)
+    is_whole = np.all(
+        [c.of_documents != NO_VALUE for c in (read.groups, unit_column, *columns) if c], 0
+    )
+    units = np.where(
+        is_whole, unit_column.of_documents if unit_column else np.arange(count), NO_VALUE
+    )
     categories = [column for column in columns if not column.positions]
     values = np.column_stack([np.zeros(count, int), *(each.of_documents for each in categories)])
     strata = np.unique(values, axis=0, return_inverse=True)[1].ravel()
@@ -50,9 +54,9 @@ def design_of(
     numbers = np.array(lines).reshape(len(lines), count).T
     if not is_tested:
         return Design(units, strata, numbers)
-    if dealt:
+    if unit_column:
         for column in (read.groups, *categories):
-            _check_unmixed(dealt, column, is_whole)
+            _check_unmixed(unit_column, column, is_whole)
     groups = read.groups.of_documents[is_whole]
     if not 2 <= (found := len(np.unique(groups))) <= MOST_GROUPS:
         raise DataError(
@@ -67,7 +71,7 @@ def design_of(
     return Design(units, strata, numbers)
 
 
-def _column(read: Described, name: str, option: str) -> Groups:
+def _column(read: AnnotatedCorpus, name: str, option: str) -> Groups:
     column = groups_of(read.cells(name), name)
     if option == flag.control and not column.positions:
         scale_of(column.names, f"the column {name!r}")  # which refuses dates that are in doubt
@@ -76,15 +80,15 @@ def _column(read: Described, name: str, option: str) -> Groups:
     return column
 
 
-def _check_unmixed(dealt: Groups, column: Groups, is_whole: Ints) -> None:
-    pairs = np.column_stack([dealt.of_documents, column.of_documents])[is_whole]
+def _check_unmixed(unit_column: Groups, column: Groups, is_whole: Ints) -> None:
+    pairs = np.column_stack([unit_column.of_documents, column.of_documents])[is_whole]
     pairs = np.unique(pairs, axis=0)
     for first in np.flatnonzero(np.diff(pairs[:, 0]) == 0)[:1]:
-        unit, (a, b) = dealt.names[pairs[first, 0]], pairs[first : first + 2, 1]
+        unit, (a, b) = unit_column.names[pairs[first, 0]], pairs[first : first + 2, 1]
         raise DataError(
-            f"{flag.shuffle_by} deals each {dealt.column!r} whole, but {unit[:40]!r} has both "
-            f"{column.names[a][:40]!r} and {column.names[b][:40]!r} in {column.column!r}. Choose a "
-            f"smaller unit, or leave it out with {flag.where}."
+            f"{flag.shuffle_by} permutes each {unit_column.column!r} whole, but {unit[:40]!r} has "
+            f"both {column.names[a][:40]!r} and {column.names[b][:40]!r} in {column.column!r}. "
+            f"Choose a smaller unit, or leave it out with {flag.where}."
         )
 
 

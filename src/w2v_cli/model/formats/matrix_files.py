@@ -54,7 +54,7 @@ def load_parquet(source: Source, path: Path, encoding: str, limit: int | None) -
     import pyarrow
 
     if table.header[:3] == ["word", "count", "vector"] and path.suffix.lower() == source.suffix:
-        wanted = table.header[:3] + ["name"] * ("name" in table.header)
+        wanted = table.header[:3] + (["name"] if "name" in table.header else [])
         words, counts, lists, *named = parquet.read_table(path, columns=wanted)[:limit].columns
         is_whole = not (words.null_count or counts.null_count or lists.null_count)
         is_typed = words.type == pyarrow.string() and counts.type == pyarrow.int64()

@@ -24,7 +24,7 @@ from w2v_cli.reading.extraction.extract import (
 )
 from w2v_cli.reading.extraction.wrapping import Wrapped
 from w2v_cli.reading.files.sources import NotTextError, Source, is_utf8
-from w2v_cli.reading.tables.cells import spelling
+from w2v_cli.reading.tables.cells import normal_form
 from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
 from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
@@ -155,7 +155,7 @@ class Documents:
     ) -> Iterator[Record]:
         """The records of one whole must agree, since its documents get a single value."""
         for record in records:
-            cells = tuple(map(spelling, record.cells))
+            cells = tuple(map(normal_form, record.cells))
             noted[:] = noted or [cells]
             for (column, option), first, cell in zip(
                 self._records.columns.items(), noted[0], cells, strict=True

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.reading.corpus.records import Record, Records
-from w2v_cli.reading.tables.cells import number_in, spelling, warn_of_doubtful
+from w2v_cli.reading.tables.cells import normal_form, number_in, warn_of_doubtful
 from w2v_cli.reading.tables.dates import DateColumn, lone_date
 from w2v_cli.reading.tables.numbers import MISSING
 from w2v_cli.reading.tables.scales import bins_of
@@ -110,7 +110,7 @@ class GroupNames:
 
     def of(self, cell: str) -> str:
         period = lone_date(cell) if not cell.isalnum() and number_in(cell) is None else None
-        return self._of_dates.setdefault(period, cell) if period else spelling(cell)
+        return self._of_dates.setdefault(period, cell) if period else normal_form(cell)
 
 
 def _place_of_number(cell: str) -> float | None:

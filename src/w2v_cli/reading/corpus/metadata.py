@@ -8,7 +8,7 @@ from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.reading.corpus.encodings import encoding_beside
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.cells import fold, spelling
+from w2v_cli.reading.tables.cells import caseless, normal_form
 from w2v_cli.reading.tables.columns import ID_COLUMNS, Columns
 from w2v_cli.reading.tables.names import naming
 from w2v_cli.reading.tables.table import open_table
@@ -76,7 +76,7 @@ class Metadata:
                 unmatched.append(repr(name) if name else f"line {line}")
                 continue
             first_line, first = self._rows.setdefault(source, (line, values))
-            if any(spelling(first[column]) != spelling(values[column]) for column in wanted):
+            if any(normal_form(first[column]) != normal_form(values[column]) for column in wanted):
                 raise DataError(
                     f"{path}, lines {first_line} and {line}: both describe {source.path}. Keep one."
                 )
@@ -120,7 +120,7 @@ class _Files:
                     self._by_end[*folders[start:], form].append(source)
 
     def called(self, name: str, where: str) -> Source | None:
-        *folders, last = _parts(spelling(name)) or [""]
+        *folders, last = _parts(normal_form(name)) or [""]
         path = (*folders, last if (last,) in self._by_end else f"/{last}")
         found = list(self._by_end.get(path, []))
         for start in range(1, len(path)):  # the sheet may name folders above the corpus
@@ -134,4 +134,4 @@ class _Files:
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    return PurePosixPath(fold(name).replace("\\", "/")).parts
+    return PurePosixPath(caseless(name).replace("\\", "/")).parts

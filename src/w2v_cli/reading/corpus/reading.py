@@ -112,8 +112,6 @@ def read_corpus(
             documents, rules = inputs, rules_from(suited_to(inputs, options))
             counts, tokens = spill(inputs.encode(rules, named=by_document)), inputs.tokens()
         else:
-            if not by_document:
-                idle("id_column", when="here, where the documents are not told apart")
             choice = TokenizerChoice(options, rules_from)
             while True:
                 documents = documents_in(

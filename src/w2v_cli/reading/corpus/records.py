@@ -64,8 +64,6 @@ class Records:
         if not self._flags:
             users = f"an option that names a column, such as {flag.where} or {flag.group_by}"
             idle("metadata", when=f"without {users}; but its sheet is not read as text")
-        if options.group_by:
-            idle("id_column", when=f"with {flag.group_by}, which names the documents")
         self._metadata = None
         if options.metadata:
             self._metadata = Metadata(

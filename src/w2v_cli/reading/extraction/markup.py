@@ -114,13 +114,13 @@ class Gatherer:
 
     def _cross(self, role: str, step: int) -> None:
         """`step` is +1 at a start tag and -1 at an end tag."""
-        self._hidden += step * (role in ("hidden", "silent"))
-        self._preformatted += step * (role == "preformatted")
+        self._hidden += step if role in ("hidden", "silent") else 0
+        self._preformatted += step if role == "preformatted" else 0
         self._may_be_raised |= step > 0 and role in ("phrase", "span")
         if self._hidden or role in ("inline", "silent", "span"):
             return
         if role == "phrase":
-            self._parts.append(" " * (self._after_phrase and step > 0))
+            self._parts.append(" " if self._after_phrase and step > 0 else "")
             self._after_phrase = step < 0
         elif role == "raised":
             self._raised = step > 0

@@ -112,7 +112,7 @@ def _closed_up(line: str) -> str:
 def _doubts(pages: list[_Page]) -> Iterator[str]:
     def listed(marks: list[bool]) -> str:
         numbers = [str(number) for number, mark in enumerate(marks, 1) if mark]
-        return "" if all(marks) else f" on page{'s' * (len(numbers) > 1)} {some_of(numbers)}"
+        return "" if all(marks) else f" on page{'s' if numbers[1:] else ''} {some_of(numbers)}"
 
     blank = [not page.text.strip() for page in pages]
     lost = blank if 2 * sum(blank) > len(pages) else [page.is_picture for page in pages]

@@ -14,8 +14,8 @@ _ZERO_DECIMALS = re.compile(r"(?!-?[1-9]\d{0,2}[.,]000\Z)(-?(?:0|[1-9]\d*))[.,]0
 _SHORTENED = re.compile(r"\d([.,]\d{1,8})?e\+[1-9]\d", re.IGNORECASE)
 
 
-def spelling(cell: str) -> str:
-    """Cells of one spelling are one value: `1990.0` is `1990`, and `é` is `é` however composed."""
+def normal_form(cell: str) -> str:
+    """Cells with the same are one value: `1990.0` is `1990`, and `é` is `é` however composed."""
     if whole := _ZERO_DECIMALS.fullmatch(cell):
         return whole[1]
     return unicodedata.normalize("NFC", cell)
@@ -27,16 +27,16 @@ def number_in(cell: str) -> Decimal | None:
     return Decimal(text) if _NUMBER.fullmatch(text) else None
 
 
-def fold(text: str) -> str:
+def caseless(text: str) -> str:
     """The form in which a typed name finds a cell: any case, any kind of space."""
     return " ".join(unicodedata.normalize("NFC", text.casefold()).replace("\ufeff", "").split())
 
 
-def likeness(cell: str) -> str | Decimal:
+def lookalike_key(cell: str) -> str | Decimal:
     """What cells share if they might be one value: `Whig` and `whig`, or `007` and `7`."""
     plain = unicodedata.normalize("NFKC", cell)  # full-width digits are digits
     number = number_in(plain)
-    return fold(plain) if number is None else number
+    return caseless(plain) if number is None else number
 
 
 def warn_of_doubtful(ids: Iterable[str], what: str) -> None:
@@ -44,7 +44,7 @@ def warn_of_doubtful(ids: Iterable[str], what: str) -> None:
     first_spelling: dict[str | Decimal, str] = {}
     alike, shortened = [], []
     for id in ids:
-        if (first := first_spelling.setdefault(likeness(id), id)) != id:
+        if (first := first_spelling.setdefault(lookalike_key(id), id)) != id:
             alike.append((first, id))
         if _SHORTENED.fullmatch(id):
             shortened.append(id)

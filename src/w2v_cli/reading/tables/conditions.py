@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log, some_of
-from w2v_cli.reading.tables.cells import likeness, number_in, spelling
+from w2v_cli.reading.tables.cells import lookalike_key, normal_form, number_in
 from w2v_cli.reading.tables.dates import EPOCH, DateColumn, has_year_last, lone_date
 from w2v_cli.reading.tables.numbers import MISSING
 
@@ -51,7 +51,7 @@ class _Value(Condition):
 
     def __init__(self, typed: str, value: str) -> None:
         super().__init__(typed)
-        self._likeness, self._zeros = likeness(value), _zeros(value)
+        self._lookalike_key, self._zeros = lookalike_key(value), _zeros(value)
         self._period = lone_date(value)
         self._value, self._unread = value, ""
         self.of_dates = self._period is not None or has_year_last(value)
@@ -60,8 +60,8 @@ class _Value(Condition):
         """For each spelling that looks like the value, whether it counted."""
 
     def holds(self, cell: str) -> bool:
-        if likeness(cell) == self._likeness:
-            return self._kept.setdefault(spelling(cell), _zeros(cell) == self._zeros)
+        if lookalike_key(cell) == self._lookalike_key:
+            return self._kept.setdefault(normal_form(cell), _zeros(cell) == self._zeros)
         if not self._period:
             return self.of_dates and self.dates.is_within(cell, self._value)
         if self._is_number and number_in(cell) is not None and self.dates.numbers_are == EPOCH:
@@ -118,7 +118,7 @@ class _Range(Condition):
         if self._of_numbers and (number := number_in(cell)) is not None:
             if not (self.of_dates and self.dates.numbers_are):
                 return self._lowest <= number <= self._highest
-            if self.dates.numbers_are == EPOCH or len(spelling(cell)) == len("202401"):
+            if self.dates.numbers_are == EPOCH or len(normal_form(cell)) == len("202401"):
                 self._doubtful = cell
         period = self.dates.read(cell) if self.of_dates else None
         if period and period.has_day == self._has_day:

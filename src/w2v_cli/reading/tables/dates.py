@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from w2v_cli.base.messages import log
-from w2v_cli.reading.tables.cells import number_in, spelling
+from w2v_cli.reading.tables.cells import normal_form, number_in
 
 EPOCH, COMPACT = "epoch times", "compact dates"
 _NO_DAY = "times with no date"
@@ -90,7 +90,7 @@ class DateColumn:
             if min(first, second) <= 12 < max(first, second):
                 self._day_first, self._evidence = first > 12, cell
         if len(self._numbers) < _SAMPLE and number_in(cell) is not None:
-            self._numbers.append(spelling(cell))
+            self._numbers.append(normal_form(cell))
 
     def is_sure_of(self, cell: str) -> bool:
         """Whether more of the column could not change how this cell is read."""
@@ -110,7 +110,7 @@ class DateColumn:
         if (number := number_in(cell)) is not None and self.numbers_are == EPOCH:
             start = _midnight(date(1970, 1, 1)) + int(number * self._epoch_unit)
             return Period(start, start + 1)
-        if number is not None and not self.numbers_are and len(spelling(cell)) != len("2024"):
+        if number is not None and not self.numbers_are and len(normal_form(cell)) != len("2024"):
             return None
         try:
             period, short_year = _read(cell, self._day_first)
@@ -167,7 +167,7 @@ def _read(cell: str, day_first: bool | None) -> tuple[Period | None, bool]:
     """Also whether the year has only two digits. The clock is cut off, since the days repeat."""
     if len(cell) > _LONGEST:
         return None, False
-    text = spelling(cell).replace("\u202f", " ").replace("\xa0", " ")
+    text = normal_form(cell).replace("\u202f", " ").replace("\xa0", " ")
     text = _HOUR_ALONE.sub(r"\g<0>:00", _ZONE_NAME.sub("", text))
     if compact := _COMPACT.fullmatch(text):
         year, month, day, hour, minute, rest = compact.groups()
@@ -187,7 +187,7 @@ def _read(cell: str, day_first: bool | None) -> tuple[Period | None, bool]:
 def _time_of_day(clock: re.Match[str]) -> Period:
     hour = int(clock["h"])
     if clock["half"]:
-        hour = hour % 12 + 12 * (clock["half"] in "Pp")
+        hour = hour % 12 + (12 if clock["half"] in "Pp" else 0)
     start = (3600 * hour + 60 * int(clock["m"]) + int(clock["s"] or 0)) * _SECOND
     length = _SECOND if clock["s"] else 60 * _SECOND
     if clock["part"]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import did_you_mean
-from w2v_cli.reading.tables.cells import fold
+from w2v_cli.reading.tables.cells import caseless
 from w2v_cli.reading.tables.delimited import HeaderTest
 
 
@@ -40,4 +40,4 @@ def no_column(name: str, header: Sequence[str], path: str, remedy: str) -> DataE
 
 def _key(name: str) -> str:
     """`Query ID` is `query_id`, and R makes `query.id` of it."""
-    return fold(name[:1000]).replace(" ", "_").replace(".", "_")
+    return caseless(name[:1000]).replace(" ", "_").replace(".", "_")

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from w2v_cli.base.idle import idle, names_in, refuse, used
+from w2v_cli.base.idle import idle, refuse, used
 from w2v_cli.base.messages import flag
+from w2v_cli.base.options import settings_of
 from w2v_cli.reading.text.boundaries import icu_breaker
 from w2v_cli.reading.text.languages import language_code
 from w2v_cli.reading.text.lemmas import lemma_language
@@ -61,6 +62,6 @@ def check_agreement(rules: TextRules, options: TextOptions, when: str) -> None:
 
 def without_text(when: str, but: Iterable[str] = ()) -> None:
     """Where no corpus is read, the options for reading one cannot be honoured."""
-    names = names_in(TextOptions, but=["encoding", *but])
+    names = [each.name for each in settings_of(TextOptions) if each.name not in ("encoding", *but)]
     refuse(*(name for name in names if name in SELECTING or name not in FOR_FILES), when=when)
     idle(*names, when=when)

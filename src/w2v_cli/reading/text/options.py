@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import NotWith, Option, Options, Without, word_list
 
 DocumentUnit: TypeAlias = Literal["files", "paragraphs", "lines"]
 Tokenizer: TypeAlias = Literal["words", "whitespace", "icu", "items"]
@@ -18,6 +18,12 @@ SELECTING = ("column", "where", "group_by", "bin", "documents")
 
 Encoding: TypeAlias = Annotated[
     str, Option("How the text files are encoded, such as cp1252 or utf-16.", metavar="NAME")
+]
+
+
+Stopwords: TypeAlias = Annotated[
+    tuple[str, ...] | None,
+    word_list("Leave out these words, or a language's list, such as 'english'."),
 ]
 
 
@@ -59,7 +65,9 @@ class TextOptions(Options):
         Option("The text's column in a table, if not 'text' or 'item'.", metavar="NAME"),
     ] = None
     id_column: Annotated[
-        str | None, Option("The column that names each document, if not 'id'.", metavar="NAME")
+        str | None,
+        Option("The column that names each document, if not 'id'.", metavar="NAME"),
+        NotWith("group_by"),
     ] = None
     where: Annotated[
         tuple[str, ...],
@@ -90,14 +98,7 @@ class TextOptions(Options):
         Literal["auto", "lines", "paragraphs"],
         Option("What a window may not cross. Auto: lines, but paragraphs in hard-wrapped prose."),
     ] = "auto"
-    stopwords: Annotated[
-        tuple[str, ...] | None,
-        Option(
-            "Drop the words in this file, or a language's list, such as 'english'. May repeat.",
-            metavar="FILE|LANG",
-            maybe_path=True,
-        ),
-    ] = None
+    stopwords: Stopwords = None
     phrases: Annotated[
         Path | None,
         Option("Join the phrases in this file, which `w2v phrases` writes.", metavar="FILE"),
@@ -117,3 +118,19 @@ class TextOptions(Options):
     @property
     def of_items(self) -> bool:
         return self.tokenizer == ITEMS
+
+
+_OF_DOCUMENTS = ("id_column", "documents")
+_OF_A_MODEL = ("keep_case", "language", "phrases")
+"""A model has its own. The other rules for words can be laid on another tool's vectors."""
+_OF_RARE_WORDS = ("min_count", "max_vocab")
+_OF_PROSE = ("markup", "context", "strip_accents", "lemmas", "stem", "stopwords", "documents")
+
+# A job takes one of these, and so offers only the options that its way of reading uses.
+RunningText: TypeAlias = Annotated[TextOptions, Without(*_OF_DOCUMENTS)]
+UnreducedText: TypeAlias = Annotated[TextOptions, Without(*_OF_DOCUMENTS, "lemmas", "stem")]
+TrainingText: TypeAlias = Annotated[TextOptions, Without("id_column")]
+WholeText: TypeAlias = Annotated[TextOptions, Without(*_OF_RARE_WORDS)]
+TextForModel: TypeAlias = Annotated[TextOptions, Without(*_OF_A_MODEL)]
+WholeTextForModel: TypeAlias = Annotated[TextOptions, Without(*_OF_A_MODEL, *_OF_RARE_WORDS)]
+Log: TypeAlias = Annotated[TextOptions, Without(*_OF_A_MODEL, *_OF_RARE_WORDS, *_OF_PROSE)]

@@ -4,8 +4,6 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import filterfalse
-from pathlib import Path
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log
@@ -17,6 +15,7 @@ from w2v_cli.reading.text.list_files import read_list
 from w2v_cli.reading.text.stop_lists import function_words, language_entries, languages
 from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.reading.text.wildcards import disguised, has_wildcard
+from w2v_cli.reading.text.word_lists import listed_words, looks_like_path
 
 MAX_ENTRY = 8
 """Tokens in one entry. A longer stretch is taken for a row of separate words."""
@@ -25,9 +24,23 @@ _USUAL_ENTRY = 4
 
 def with_stopwords(rules: TextRules, given: Sequence[str], encoding: str) -> TextRules:
     """The rules, dropping these lists' entries too."""
-    names, entries = _lists_and_words(given, rules)
-    for name in names:
-        entries += _listed_in(name, rules, encoding)
+
+    def read(source: Source) -> list[str]:
+        text = read_list(source, encoding, "stop words", WORD_HEADINGS)
+        if not (found := _entries(text, rules, source.path)):
+            log.warning(f"{source.path} holds no stop words.")
+        return list(map(_FromFile, found))
+
+    def is_word(item: str) -> bool:
+        """A program's own list of words is not taken apart, since `,` may be one of them."""
+        return not (is_typed or looks_like_path(item) or os.path.isfile(item))  # noqa: PTH113
+
+    is_typed = isinstance(given, Names)
+    items = listed_words(given, is_word, encoding, read=read)
+    entries: list[str] = [item for item in items if isinstance(item, _FromFile)]
+    entries += _with_languages(
+        [item for item in items if item and not isinstance(item, _FromFile)], rules, is_typed
+    )
     return with_entries(rules, entries)
 
 
@@ -57,16 +70,6 @@ def without_own_stopwords(rules: TextRules) -> TextRules:
     return replace(rules, stopwords=tuple(sorted(public)), stop_patterns=(), phrases=phrases)
 
 
-def _listed_in(name: str, rules: TextRules, encoding: str) -> list[str]:
-    """A file wins over a language."""
-    if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's can raise)
-        return language_entries(name, rules)
-    text = read_list(Source.of(Path(name)), encoding, "stop words", WORD_HEADINGS)
-    if not (entries := _entries(text, rules, name)):
-        log.warning(f"{name} holds no stop words.")
-    return entries
-
-
 def _spelt(entries: Iterable[str], rules: TextRules) -> set[str]:
     spelt = set()
     for entry in entries:
@@ -89,14 +92,6 @@ def _spelt_patterns(patterns: Iterable[str], rules: TextRules) -> Iterator[str]:
         yield rules.normalise(pattern)
 
 
-def _is_list(name: str, rules: TextRules) -> bool:
-    return os.path.isfile(name) or _looks_like_path(name) or _is_language(name, rules)  # noqa: PTH113
-
-
-def _looks_like_path(name: str) -> bool:
-    return bool(re.search(r"\w\.(txt|csv|tsv|xlsx|gz)$|^(\.*|[A-Z]:)[/\\]\w", name))
-
-
 def _is_language(name: str, rules: TextRules) -> bool:
     try:
         return bool(language_entries(name, rules))
@@ -104,20 +99,26 @@ def _is_language(name: str, rules: TextRules) -> bool:
         return False
 
 
-def _lists_and_words(given: Sequence[str], rules: TextRules) -> tuple[list[str], list[str]]:
-    """A program's collection names files and languages, or else holds the stop words themselves."""
-    items = [item for item in given if item]
-    if isinstance(given, Names):
-        return items, []
-    if all(_is_list(item, rules) for item in items):
-        if codes := [item for item in items if len(item) == 2 and _is_language(item, rules)]:
+class _FromFile(str):
+    """An entry of a file, which is never the name of a language."""
+
+
+def _with_languages(items: list[str], rules: TextRules, is_typed: bool) -> list[str]:
+    """With each language's list for its name. Among other words, a code such as `it` is a word."""
+    is_lone = is_typed and len(items) == 1 and items[0].isalpha()  # a misspelt language, perhaps
+    if is_lone or all(_is_language(item, rules) for item in items):
+        if not is_typed and (codes := [item for item in items if len(item) == 2]):
             log.warning(
                 f"In {flag.stopwords}, {codes[0]!r} is taken as a language and not as a word."
             )
-        return items, []
-    if names := [item for item in items if len(item) > 3 and _is_language(item, rules)]:
+        return [entry for item in items for entry in language_entries(item, rules)]
+    names = [item for item in items if len(item) > 3 and _is_language(item, rules)]
+    if names and not is_typed:
         log.warning(f"Among other words, {names[0]!r} is one stop word and not a language's list.")
-    return list(filter(_looks_like_path, items)), list(filterfalse(_looks_like_path, items))
+        return items
+    return [
+        e for item in items for e in (language_entries(item, rules) if item in names else [item])
+    ]
 
 
 def _entries(text: str, rules: TextRules, name: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import did_you_mean, flag
-from w2v_cli.reading.tables.cells import spelling
+from w2v_cli.reading.tables.cells import normal_form
 from w2v_cli.reading.text.boundaries import (
     ADDRESS,
     ADDRESS_CLUES,
@@ -93,7 +93,7 @@ class TextRules:
     def normalise(self, token: str) -> str:
         """NFC without ligatures; and in lower case and without accents, as far as was asked."""
         if self.of_items:
-            return spelling(token) if self.tokenizer_version > 2 else token
+            return normal_form(token) if self.tokenizer_version > 2 else token
         if self.tokenizer_version > 1:
             token = open_ligatures(token)
         if self.tokenizer_version > 2 and self.strip_accents:

@@ -39,18 +39,13 @@ def cluster_engines(
             if cluster.asynchronous or cluster.status != "running":
                 raise OptionError("The cluster's Client must be open, and not asynchronous.")
             workers = Workers(cluster)
-        elif isinstance(cluster, str):
+        else:
             stack.enter_context(_dask_silenced())
             if cluster == "local":
                 import_extra("cryptography", "cluster", flag.cluster("local"))
                 workers = stack.enter_context(local_workers(threads))
             else:
                 workers = Workers(stack.enter_context(_connect(cluster)))
-        else:
-            raise OptionError(
-                "cluster must be an address, 'local' or a distributed.Client, "
-                f"not a {type(cluster).__name__}."
-            )
         workers.check()
         yield partial(ClusterEngine, workers)
 

@@ -1,7 +1,7 @@
 """Keeps a cluster fed with rounds, and now and then fetches the weights.
 
 The fetched weights are the only ones that the loop sees. When workers go or come, the rounds
-since the last fetch are dealt out again from them, which gives the same bytes.
+since the last fetch are run again from them, which gives the same bytes.
 """
 
 import asyncio
@@ -93,7 +93,7 @@ class ClusterEngine(Engine):
         return threads
 
     def _train_on(self, threads: dict[str, int]) -> Yielding[bool]:
-        """True at the end of the rounds, and False once there are other workers to deal them to."""
+        """True at the end of the rounds, and False once there are other workers to give them to."""
         ring = Ring(self._client, threads, self._weights, self._tables)
         hint = (
             f" More {flag.shards} would use the rest." if len(ring.workers) < len(threads) else ""

@@ -18,18 +18,20 @@ from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.ngrams import Lengths
 from w2v_cli.model.storage import Dense
-from w2v_cli.training.ridge import COLUMNS_AT_ONCE, Ridge
+from w2v_cli.statistics.ridge import COLUMNS_AT_ONCE, Ridge
 from w2v_cli.training.subwords import by_ngrams, fit_ngrams
 from w2v_cli.training.teacher.questions import Questions
 from w2v_cli.training.weights import in_parts
 
-_HALF_WEIGHT = 2e-4
+_SIF_CONSTANT = 2e-4
 """A word with this share of the corpus starts at half the length of a rare one."""
-_PULL, _PULL_WITH_LINES = 16, 5
-"""A word's start counts as much as so many passages; fewer where the whole corpus was heard."""
+_RIDGE_PENALTY = 16
+"""On each word's change, in passages: its start counts as much as so many of them."""
+_RIDGE_PENALTY_WITH_LINES = 5
+"""Where the teacher has read the whole corpus."""
 _OWN_SHARES = {2_000_000: 0.5, 15_000_000: 0.65}
 """By the corpus's size: the length of its own vector, beside the teacher's."""
-_HALF_TRUSTED = 5
+_HALF_SHARE_COUNT = 5
 """A word that was seen so often gets half of that share."""
 
 
@@ -42,11 +44,11 @@ def taught(own: Model, questions: Questions, answers: Floats, dim: int, threads:
         weights = usual_weights(counts)
         vectors *= weights[:, None]
         targets = unit_rows(_centred(answers[questions.words :]))
-        pull = _PULL_WITH_LINES if questions.has_lines else _PULL
-        fit_sums(vectors, _bags(questions.passages, len(counts)), targets, pull, threads)
+        penalty = _RIDGE_PENALTY_WITH_LINES if questions.has_lines else _RIDGE_PENALTY
+        fit_sums(vectors, _bags(questions.passages, len(counts)), targets, penalty, threads)
         lengths = np.linalg.norm(vectors, axis=1)
         share = np.interp(counts.sum(), list(_OWN_SHARES), list(_OWN_SHARES.values()))
-        shares = share * counts / (counts + _HALF_TRUSTED)
+        shares = share * counts / (counts + _HALF_SHARE_COUNT)
         own_units *= (shares * np.where(lengths > 0, lengths, weights))[:, None]
         joined = _reduced(vectors, own_units, counts, dim)
     return replace(own, storage=Dense(joined), contexts=None)
@@ -54,7 +56,7 @@ def taught(own: Model, questions: Questions, answers: Floats, dim: int, threads:
 
 def usual_weights(counts: Ints) -> Floats:
     """Smooth inverse frequency (Arora et al. 2017), which spares a word of average frequency."""
-    half = max(_HALF_WEIGHT, 1 / len(counts))
+    half = max(_SIF_CONSTANT, 1 / len(counts))
     weights: Floats = (half / (half + counts / counts.sum())).astype(np.float32)
     return weights
 
@@ -94,7 +96,7 @@ def _bags(passages: list[Ints], words: int) -> Matrix:
     return bags
 
 
-def fit_sums(vectors: Floats, bags: Matrix, targets: Floats, pull: float, threads: int) -> None:
+def fit_sums(vectors: Floats, bags: Matrix, targets: Floats, penalty: float, threads: int) -> None:
     """Move the vectors, in place, so that each row of `bags @ vectors` points to its target."""
     is_answered = targets.any(axis=1)
     bags, targets = bags[is_answered], targets[is_answered]
@@ -110,7 +112,7 @@ def fit_sums(vectors: Floats, bags: Matrix, targets: Floats, pull: float, thread
     for rows in in_parts(np.arange(len(vectors)), vectors.shape[1]):
         vectors[rows] += vectors[rows] @ change
     left, heard = errors(bags @ vectors), np.unique(bags.indices)
-    ridge = Ridge(bags[:, heard], np.full(len(targets), 1 / pull, np.float32))
+    ridge = Ridge(bags[:, heard], np.full(len(targets), 1 / penalty, np.float32))
 
     def move(first: int) -> None:
         columns = slice(first, first + COLUMNS_AT_ONCE)
@@ -120,10 +122,10 @@ def fit_sums(vectors: Floats, bags: Matrix, targets: Floats, pull: float, thread
 
 
 def _least_squares(inputs: Floats, targets: Floats) -> Floats:
-    """The map from one to the other. It is damped more where the rows are few for the columns."""
+    """Ridge regression, whose penalty is higher where the rows are few for the columns."""
     gram = (inputs.T @ inputs).astype(np.float64)
-    damping = np.trace(gram) / len(inputs) + 1e-12
-    solution = np.linalg.solve(gram + damping * np.eye(len(gram)), inputs.T @ targets)
+    penalty = np.trace(gram) / len(inputs) + 1e-12
+    solution = np.linalg.solve(gram + penalty * np.eye(len(gram)), inputs.T @ targets)
     return solution.astype(np.float32)
 
 

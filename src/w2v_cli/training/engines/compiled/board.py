@@ -106,7 +106,7 @@ def take_turn(board: Ints, turns: int, first_slice: int) -> tuple[int, int]:
         if turn == turns:
             return FINISHED, 0
         for offset in range(first_slice, first_slice + slices):
-            slice = offset - slices * (offset >= slices)
+            slice = offset - slices if offset >= slices else offset
             if _read(board, slice * stride) == 2 * turn and _raise_from(
                 board, slice * stride, 2 * turn
             ):

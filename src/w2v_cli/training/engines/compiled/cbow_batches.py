@@ -77,13 +77,13 @@ def cut_batches(
         negatives = np.zeros((length // TILE + count + 2) * in_whole_groups(neg), np.uint32)
         bounds = np.zeros(count + 1, np.int64)
         batches = Batches(windows, runs, size // run, bounds, slots, targets, negatives)
-        if _deal(batches, run, np.zeros(_COUNTERS, np.int32)) <= _BURST * repeats or run == 1:
+        if _assign(batches, run, np.zeros(_COUNTERS, np.int32)) <= _BURST * repeats or run == 1:
             return batches
         run = max(1, run // 4)
 
 
 @kernel
-def _deal(batches: Batches, run_length: int, seen: Ints) -> int:
+def _assign(batches: Batches, run_length: int, seen: Ints) -> int:
     """Fill in the runs and the examples. Returns the most times that a batch holds one word."""
     _, words, firsts, lasts = batches.windows
     most = 0

@@ -1,4 +1,4 @@
-"""GloVe's co-occurrence cells, kept on disk and dealt into rounds.
+"""GloVe's co-occurrence cells, kept on disk and split into rounds.
 
 A hash of its two words gives each cell its round, so a round is a fair sample of the matrix.
 Memory holds only a partial sum of the counts, or a few rounds.

@@ -12,7 +12,7 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag
-from w2v_cli.passages.quoting import located_tokens
+from w2v_cli.matching.quoting import located_tokens
 from w2v_cli.reading.text.letters import without_accents
 from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.reading.text.wildcards import disguised, has_wildcard, matcher, undisguised

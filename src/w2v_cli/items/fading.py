@@ -6,9 +6,9 @@ import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.threads import single_threaded
+from w2v_cli.items.scores import faded, predicts, roots_of_shares
 from w2v_cli.model.formats.models import first_words
 from w2v_cli.model.model import Model
-from w2v_cli.model.recommending import faded, predicts, roots_of_shares
 from w2v_cli.reading.corpus.reading import Corpus
 
 _FADES = (0.3, 0.5, 0.7, 0.85, 0.95, 1.0)
@@ -17,12 +17,13 @@ _POPULAR, _LAST_EVENTS = 3000, 1 << 20
 _TRIALS, _FEWEST_TRIALS = 3000, 300
 
 
-def with_fade(model: Model, corpus: Corpus, earlier: float | None) -> tuple[Model, float | None]:
-    """An update keeps the `earlier` one, which was chosen on more events."""
+def with_fade(model: Model, corpus: Corpus, earlier: Model | None) -> Model:
+    """An update keeps that of the `earlier` model, which was chosen on more events."""
     if not (model.contexts and corpus.rules.of_items and predicts(model)):
-        return model, None
-    trained = model.contexts.trained._replace(fade=earlier or _best_fade(model, corpus))
-    return replace(model, contexts=model.contexts._replace(trained=trained)), trained.fade
+        return model
+    kept = earlier.contexts.trained.fade if earlier and earlier.contexts else None
+    trained = model.contexts.trained._replace(fade=kept or _best_fade(model, corpus))
+    return replace(model, contexts=model.contexts._replace(trained=trained))
 
 
 @single_threaded()

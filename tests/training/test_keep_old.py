@@ -28,6 +28,15 @@ def test_a_word_is_pulled_back_by_its_share_of_the_counts(old):
         np.testing.assert_array_equal(held["emperor"], free["emperor"])
 
 
+def test_output_vectors_are_pulled_back_by_the_same_share(old):
+    def outputs(model):
+        return model._model.contexts.vectors[[*map(model.index, KNOWN)]]
+
+    free, held = (w2v_cli.train(NEW, init=old, keep_old=share) for share in (0, 0.25))
+    np.testing.assert_allclose(outputs(held), 0.25 * outputs(old) + 0.75 * outputs(free), atol=1e-6)
+    assert not np.allclose(outputs(old), outputs(free), atol=1e-3)
+
+
 @pytest.mark.parametrize("options", [{}, {"subwords": True}, {"arch": "glove"}, {"arch": "cbow"}])
 def test_frozen_vectors_keep_their_bytes_through_two_updates(options):
     model = first = w2v_cli.train(DEMO, dim=20, epochs=3, **options)

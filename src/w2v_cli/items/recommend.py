@@ -4,39 +4,39 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import example, flag, log, some_of
-from w2v_cli.base.options import Option, Options
+from w2v_cli.base.options import Option, Options, word_list
+from w2v_cli.items.scores import fade_of, predicts, recommendations
 from w2v_cli.jobs.chosen_words import candidate_rows, listed_rows
-from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, model_of
+from w2v_cli.jobs.inputs import ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
-from w2v_cli.jobs.options import PathLike, Top, Words
-from w2v_cli.jobs.results import Listing, Rows, extended, name_column, with_name
+from w2v_cli.jobs.options import Top, Words
+from w2v_cli.jobs.results import Cells, Listing
 from w2v_cli.model.lookup import checked_word
 from w2v_cli.model.model import Model
-from w2v_cli.model.recommending import fade_of, predicts, recommendations
 from w2v_cli.reading.corpus.reading import Corpus, read_corpus
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.choosing import without_text
-from w2v_cli.reading.text.options import ITEMS, TextOptions
+from w2v_cli.reading.text.options import ITEMS, Log, TextOptions
 
+_COLUMNS = ("item", "score", "group")
 _GROUPS_AT_ONCE = 4096
 
 
 class RecommendOptions(Options):
     history: Annotated[
-        Path | None, Option("Recommend for every group of this log.", metavar="LOG")
+        Path | Iterable[Any] | None, Option("Recommend for every group of this log.", metavar="LOG")
     ] = None
     among: Annotated[
-        Path | None, Option("Offer only this file's items, such as those in stock.", metavar="FILE")
+        tuple[str, ...] | None, word_list("Offer only these items, such as those in stock.")
     ] = None
-    exclude: Annotated[Path | None, Option("Never offer this file's items.", metavar="FILE")] = None
+    exclude: Annotated[tuple[str, ...] | None, word_list("Never offer these items.")] = None
     repeats: Annotated[bool, Option("Also offer the items that the history has.")] = False
     fade: Annotated[
         float | None,
@@ -45,69 +45,39 @@ class RecommendOptions(Options):
     top: Top = 10
 
 
-class Recommendation(NamedTuple):
-    item: str
-    score: float
-
-
-GroupRecommendation = extended(Recommendation, "GroupRecommendation", "group")
-
-
-@job(RecommendOptions, TextOptions)
+@job
 def recommend(
-    model: ModelLike,
-    items: Words | None = None,
-    *,
-    history: CorpusLike | None = None,
-    among: PathLike | Iterable[str] | None = None,
-    exclude: PathLike | Iterable[str] | None = None,
-    **options: Any,
-) -> Rows[Any]:
+    model: ModelLike, items: Words | None = None, *, options: RecommendOptions, text: Log
+) -> Listing:
     """`(item, score)` rows, best first, for a history of `items` with the oldest first.
 
     `history` is a log instead, or a dict of histories, and each row then ends in its `group`.
-    `among` and `exclude` may also be the items themselves. A model with names adds `name`.
+    A model with names adds `name`.
     """
-    return Rows(
-        recommend_rows(model, items, history=history, among=among, exclude=exclude, **options).rows
-    )
-
-
-def recommend_rows(
-    model: ModelLike,
-    items: Words | None,
-    *,
-    history: Any = None,
-    among: Any = None,
-    exclude: Any = None,
-    **options: Any,
-) -> Listing:
-    settings, text = RecommendOptions.pick(options), TextOptions.pick(options)
-    if (items is None) == (history is None):
+    if (items is None) == (options.history is None):
         raise OptionError(f"Give some items or a {flag.history}{example('w2v recommend A B')}")
     opened = model_of(model, text.encoding)
     if not predicts(opened):
         log.info("A model that gives no probabilities is ranked by cosine.")
-    allowed = _allowed(opened, among, exclude, text.encoding)
-    fade = fade_of(opened) if settings.fade is None else settings.fade
+    allowed = _allowed(opened, options.among, options.exclude, text.encoding)
+    fade = fade_of(opened) if options.fade is None else options.fade
 
-    def rows(groups: list[str] | None, histories: list[Ints]) -> Iterator[Recommendation]:
-        found = recommendations(opened, histories, settings.top, fade, allowed, settings.repeats)
-        for number, ranking in enumerate(found):
-            for row, score in ranking:
-                fields = opened.words[row], score, *([groups[number]] if groups else [])
-                yield with_name(kind._make(fields), opened)
+    def rows(groups: list[str], histories: list[Ints]) -> Iterator[Cells]:
+        found = recommendations(opened, histories, options.top, fade, allowed, options.repeats)
+        for group, ranking in zip(groups, found, strict=True):
+            yield from ((opened.words[row], score, group) for row, score in ranking)
 
-    kind = Recommendation if history is None else GroupRecommendation
     if items is not None:
         without_text(f"without {flag.history}")
-        answers = rows(None, [_one_history(opened, items)])
-    else:
-        answers = (row for batch in _histories(opened, history, text) for row in rows(*batch))
-    return Listing(kind._fields + name_column(opened), answers)
+        one = Listing(_COLUMNS, rows([""], [_one_history(opened, items)]))
+        return one.without("group").with_item_names(opened)
+    each = (row for batch in _histories(opened, options.history, text) for row in rows(*batch))
+    return Listing(_COLUMNS, each).with_item_names(opened)
 
 
-def _allowed(model: Model, among: Any, exclude: Any, encoding: str) -> Ints | None:
+def _allowed(
+    model: Model, among: Iterable[str] | None, exclude: Iterable[str] | None, encoding: str
+) -> Ints | None:
     rows = None if among is None else candidate_rows(model, among, encoding, flag.among)
     if exclude is None:
         return rows
@@ -143,8 +113,7 @@ def _histories(
     model: Model, given: Any, text: TextOptions
 ) -> Iterator[tuple[list[str], list[Ints]]]:
     """The log's groups and their known items, a few thousand at a time."""
-    refuse("min_count", "max_vocab", when=f"with {flag.history}")
-    inputs, text = inputs_of(given), replace(text, tokenizer=ITEMS, min_count=1, max_vocab=None)
+    inputs, text = inputs_of(given), replace(text, tokenizer=ITEMS, min_count=1)
     with read_corpus(inputs, text, by_document=True) as events:
         names, ends = events.document_names, events.document_ends
         if events.tokens_kept == len(names) > 1 and not (

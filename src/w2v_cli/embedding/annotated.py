@@ -8,8 +8,8 @@ from functools import partial
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.idle import refuse, used
 from w2v_cli.base.messages import flag, log
-from w2v_cli.documents.embedding import KnownWords
-from w2v_cli.documents.texts import Texts, rules_of
+from w2v_cli.embedding.means import KnownWords
+from w2v_cli.embedding.texts import Texts, rules_of
 from w2v_cli.model.model import Model
 from w2v_cli.reading.corpus.groups import Groups, groups_of
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
@@ -17,7 +17,7 @@ from w2v_cli.reading.text.options import TextOptions
 
 
 @dataclass(frozen=True, eq=False)
-class Described:
+class AnnotatedCorpus:
     inputs: Inputs
     text: TextOptions
     columns: Mapping[str, str]
@@ -44,23 +44,21 @@ class Described:
 
 
 @contextmanager
-def read_described(
+def read_annotated(
     model: Model,
     inputs: Inputs,
     text: TextOptions,
     by: str | None,
     others: Mapping[str, str],
-) -> Iterator[Described]:
+) -> Iterator[AnnotatedCorpus]:
     """`--bin` serves `by` if there is one, and otherwise `--group-by`."""
-    if model.is_sparse:
-        model.storage.whole("Giving each use a vector")  # which refuses, and says what to do
-    refuse("min_count", "max_vocab", when="here, where the model decides which words count")
+    model.require_dense("Giving each use a vector")
     columns, bin = {**others, **({by: flag.by} if by else {})}, text.bin
     if by:
         used("bin")
     elif not text.group_by:
         refuse("bin", when=f"without {flag.by} or {flag.group_by}")
-    text = replace(text, min_count=1, max_vocab=None, bin=None if by else bin)
+    text = replace(text, min_count=1, bin=None if by else bin)
     rules_from = partial(rules_of, model)
     with read_corpus(
         inputs, text, rules_from=rules_from, by_document=True, columns=columns, as_written=True
@@ -74,7 +72,7 @@ def read_described(
         if groups:
             groups.warn_of_no_value(flag.by)
             groups.warn_of_odd_value()
-        yield Described(inputs, text, columns, corpus, model, words, groups)
+        yield AnnotatedCorpus(inputs, text, columns, corpus, model, words, groups)
 
 
 def _cells(corpus: Corpus, columns: Mapping[str, str], column: str) -> list[str]:

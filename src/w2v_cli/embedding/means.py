@@ -9,7 +9,7 @@ from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.documents.texts import Texts, rows_of
+from w2v_cli.embedding.texts import Texts, rows_of
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.parts import Embedding, Whitening
 from w2v_cli.model.storage import Dense, Storage
@@ -36,8 +36,7 @@ class KnownWords(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, texts: Texts) -> "KnownWords":
-        if model.is_sparse:
-            model.storage.whole("Embedding documents")  # which refuses, and says what to do
+        model.require_dense("Embedding documents")
         model = model.with_guesses(map(Term, texts.terms), quietly=True)
         found = [*rows_of(model, texts.terms), None, None]
         of_term = np.array([UNKNOWN if row is None else row for row in found])

@@ -1,4 +1,4 @@
-"""Whether groups' mean vectors differ, by dealing whole units between the groups.
+"""A permutation test of whether groups' mean vectors differ. It permutes whole units.
 
 unit_means.py says what a unit is.
 """
@@ -14,12 +14,12 @@ from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.statistics.unit_means import squared_length, sums_by
 
 MOST_GROUPS = 200
-_MOST_SHUFFLES, _FEWEST_SHUFFLES, _SHUFFLED_CELLS = 9999, 199, 5_000_000
+_MOST_PERMUTATIONS, _FEWEST_PERMUTATIONS, _PERMUTED_CELLS = 9999, 199, 5_000_000
 _ENOUGH_HITS = 100
 _BLOCK = 6
-"""With a numeric control, a unit is dealt among so many of like value."""
+"""With a numeric control, a unit is permuted among so many of like value."""
 _HIGHEST_POWER = 3
-_ALIKE = 0.1
+_INTRACLASS_CORRELATION = 0.1
 """About how far two vectors of one unit are correlated."""
 
 
@@ -28,7 +28,7 @@ class Difference(NamedTuple):
     """None if no group has two units, whose difference would show the noise."""
     p_value: float
     least_p_value: float
-    """What the number of ways to deal the units allows."""
+    """What the number of permutations allows."""
 
 
 def difference(
@@ -39,7 +39,10 @@ def difference(
     None if those leave nothing to compare.
     """
     groups, strata = (np.unique(each, return_inverse=True)[1] for each in (groups, strata))
-    random, weights = np.random.default_rng(seed), sizes / (1 + _ALIKE * (sizes - 1))
+    random, weights = (
+        np.random.default_rng(seed),
+        sizes / (1 + _INTRACLASS_CORRELATION * (sizes - 1)),
+    )
     design = _Design(weights, strata, numbers)
     if leaves_nothing(groups, strata, numbers):
         return None
@@ -102,10 +105,10 @@ def _basis(columns: Floats, scale: float) -> Floats:
 
 def leaves_nothing(groups: Ints, strata: Ints, numbers: Floats) -> bool:
     """Whether no units of different groups are alike in the controls."""
-    return any(_parts(groups, strata, values) for values in (np.zeros(len(groups)), *numbers.T))
+    return any(_separates(groups, strata, values) for values in (np.zeros(len(groups)), *numbers.T))
 
 
-def _parts(groups: Ints, strata: Ints, values: Floats) -> bool:
+def _separates(groups: Ints, strata: Ints, values: Floats) -> bool:
     """Whether no two groups of a stratum overlap in these values, as with periods and years."""
     cells, cell_of = np.unique(np.column_stack([strata, groups]), axis=0, return_inverse=True)
     lows, highs = np.full(len(cells), np.inf), np.full(len(cells), -np.inf)
@@ -117,7 +120,7 @@ def _parts(groups: Ints, strata: Ints, values: Floats) -> bool:
 
 
 def _blocks(strata: Ints, numbers: Floats, indicators: Floats, random: np.random.Generator) -> Ints:
-    """The units that are dealt among each other. This allows for what the regression misses."""
+    """The units that are permuted among each other. This allows for what the regression misses."""
     if not numbers.size:
         return strata
     centred = numbers - numbers.mean(axis=0)
@@ -134,16 +137,16 @@ def _blocks(strata: Ints, numbers: Floats, indicators: Floats, random: np.random
 
 
 def _least_p_value(groups: Ints, blocks: Ints) -> float:
-    """Groups of equal sizes may swap places and be the same dealing."""
+    """Groups of equal sizes may swap places and be the same permutation."""
     table = np.zeros((groups.max() + 1, blocks.max() + 1), np.int64)
     np.add.at(table, (groups, blocks), 1)
 
     def log_orders(counts: list[int]) -> float:
         return sum(math.lgamma(count + 1) for count in counts)
 
-    dealings = log_orders(table.sum(axis=0).tolist()) - log_orders(table[table > 1].tolist())
+    permutations = log_orders(table.sum(axis=0).tolist()) - log_orders(table[table > 1].tolist())
     swaps = log_orders(list(Counter(row.tobytes() for row in table).values()))
-    return min(1.0, round(math.exp(swaps - dealings), 9))
+    return min(1.0, round(math.exp(swaps - permutations), 9))
 
 
 def _p_value(
@@ -155,31 +158,34 @@ def _p_value(
     count, own = int(groups.max()) + 1, (scores**2).sum(axis=1)
     columns = np.column_stack([scores, own, weights])
 
-    def statistics(dealings: Ints) -> Floats:
+    def statistics(permutations: Ints) -> Floats:
         """How well different units of a group agree."""
-        cells = (dealings + count * np.arange(len(dealings))[:, None]).T.ravel()
-        bounds = np.arange(len(groups) + 1) * len(dealings)
-        shape = count * len(dealings), len(groups)
+        cells = (permutations + count * np.arange(len(permutations))[:, None]).T.ravel()
+        bounds = np.arange(len(groups) + 1) * len(permutations)
+        shape = count * len(permutations), len(groups)
         totals = csc_array((np.ones(len(cells)), cells, bounds), shape) @ columns
         agreement = (np.einsum("ij,ij->i", *[totals[:, :-2]] * 2) - totals[:, -2]) / totals[:, -1]
-        summed: Floats = agreement.reshape(len(dealings), count).sum(axis=1)
+        summed: Floats = agreement.reshape(len(permutations), count).sum(axis=1)
         return summed
 
     seen = statistics(groups[None])[0] - 1e-9 * own.sum() / weights.sum()
     hits = tries = 1
-    for dealings in _dealings(groups, blocks, random):
-        hits, tries = hits + int((statistics(dealings) >= seen).sum()), tries + len(dealings)
+    for permutations in _permutations(groups, blocks, random):
+        hits, tries = (
+            hits + int((statistics(permutations) >= seen).sum()),
+            tries + len(permutations),
+        )
         if hits > _ENOUGH_HITS:
             break
     return hits / tries
 
 
-def _dealings(groups: Ints, blocks: Ints, random: np.random.Generator) -> Iterator[Ints]:
+def _permutations(groups: Ints, blocks: Ints, random: np.random.Generator) -> Iterator[Ints]:
     """Batches of the groups, shuffled within each block."""
-    total = min(_MOST_SHUFFLES, max(_FEWEST_SHUFFLES, _SHUFFLED_CELLS // len(groups)))
+    total = min(_MOST_PERMUTATIONS, max(_FEWEST_PERMUTATIONS, _PERMUTED_CELLS // len(groups)))
     size, order = max(1, min(500, 200_000 // len(groups))), np.argsort(blocks, kind="stable")
     for done in range(0, total, size):
         keys = blocks + random.random((min(size, total - done), len(groups)))
-        dealings = np.empty(keys.shape, np.intp)
-        dealings[:, order] = groups[np.argsort(keys, axis=1)]
-        yield dealings
+        permutations = np.empty(keys.shape, np.intp)
+        permutations[:, order] = groups[np.argsort(keys, axis=1)]
+        yield permutations

@@ -7,24 +7,25 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import as_flags, flag, log
-from w2v_cli.evaluation.scores import Score
+from w2v_cli.items.scores import fade_of, predicts, recommendations
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Query, by_cosine, by_prediction, rank
 from w2v_cli.model.ranking import best
-from w2v_cli.model.recommending import fade_of, predicts, recommendations
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.items import last_two
 from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.text.options import TextOptions
-from w2v_cli.statistics.intervals import proportion_interval
 
 _TOP = 10
 
 
-def score_next_item(
+def next_item_hits(
     models: Sequence[NamedModel], name: str, events: Corpus, text: TextOptions
-) -> list[Score]:
-    """A group counts only if every model has both its items."""
+) -> tuple[dict[str, list[Array]], int]:
+    """For each way of suggesting, and each model, which groups were hit; and how many there are.
+
+    A group counts only if every model has both its items.
+    """
     ends, items = last_two(events.ids.blocks()), events.vocabulary.words
     pairs = ends[ends[:, 0] >= 0]
     if not len(pairs):
@@ -38,21 +39,14 @@ def score_next_item(
     earlier_counts = events.vocabulary.counts - np.bincount(ends[:, 1], minlength=len(items))
     popular = np.isin(covered[:, 1], best(earlier_counts.astype(float), _TOP))
 
-    def score(section: str, model: str, hits: Array) -> Score:
-        share = float(hits.mean()) if len(hits) else np.nan
-        interval = proportion_interval(int(hits.sum()), len(hits))
-        return Score(name, section, f"hit@{_TOP}", share, len(hits), len(pairs), *interval, model)
-
     for each in models:
         _check_unseen(each, text, events, earlier_counts)
-    return [
-        *(score("all", each.name, _hits(each.model, items, covered)) for each in models),
-        *(score("popular", each.name, popular) for each in models),
-        *(
-            score("history", each.name, _history_hits(each.model, events, is_known))
-            for each in models
-        ),
-    ]
+    hits = {
+        "all": [_hits(each.model, items, covered) for each in models],
+        "popular": [popular for _ in models],
+        "history": [_history_hits(each.model, events, is_known) for each in models],
+    }
+    return hits, len(pairs)
 
 
 def _hits(model: Model, items: list[str], pairs: Ints) -> Array:

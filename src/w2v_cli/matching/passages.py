@@ -1,15 +1,15 @@
 """A word in its passages, and how often each document has it."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.jobs.results import extended
-from w2v_cli.passages.patterns import BREAK_MARK, Pattern, Span
-from w2v_cli.passages.quoting import on_one_line, widened
+from w2v_cli.matching.patterns import BREAK_MARK, Pattern, Span
+from w2v_cli.matching.quoting import on_one_line, widened
 from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.corpus.stretches import Stretch
+from w2v_cli.reading.text.options import TextOptions
 
 _BLOCK = 1 << 20
 
@@ -22,8 +22,9 @@ class Passage(NamedTuple):
     right: str
 
 
-GroupPassage = extended(Passage, "GroupPassage", "source")
-"""Where the documents are groups, `source` is the file or row to cite."""
+def passage_columns(text: TextOptions) -> tuple[str, ...]:
+    """Where the documents are groups, `source` is the file or row to cite."""
+    return (*Passage._fields, "source") if text.group_by else Passage._fields
 
 
 class Usage(NamedTuple):
@@ -31,16 +32,6 @@ class Usage(NamedTuple):
     count: int  # type: ignore[assignment]  # the column's name hides tuple.count
     tokens: int
     per_million: float
-
-
-QueryPassage = extended(Passage, "QueryPassage", "query")
-QueryGroupPassage = extended(GroupPassage, "QueryGroupPassage", "query")
-QueryUsage = extended(Usage, "QueryUsage", "query")
-WITH_QUERY: dict[type, Any] = {
-    Passage: QueryPassage,
-    GroupPassage: QueryGroupPassage,
-    Usage: QueryUsage,
-}
 
 
 def matches(stretch: Stretch, pattern: Pattern) -> Iterator[Span]:

@@ -1,0 +1,1 @@
+"""Texts as a word model reads them, and their vectors."""

@@ -1,0 +1,1 @@
+"""Finding a query in a text, and quoting it as it was written."""
