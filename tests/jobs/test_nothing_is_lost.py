@@ -11,7 +11,7 @@ from support import ROOT
 import w2v_cli
 
 TOY = ROOT / "corpora" / "toy.txt"
-MODEL = w2v_cli.from_arrays(["cat", "dog", "été"], [[1, 0.5], [1e-7, -1], [0, 2]])
+MODEL = w2v_cli.from_arrays(["cat", "dog", "été"], np.random.default_rng(0).normal(size=(3, 2)))
 OTHER = w2v_cli.from_arrays(["sun", "sea"], [[1, 2], [3, 4]])
 EXPORTS = ["a.npz", "a.txt", "a.vec.gz", "a.bin", "a.tsv", "a.npy", "a.parquet"]
 WRITERS = {

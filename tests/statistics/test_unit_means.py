@@ -31,7 +31,7 @@ def test_cosines_are_unbiased_and_their_intervals_hold_95_in_100():
 @pytest.mark.parametrize("count", [12, 60])
 @pytest.mark.parametrize("controlled", [False, True])
 def test_equal_groups_are_0_apart_and_differ_one_time_in_twenty(count, controlled, monkeypatch):
-    monkeypatch.setattr("w2v_cli.statistics.permutation._MOST_SHUFFLES", 99)
+    monkeypatch.setattr("w2v_cli.statistics.permutation._MOST_PERMUTATIONS", 99)
     random, found = np.random.default_rng(0), []
     for seed in range(1200):
         years = random.normal(size=(count, int(controlled)))

@@ -50,7 +50,8 @@ def kernel(function: Function) -> Function:
     except (OSError, RuntimeError):  # there is no source to check, or no folder can be written
         return _compile(function, nogil=True)
     cache: Any = getattr(compiled, "_cache", None)  # private, so it may be gone in a later Numba
-    if hasattr(cache, "load_overload"):
+    # Code that uses Numba's runtime would crash if it were loaded without the compiler.
+    if hasattr(cache, "load_overload") and _if_known(_nrt=False):
         cache.load_overload = functools.partial(_load_without_compiler, cache.load_overload)
     return compiled
 

@@ -13,7 +13,7 @@ from w2v_cli.model.storage import Sparse
 from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.corpus.tallies import document_sums, owners, window_sums
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
-from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.options import DIVIDING, TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
 _CELLS_PER_FORMULA = 1 << 18
@@ -47,7 +47,10 @@ class Counts:
 
 def count_in_documents(corpus: Corpus, options: TextOptions) -> Counts:
     """The term-document matrix of a corpus that was read `by_document`."""
-    return _counts_of(corpus, options, document_sums(corpus), corpus.document_names)
+    chosen = {
+        name: value for name in DIVIDING if (value := getattr(options, name)) not in ("auto", None)
+    }
+    return _counts_of(corpus, options, document_sums(corpus), corpus.document_names, **chosen)
 
 
 def count_in_windows(corpus: Corpus, options: TextOptions, window: int) -> Counts:

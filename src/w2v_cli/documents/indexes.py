@@ -26,7 +26,9 @@ from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.reading.corpus.reading import Inputs, read_corpus
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.reading.text.wildcards import has_wildcard, matcher
+from w2v_cli.reading.text.wildcards import disguised, has_wildcard, matcher, without_question_marks
+
+_PATTERN = re.compile(r"(?<![\w*?])[#@]?(?=[*?]*\w)\w*[*?][\w*?]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +46,14 @@ class Index:
     def search(self, text: str, top: int | None) -> Ranking:
         if not text.strip():
             raise UnknownWordError("The query is empty, so it has no known word.")
-        if not (words := self._spelt_out(text)).strip():
-            raise UnknownWordError(f"The query {text[:80]!r} has no known word.")
-        return self._search(words, top)
-
-    def _search(self, text: str, top: int | None) -> Ranking:
+        self._check_signs(text)
         # A tf-idf model could not weigh a guess, which is in no document.
-        terms = map(Term, self._terms(text) if type(self) is Index else ())
-        index = replace(self, model=self.model.with_guesses(terms))
-        return self._rank(index._scores(*index._known_words(text)), top)
+        terms = self._terms(text)
+        guessed = map(Term, terms if not isinstance(self, _TfidfIndex) else ())
+        return replace(self, model=self.model.with_guesses(guessed))._search(text, terms, top)
+
+    def _search(self, text: str, terms: list[str], top: int | None) -> Ranking:
+        return self._rank(self._scores(*self._known_words(text, terms)), top)
 
     def like(self, name: str, top: int | None) -> Ranking:
         """The other documents, by their cosine with this one."""
@@ -83,8 +84,7 @@ class Index:
             order = matches[best(scores[matches], top)]
         return list(zip([self.names[n] for n in order], scores[order].tolist(), strict=True))
 
-    def _known_words(self, text: str) -> tuple[Ints, Floats]:
-        terms = self._terms(text)
+    def _known_words(self, text: str, terms: list[str]) -> tuple[Ints, Floats]:
         rows = rows_of(self.model, terms)
         unknown = list(dict.fromkeys(t for t, row in zip(terms, rows, strict=True) if row is None))
         counts = Counter(row for row in rows if row is not None)
@@ -94,22 +94,24 @@ class Index:
             log.info(f"Left out of the query {text[:40]!r}, as unknown: {', '.join(unknown[:10])}.")
         return np.array(list(counts)), np.array(list(counts.values()), np.float32)
 
-    def _spelt_out(self, text: str) -> str:
-        """With the model's words in the place of each pattern. A final `?` ends a question."""
+    def _check_signs(self, text: str) -> None:
+        pieces = [piece for piece in text.split() if self.model.find(piece) is None]
+        for piece in pieces:
+            if sign := self.rules.lost_sign(disguised(piece.strip("?"))):
+                cause = f"These documents were read without {sign!r}, so {piece[:40]!r}"
+                if piece == text.strip():
+                    raise UnknownWordError(f"{cause} would find another word. Leave the sign out.")
+                log.warning(f"{cause} counts without it.")
 
-        def words_of(found: re.Match[str]) -> str:
-            if not has_wildcard(word := found[0]) or not word.strip("*?"):
-                return word
-            if not (words := list(filter(matcher([self.rules.normalise(word)]), self.model.words))):
-                log.info(f"Left out of the query {text[:40]!r}, as it fits no word: {word[:40]}.")
-            return " ".join(words)
-
-        if self.rules.of_items:
-            return text
-        for word in re.findall(r"(?<!\S)[#@]\w+|\w+(?:\+\+|#)(?!\S)", text):
-            if self.rules.lost_sign(word):
-                log.warning(f"These documents were read without the sign of {word[:40]!r}.")
-        return self.rules.as_query(re.sub(r"[#@]?(?:[\w*]|\?(?=[\w*]))+", words_of, text))
+    def _fitting(self, pattern: str) -> list[str]:
+        """A stem may be shorter than the pattern's start: `immigr` for `immigrat*`."""
+        pattern, index = self.rules.normalise(pattern), self.model.vocabulary.index
+        words = list(filter(matcher([pattern]), self.model.words))
+        if self.rules.stem and not has_wildcard(start := pattern.removesuffix("*")):
+            shorter = [start[:-cut] for cut in range(1, 4) if len(start) - cut > 3 and not words]
+            stems = [stem for stem in (*self.rules.reduce([start]), *shorter) if stem in index]
+            words = list(dict.fromkeys(words + stems[:1]))
+        return words or [pattern]
 
     def _terms(self, text: str) -> list[str]:
         """A table's words, such as `sku-1` and `new york`, may be ones that the rules would cut."""
@@ -117,12 +119,22 @@ class Index:
         if self.rules.of_items:  # tabs part these, and a space is part of one
             return terms(text)
 
+        text = without_question_marks(text)
+        fitting = [word for pattern in _PATTERN.findall(text) for word in self._fitting(pattern)]
+        text = _PATTERN.sub(" ", text)
+
         def is_whole(piece: str) -> bool:
             return len(terms(piece)) > 1 and self.rules.normalise(piece) in index
 
         pieces = [text.strip()] if is_whole(text.strip()) else text.split()
         rest = " ".join(filterfalse(is_whole, pieces))
-        return [*map(self.rules.normalise, filter(is_whole, pieces)), *terms(rest)]
+        meant = map(self.rules.query_terms, self.rules.tokens(rest))
+        known = (term for each in meant for term in [t for t in each if t in index] or each[:1])
+        return [
+            *map(self.rules.normalise, filter(is_whole, pieces)),
+            *filter(None, known),
+            *fitting,
+        ]
 
     def _why(self, text: str) -> str:
         tokens = self.rules.before_lemmas.split(text)
@@ -234,11 +246,13 @@ class _EmbeddedIndex(Index):
 
     embedding: Embedding
 
-    def _search(self, text: str, top: int | None) -> Ranking:
-        model = self.model.with_guesses(map(Term, self.rules.terms(text)))
-        replace(self, model=model)._known_words(text)  # refuses or reports the unknown ones
-        with read_memory([text], self.rules) as query:
-            vector = vectors_of(query, model, self.embedding)
+    def _search(self, text: str, terms: list[str], top: int | None) -> Ranking:
+        self._known_words(text, terms)  # refuses or reports the unknown ones
+        spelt_out = _PATTERN.sub(
+            lambda it: " ".join(self._fitting(it[0])), without_question_marks(text)
+        )
+        with read_memory([spelt_out], self.rules) as query:
+            vector = vectors_of(query, self.model, self.embedding)
         if not vector.any():
             raise DataError(f"The query {text[:80]!r} has no word that carries any weight.")
         return self._rank(self._cosines(vector), top)

@@ -25,7 +25,7 @@ from w2v_cli.model.neighbours import Ranking
 from w2v_cli.reading.corpus.reading import Inputs
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.choosing import check_agreement, without_text
-from w2v_cli.reading.text.options import FOR_FILES, TextForModel, TextOptions
+from w2v_cli.reading.text.options import DIVIDING, FOR_FILES, TextForModel, TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.reading.text.word_lists import listed_words
 
@@ -83,11 +83,16 @@ def search(
     )
     index = _index(model, given, text)
     if _is_saved(given):
-        when = "for documents that are already saved"
+        when = "to documents that are already saved"
         check_agreement(index.rules, text, when)
         if with_stopwords(index.rules, text.stopwords or (), text.encoding) == index.rules:
             used("stopwords")
         without_text(when, but=FOR_FILES if settings.snippets else ["header"] if file else [])
+    if not given:
+        made = index.model.facts.options
+        text = text.with_values(
+            {name: made[name] for name in {*DIVIDING} & made.keys() - text.given}
+        )
     if like:
         asked = {name: name for name in _listed_documents(like, index, text.encoding)}
     elif not file and (name := next((q for q in asked if "." in q and q in index.names), None)):

@@ -21,6 +21,7 @@ from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import Located, TextRules
+from w2v_cli.reading.text.wildcards import without_question_marks
 
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]*\w[^"“”„«»]*)["”“»]')
 _LENGTH = 160
@@ -92,7 +93,7 @@ def wanted_by(query: str, model: Model, rules: TextRules) -> QueryTerms:
 
 def _warn_of_missing_text(documents: Iterable[str], consequence: str) -> None:
     if names := [repr(name) for name in documents]:
-        refuse("where", when=f"to documents that are already saved, such as {names[0]}")
+        refuse("where", "group_by", when=f"to documents that are already saved, such as {names[0]}")
         log.warning(
             f"{flag.snippets} has no text for {some_of(names, 3)}, so {consequence}. Give the "
             "corpus and the options for reading it as they were given for the index."
@@ -104,9 +105,7 @@ def _exact_patterns(phrases: Iterable[str], rules: TextRules) -> dict[str, Patte
     exact = replace(
         rules, stopwords=(), stop_patterns=(), phrases=(), lemmas=None, stem=None, keep_case=False
     )
-    # As in the rest of a query, a `?` after a word is a question mark.
-    plain = {phrase: re.sub(r"\?(?![\w*])", " ", phrase) for phrase in phrases}
-    return {name: Pattern(text, exact) for name, text in plain.items()}
+    return {phrase: Pattern(without_question_marks(phrase), exact) for phrase in phrases}
 
 
 def _worths(query: str, model: Model, rules: TextRules) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import functools
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 
 from w2v_cli.matching.quoting import located_tokens
@@ -21,7 +21,7 @@ class Citing:
     def __init__(self, stop_lists: Iterable[TextRules], shown: int) -> None:
         """A stretch's first cells are `shown`. Any others are there only to tell its period."""
         self._shown = shown
-        self._private = [own for rules in set(stop_lists) if (own := _own_stop_list(rules))]
+        self._private = list(filter(None, map(_own_stop_list, set(stop_lists))))
         self.masked = functools.lru_cache(maxsize=4)(self._masked)
 
     def source(self, stretch: Stretch) -> str:
@@ -33,12 +33,21 @@ class Citing:
         return " · ".join([self.masked(name), *filter(None, cells)])
 
     def _masked(self, text: str) -> str:
+        if not self._private:
+            return text
+        letters = list(text)
         for rules in self._private:
-            for token, start, end in reversed(located_tokens(text, rules)):
-                # A name is hidden also in `@name`, `name's` and `letter_name`.
-                if any(map(rules.is_stop_word, (token, *re.findall(r"[^\W_]+", token)))):
-                    text = f"{text[:start]}[…]{text[end:]}"
-        return text
+            # A name is hidden also within a web address, and in `letter_Anne-Marie`.
+            spaced = text if rules.of_items else re.sub("[_/.]", " ", text)
+            for start, end in {*_stopped_spans(text, rules), *_stopped_spans(spaced, rules)}:
+                letters[start:end] = "\0" * (end - start)
+        return re.sub("\0+", "[…]", "".join(letters))
+
+
+def _stopped_spans(text: str, rules: TextRules) -> Iterator[tuple[int, int]]:
+    for token, start, end in located_tokens(text, rules):
+        if any(map(rules.is_stop_word, (token, *re.findall(r"[^\W_]+", token)))):
+            yield start, end
 
 
 def _own_stop_list(rules: TextRules) -> TextRules | None:

@@ -19,7 +19,7 @@ from w2v_cli.explorer.choosing import choose_words, included_words
 from w2v_cli.explorer.contents import atlas_contents, knows_all, passage_contents, words_that_fit
 from w2v_cli.explorer.page import PAGE, page_bytes
 from w2v_cli.explorer.page_path import PagePath
-from w2v_cli.explorer.texts import names_of, passages_of
+from w2v_cli.explorer.texts import masked_names, names_of, passages_of
 from w2v_cli.jobs.chosen_words import stopped_rows
 from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
@@ -119,6 +119,7 @@ def _contents(
         "noun": noun,
         "total": int(np.count_nonzero(models[-1].storage.inverse_norms)),
         **atlas_contents(atlas),
+        **({"words": masked_names(models, words, text)} if models[-1].holds_documents else {}),
         "knowsAll": knows_all(models, words),
         "names": names and names[: len(words)],
         "changes": changes,

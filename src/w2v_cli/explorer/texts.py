@@ -18,6 +18,7 @@ from w2v_cli.reading.corpus.metadata import describing_columns
 from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.stopwords import with_stopwords
 
 _OPENING_AS_NAME = 60
 
@@ -95,3 +96,13 @@ def names_of(
     elif models[-1].holds_documents and not names:
         log.info(f"To show how each document starts, name their corpus with {flag.corpus}.")
     return [names.get(word, "") for word in words] if names else None
+
+
+def masked_names(models: Sequence[Model], names: list[str], text: TextOptions) -> list[str]:
+    """Documents' names without the user's stop words. A number keeps them apart."""
+    lists = (with_stopwords(each.rules, text.stopwords or (), text.encoding) for each in models)
+    masked = map(Citing(lists, 0).masked, names)
+    return [
+        old if new == old else f"{new} {n}"
+        for n, (old, new) in enumerate(zip(names, masked, strict=True), 1)
+    ]

@@ -15,7 +15,13 @@ from w2v_cli.base.messages import flag
 from w2v_cli.matching.quoting import located_tokens
 from w2v_cli.reading.text.letters import without_accents
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.reading.text.wildcards import disguised, has_wildcard, matcher, undisguised
+from w2v_cli.reading.text.wildcards import (
+    disguised,
+    has_wildcard,
+    is_question,
+    matcher,
+    undisguised,
+)
 
 MAX_WORDS = 30
 BREAK_MARK = 1 << 62
@@ -29,6 +35,12 @@ class Span(NamedTuple):
     low: int
     high: int
     """From `low` to `high` lie both the match and its `near` word."""
+
+
+class _Word(NamedTuple):
+    written: str
+    """In its normal form. It may be a pattern, which has no terms."""
+    terms: list[str]
 
 
 class Pattern:
@@ -46,13 +58,20 @@ class Pattern:
         self._near_length = len(self._words) - self.length
         self.reach = len(self._words) + window
         """How far a match may depend on the terms around its start."""
-        self._clues = [max(re.split("[*?_]", self._rough(word)), key=len) for word in self._words]
+        written = [word.written for word in self._words]
+        self._clues = [max(re.split("[*?_]", self._rough(word)), key=len) for word in written]
         self._pieces_seen: set[str] = set()
         self._pieces_with_start: set[str] = set()
         self._exact: dict[str, int] = {}
         for place, word in enumerate(self._words):
-            self._exact[word] = self._exact.get(word, 0) | 1 << place
-        self._stars = [(1 << n, matcher([w])) for n, w in enumerate(self._words) if has_wildcard(w)]
+            for term in word.terms:
+                self._exact[term] = self._exact.get(term, 0) | 1 << place
+        # In another letter case, the very word may have another lemma.
+        self._stars = [
+            (1 << place, matcher([word]))
+            for place, word in enumerate(written)
+            if has_wildcard(word) or rules.before_lemmas is not rules
+        ]
         self._is_lone_word = len(self._words) == 1 and not rules.phrases and not rules.of_items
         self._matches_in_piece = functools.lru_cache(maxsize=1 << 12)(self._matches)
 
@@ -124,7 +143,7 @@ class Pattern:
 
     def _has_first_word(self, text: str) -> bool:
         """Each distinct piece between spaces is reduced only once."""
-        first = self._words[0]
+        first = self._words[0].written
         if self.rules.tokenizer == "icu" or (
             self.rules.phrases and ("_" in first or has_wildcard(first))
         ):
@@ -158,22 +177,27 @@ class Pattern:
 
 def refuse_lost_signs(queries: Iterable[str], rules: TextRules) -> None:
     for query in queries:
-        if sign := rules.lost_sign(disguised(query)):
+        if sign := rules.lost_sign(disguised(query)) or rules.lost_sign(
+            disguised(query.rstrip("*?"))
+        ):
             raise OptionError(
                 f"Words are read without {sign!r} here, so {query[:80]!r} would find another word. "
                 f"Leave it out, or read the text with {flag.tokenizer('whitespace')}."
             )
 
 
-def _words_of(query: str, rules: TextRules) -> list[str]:
-    """Each is a term, or a pattern."""
+def _words_of(query: str, rules: TextRules) -> list[_Word]:
+    if is_question(query) and not rules.of_items:
+        query = query.rstrip("? ")
     if rules.tokenizer == "icu":  # it would cut a pattern up
         pieces = query.split()
         tokens = [t for p in pieces for t in ([p] if has_wildcard(p) else rules.tokens(p))]
     else:
-        tokens = list(map(undisguised, rules.tokens(disguised(rules.as_query(query)))))
-    pairs = zip(tokens, rules.reduce(tokens), strict=True)
-    words = [w for t, term in pairs if (w := rules.normalise(t) if has_wildcard(t) else term)]
+        tokens = list(map(undisguised, rules.tokens(disguised(query))))
+    each = (
+        _Word(rules.normalise(t), [] if has_wildcard(t) else rules.query_terms(t)) for t in tokens
+    )
+    words = [word for word in each if all(word.terms)]  # a stop word's is empty
     if not words:
         cause = "only stop words" if rules.split(query) else "no word"
         raise OptionError(f"The query {query[:80]!r} has {cause}.")

@@ -128,6 +128,8 @@ class Request:
         limits = {"min_count": corpus.min_count, "max_vocab": text.max_vocab}
         held_out = {"hold_out_last": True, "group_by": text.group_by, "order_by": text.order_by}
         stored = {**used, **limits, "context": text.context, **_run_options(self.options)}
+        if text.markup != "auto":
+            stored["markup"] = text.markup
         if self.options.init is not None and self.options.kept:
             stored["keep_old"] = self.options.kept
         return stored | held_out if self.options.hold_out_last else stored

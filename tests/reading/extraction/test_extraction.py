@@ -79,7 +79,7 @@ def test_markup_in_cells_and_lines(read, caplog, name, header):
         "2": "1 2",
     }
     assert "WARNING" not in caplog.text
-    assert read(name).documents == read(name, markup="html").documents
+    assert read(name).documents == {"1": "fish chips it s good try b", "2": "1 2"}
     assert read(name, markup="none").documents["1"] == "fish amp chips it 39 s good br try b"
 
 

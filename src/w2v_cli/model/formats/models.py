@@ -6,6 +6,7 @@ import lzma
 import os
 import re
 import shlex
+import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -59,21 +60,38 @@ _COMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": lambda file: bz2.open(file, "wb"),  # noqa: SIM115
     ".xz": lambda file: lzma.open(file, "wb"),  # noqa: SIM115
 }
-_ROW = rb"[^\n ]+(?: -?\d[\d.]*(?:[eE][-+]?\d+)?)%b *\r?(?:\n|\Z)"
+
+
+def _is_model(path: Path) -> bool:
+    """Of a damaged one, only the start can be read."""
+    if not re.match(rb"(?s)PK\x03\x04.{26}(meta|words|counts|vectors)\.npy", start_of(path)):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "meta.npy" in archive.namelist()
+    except zipfile.BadZipFile:
+        return True
+
+
+def _is_text_of_vectors(path: Path) -> bool:
+    """A table of names and measurements has few columns, and few decimals."""
+    lines = start_of(path).split(b"\n")[:100]
+    lines = [line.rstrip() for line in lines[:-1] or lines]  # the last may be cut off
+    has_size = bool(lines and re.fullmatch(rb"\d+ \d+", lines[0]))
+    rows = lines[1 if has_size else 0 :]
+    return all(re.fullmatch(rb".+?( -?\d[\d.]*([eE][-+]?\d+)?)++", row) for row in rows) and (
+        has_size or any(re.search(rb" -?\d\.\d{4}|( \S+){10}", row) for row in rows)
+    )
+
+
 _KINDS = {
-    NPZ: starting_as("a w2v model", rb"PK\x03\x04.{26}(meta|words|counts|vectors)\.npy"),
+    NPZ: FileKind("a w2v model", _is_model),
     BINARY: starting_as("a file of word2vec vectors", rb"\d+ \d+\r?\n"),
-    TEXT: starting_as(
-        "a file of word vectors",
-        rb"\d+ \d+ *\r?\n"
-        + _ROW % b"+"
-        + rb"|(?=[^\n]* -?\d+\.\d)(?:"
-        + _ROW % b"{2,}"
-        + rb")(?:\Z|"
-        + _ROW % b"{2,}"
-        + b")",
+    TEXT: FileKind("a file of word vectors", _is_text_of_vectors),
+    PROJECTOR: FileKind(
+        "a matrix with a file of its words",
+        lambda path: metadata_path(path).exists() and is_projector_matrix(path),
     ),
-    PROJECTOR: FileKind("a matrix of numbers", is_projector_matrix),
     NPY: starting_as("a NumPy matrix", rb"\x93NUMPY.{4}\{'descr': '<f4'[^}]*\(\d+, \d+\)"),
     COLUMNS: FileKind("a table of vectors", is_parquet_of_vectors),
 }
@@ -163,8 +181,8 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     check_model_output(path, [])
     model.verify()  # otherwise a damaged model would come out as a file that looks sound
     if format == NPZ:
-        is_kept = isinstance(path, DefaultOutput) and _holds_other_text(path, model)
-        with write_atomically(path, keep_as=previous_of(path) if is_kept else None) as file:
+        keep_as = _place_to_keep(path, model) if isinstance(path, DefaultOutput) else None
+        with write_atomically(path, keep_as=keep_as) as file:
             write_arrays(file, members_of(model))
         remedy = "For other tools, end it in .txt, .vec, .bin, .tsv, .npy or .parquet."
         warn_of_other_extension(path, [NPZ], "an .npz model", remedy)
@@ -190,18 +208,24 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
     warn_of_other_extension(path, _FORMATS | _COMPRESSORS, f"plain {format}", remedy)
 
 
-def _holds_other_text(path: Path, model: Model) -> bool:
-    """Whether the model's own text could not make the one in this file again."""
-    if not path.exists():
-        return False
+def _place_to_keep(path: Path, model: Model) -> Path | None:
+    """For the model in this file, unless the new one's own text could make it again."""
+    now, then, previous = model.facts, _facts_in(path), previous_of(path)
+    sources = (then.get("kind"), then.get("digest"), then.get("init"))
+    if not path.exists() or (now.digest and sources == (now.kind, now.digest, now.init)):
+        return None
+    # The same text, read by other rules, must not push out the only model of another text.
+    if previous.exists() and now.tokens == then.get("tokens") != _facts_in(previous).get("tokens"):
+        return previous.with_stem(f"{previous.stem}-2")
+    return previous
+
+
+def _facts_in(path: Path) -> dict[str, Any]:
     try:
         with np.load(path) as file:
-            then = unpack_json(file["meta"])
+            return dict(unpack_json(file["meta"]))
     except Exception:  # zipfile and NumPy raise many kinds for a damaged file
-        return True
-    now = model.facts
-    sources = (then.get("kind"), then.get("digest"), then.get("init"))
-    return not now.digest or sources != (now.kind, now.digest, now.init)
+        return {}
 
 
 def _is_npz(path: Path) -> bool:

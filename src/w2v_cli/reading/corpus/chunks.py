@@ -66,8 +66,11 @@ def _clues_in(block: bytes) -> Iterator[int]:
     for at in _places_of(b"/", block):
         if b"." in (before := block[max(0, at - 5) : at]) or before.endswith(b":"):
             yield at
+    yield from (
+        at for at in _places_of("…".encode()[-1:], block) if b"ht" in block[max(0, at - 9) : at]
+    )
     pairs = np.frombuffer(block, np.uint16, len(block) // 2)  # of three w, two are such a pair
-    yield from (2 * np.flatnonzero(pairs == int.from_bytes(b"ww"))).tolist()
+    yield from (2 * np.flatnonzero(pairs | 0x2020 == int.from_bytes(b"ww"))).tolist()
     yield from _places_of(b"__label__", block) if b"_" in block else ()
 
 

@@ -22,7 +22,7 @@ from w2v_cli.reading.extraction.extract import (
     text_of,
     text_of_cell,
 )
-from w2v_cli.reading.extraction.wrapping import Wrapped
+from w2v_cli.reading.extraction.wrapping import PARAGRAPH_MARK, Wrapped
 from w2v_cli.reading.files.sources import NotTextError, Source, is_utf8
 from w2v_cli.reading.tables.cells import normal_form
 from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
@@ -31,7 +31,7 @@ from w2v_cli.reading.text.options import TextOptions
 
 END_OF_DOCUMENT = "\0"
 _PIECE = 1 << 15
-_PARAGRAPH_END = re.compile(r"\n\s*\n")
+_PARAGRAPH_END = re.compile(rf"\n(?:\s*\n|(?<={PARAGRAPH_MARK}\n))")
 
 
 class Documents:
@@ -206,9 +206,10 @@ class Documents:
                         parts.append(END_OF_DOCUMENT)
                     self._name(f"{prefix}{line}")
                     in_document = True
-                parts.append(piece.replace("\n", " ") if unwrap and not blank else piece)
+                ends = blank or piece.endswith(f"{PARAGRAPH_MARK}\n")
+                parts.append(piece.replace("\n", " ") if unwrap and not ends else piece)
                 if piece.endswith("\n"):
-                    if in_document and (blank or by_line):
+                    if in_document and (ends or by_line):
                         parts.append(END_OF_DOCUMENT)
                         in_document = False
                     line, blank = line + 1, True

@@ -16,8 +16,8 @@ from w2v_cli.reading.text.tokens import TextRules
 RulesFrom: TypeAlias = Callable[[TextOptions], TextRules]
 HEAD = 100_000
 """So many characters are looked at before any is tokenised."""
-_GLIMPSE = 500
-"""Of each later piece, so many stand for it all."""
+_STRIDE, _GLIMPSE = 100, 500
+"""Of each later piece, one character in so many is looked at, and so many after the first hit."""
 # Thai, Lao, Burmese and Khmer; kana; and Han.
 _LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 UNSPACED_RUN = re.compile(f"[{_LETTERS}]+")
@@ -34,20 +34,28 @@ class ScriptCount:
     @property
     def is_unspaced(self) -> bool:
         """A text that a segmenter has been over has a space after every few letters."""
-        least = max(self.characters / 20, min(self.characters / 5, 200))
+        least = min(
+            self.characters / 5, max(200, min(self.characters / 20, 2000), self.characters / 200)
+        )
         return self._letters > least and self._spaces < self._letters / 7
 
     def add(self, text: str) -> Self:
-        seen = text[: _GLIMPSE if self.characters >= HEAD else HEAD]
+        stride = _STRIDE if self.characters >= HEAD else 1
         self.characters += len(text)
-        if seen.isascii() or not UNSPACED_RUN.search(seen):
+        if text.isascii() or not (first := UNSPACED_RUN.search(sample := text[::stride])):
             return self
+        seen = text[first.start() * stride :][:_GLIMPSE] if stride > 1 else text[:HEAD]
+        scale = stride * _letters_in(sample) / max(1, _letters_in(seen))
         for line in re.split("[\n\0]", ADDRESS.sub("", seen)):
-            letters = sum(map(len, UNSPACED_RUN.findall(line)))
+            letters = _letters_in(line)
             if 2 * letters > len(_OTHER_LETTER.findall(line)):  # each says as much as two or three
-                self._letters += letters * len(text) / len(seen)
-                self._spaces += len(_SPACE_BETWEEN.findall(line)) * len(text) / len(seen)
+                self._letters += letters * scale
+                self._spaces += len(_SPACE_BETWEEN.findall(line)) * scale
         return self
+
+
+def _letters_in(text: str) -> int:
+    return sum(map(len, UNSPACED_RUN.findall(text)))
 
 
 class TokenizerChoice:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from w2v_cli.reading.extraction.wrapping import PARAGRAPH_MARK
+
 _LONGEST = 1 << 17
 _OVERLAP = 12_000
 """A longer context comes in parts that overlap, by more than a token or a passage can be long."""
@@ -48,12 +50,13 @@ def contexts_of(
             if number == len(pieces):  # the line goes on in the next block
                 continue
             line += 1
-            if joins_lines and not is_blank:
+            ends_paragraph = is_blank or held.endswith(PARAGRAPH_MARK)
+            if joins_lines and not ends_paragraph:
                 held += "\n"
             else:
                 if held and not held.isspace() and wanted(held):
                     yield Context(start, paragraph_line, held, range(own_from, len(held)))
                 held, own_from, start = "", 0, line
-            paragraph_line, is_blank = line if is_blank else paragraph_line, True
+            paragraph_line, is_blank = line if ends_paragraph else paragraph_line, True
     if held and not held.isspace() and wanted(held):
         yield Context(start, paragraph_line, held, range(own_from, len(held)))

@@ -20,7 +20,12 @@ from w2v_cli.reading.extraction.subtitles import subtitle_text
 from w2v_cli.reading.extraction.tei import Tei
 from w2v_cli.reading.extraction.unread import refuse_trec, refuse_unread
 from w2v_cli.reading.extraction.word import word_text
-from w2v_cli.reading.extraction.wrapping import Wrapped, is_hard_wrapped
+from w2v_cli.reading.extraction.wrapping import (
+    Wrapped,
+    is_hard_wrapped,
+    lacks_blank_lines,
+    with_paragraph_marks,
+)
 from w2v_cli.reading.extraction.xml_stream import AnyXml, root_of, xml_text
 from w2v_cli.reading.files.kinds import refuse_by_name
 from w2v_cli.reading.files.sources import Source, is_utf8
@@ -68,7 +73,12 @@ def text_of(
     while len(start) < _BLOCK // 2 and (block := next(blocks, None)) is not None:
         start += block
     blocks = chain([start], blocks)
-    yield from map(_joined, blocks) if _is_wrapped(start, options, decisions) else blocks
+    if not _is_wrapped(start, options, decisions):
+        yield from blocks
+    elif options.context == "auto" and lacks_blank_lines(start):
+        yield from map(_joined, map(with_paragraph_marks, blocks))
+    else:
+        yield from map(_joined, blocks)
 
 
 def text_of_cell(cell: str, options: TextOptions, decisions: Decisions) -> str:

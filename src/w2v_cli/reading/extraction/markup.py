@@ -3,19 +3,10 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from html.entities import name2codepoint
 from typing import Any
 
 Attributes = Mapping[str, str]
-_TAG = re.compile(
-    r"<(?:/(?:[abipsu]|[a-z][a-z\d]{1,9})|[bh]r ?/?|p|!doctype[^<>]*"
-    r"|[a-z][a-z\d]* [a-z-]+=[^<>]{1,2000})>",
-    re.IGNORECASE,
-)
-_ENTITY = re.compile(
-    r"&(?:amp;)*(?:#\d{1,7}|#x[\da-f]{1,6}|amp|lt|gt|quot|apos|nbsp|[mn]dash|hellip|[lr][sd]quo|[lr]aquo"
-    r"|[a-z](?:acute|grave|uml|circ|tilde|cedil)|szlig|copy|reg|trade|euro|pound|deg|bull|middot);",
-    re.IGNORECASE,
-)
 _CDATA_MARK = re.compile(r"<!\[CDATA\[|\]\]>")
 _APART = re.compile(r"\b(pagebreak|noteref)\b|display: *(block|flex|grid|list-item|table)")
 
@@ -38,6 +29,22 @@ HTML_ROLES = roles_of(
     " h5 h6 head header hr li main nav option p section summary td th title tr"
     " abstract description doc document entry item para record row sentence text",
 )
+
+
+_TAG = re.compile(
+    rf"<(?:/(?:{'|'.join(HTML_ROLES)}|[ou]l|dl|table|html|center|form)|[bh]r ?/?|p|!doctype[^<>]*"
+    r"|[ou]l(?=>\s*<li>)|[a-z][a-z\d]* [a-z-]+=[^<>]{1,2000})>",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(
+    rf"&(?:amp;)*(?:#\d{{1,7}}|#x[\da-f]{{1,6}}|apos|{'|'.join(name2codepoint)});", re.IGNORECASE
+)
+_STRAY_SIGN = re.compile(
+    r"<(?!!--.*?-->|![a-z\[]|\?|/?[a-z][\w:-]*\s*/?>|[a-z][\w:-]*\s[^<>=]*=[^<>]*>)"
+    r"|<(?=(script|style|template|svg|noscript|iframe|textarea|title|xmp)\b(?!.*</\1))",
+    re.IGNORECASE | re.DOTALL,
+)
+"""A `<` that starts no tag, or one that is never closed and would hide all that follows."""
 
 
 def ends_a_word(before: str, superscript: str) -> bool:
@@ -162,7 +169,9 @@ def without_html(text: str, between_blocks: str = " ") -> str:
         text = _ENTITY.sub(
             lambda entity: html.unescape(re.sub("(amp;)+(?=.)", "", entity[0])), text
         ).replace("\0", " ")
-    return fragment_text(text, between_blocks) if _TAG.search(text) else text
+    if not _TAG.search(text):
+        return text
+    return fragment_text(_STRAY_SIGN.sub("&lt;", text), between_blocks)
 
 
 def gathered(pieces: Iterable[str], parser: Any) -> Iterator[str]:

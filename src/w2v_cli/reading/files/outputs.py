@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.messages import reason
+from w2v_cli.base.messages import flag, reason
 from w2v_cli.base.options import DefaultOutput
 from w2v_cli.reading.files.atomic import is_read_only
 from w2v_cli.reading.files.finding import expand_pattern, is_our_output, same_file
@@ -56,8 +56,13 @@ def check_output(path: Path, inputs: Iterable[Path] = (), kind: FileKind | None 
                     f"{path} would be replaced, and it is not {kind.name}. Write to another path, "
                     "or remove that file first."
                 )
-            if isinstance(path, DefaultOutput):
-                check_output(previous_of(path), inputs, kind)
+            if isinstance(path, DefaultOutput) and (previous := previous_of(path)).exists():
+                if any(_is_or_holds(given, previous) for given in inputs):
+                    raise OptionError(
+                        f"{path} would be kept as {previous}, which is an input. "
+                        f"Name the output with {flag.output}."
+                    )
+                check_output(previous, (), kind)
         if not path.resolve().parent.is_dir():
             raise OptionError(f"The output folder {path.parent} does not exist. Create it first.")
         tempfile.TemporaryFile(dir=path.resolve().parent).close()

@@ -2,6 +2,7 @@
 
 import bz2
 import codecs
+import functools
 import importlib
 import io
 import lzma
@@ -71,7 +72,7 @@ class Source:
         is_pipe = not os.path.isfile(path)  # noqa: PTH113 (Path's can raise)
         return cls(str(path), name or path.as_posix(), lambda: path.open("rb"), is_pipe)
 
-    @property
+    @functools.cached_property
     def suffix(self) -> str:
         """The extension under any compression, in lower case: `.csv` for `a.CSV.gz`."""
         path = PurePath(self.path.lower())

@@ -15,12 +15,13 @@ ICU_RUN = re.compile(r"[^\s\0。、！？\ud800-\udfff]+")
 
 
 ADDRESS = re.compile(
-    r"(?:(?i:https?|ftps?)://|__label__|(?<![A-Za-z0-9-])(?:www\.(?=[A-Za-z0-9])"
-    r"|(?:[A-Za-z0-9-]{1,63}\.){1,3}(?:com|org|net|edu|gov|info|io|co|ly|be|me|gl|tv|uk|de|fr|ru)/))"
+    r"(?:(?i:https?|ftps?)://|__label__|(?<![A-Za-z0-9-])(?:(?:www|WWW)\.(?=[A-Za-z0-9])"
+    r"|ht(?:t|tp|tps)(?=:?/?…)|(?:[A-Za-z0-9-]{1,63}\.){1,3}(?:com|org|net|edu|gov|info"
+    r"|io|co|ly|be|me|gl|tv|uk|de|fr|ru|rs|ms|to|tt|us|ca|au|eu|nl|ch|es|it|in|jp|cn|br)/))"
     r"[!#-;=?-~À-߿]*"
 )
 """A web address, or one of fastText's labels. It runs on through any alphabet, but not Chinese."""
-ADDRESS_CLUES = ("/", "www.", "__label__")
+ADDRESS_CLUES = ("/", "www.", "WWW.", "…", "__label__")
 """Every `ADDRESS` holds one of these, which are far quicker to find."""
 
 _LETTER = r"\p{L}\p{M}\p{N}"

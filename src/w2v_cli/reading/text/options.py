@@ -13,6 +13,9 @@ FOR_TABLES = ("header", "column", "id_column", "where", "metadata", "group_by", 
 FOR_FILES = ("markup", *FOR_TABLES, "documents", "context")
 """The options that say which text a corpus's files hold, and how it is divided."""
 
+DIVIDING = ("context", "documents", "markup")
+"""An index records these, so that its text is read again as it was."""
+
 SELECTING = ("column", "where", "group_by", "bin", "documents")
 """Those of them that choose among the texts. The others only describe the files."""
 

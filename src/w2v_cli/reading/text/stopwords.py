@@ -48,7 +48,8 @@ def with_entries(rules: TextRules, entries: Collection[str]) -> TextRules:
     """An entry of several tokens becomes a phrase, so they go only where they stand together."""
     # A list of punctuation has * and ? too.
     patterns = [each for each in entries if has_wildcard(each) and re.search(r"[\w#@]", each)]
-    spelt = _spelt(set(entries) - set(patterns), rules)
+    questions = [each[:-1] for each in patterns if each[-1] == "?" and not has_wildcard(each[:-1])]
+    spelt = _spelt({*entries, *questions} - {*patterns}, rules)
     longer = {"_".join(tokens) for tokens in map(rules.split, spelt) if len(tokens) > 1}
     return replace(
         rules,
@@ -80,7 +81,8 @@ def _spelt(entries: Iterable[str], rules: TextRules) -> set[str]:
 
 def _spelt_patterns(patterns: Iterable[str], rules: TextRules) -> Iterator[str]:
     for pattern in patterns:
-        if ADDRESS.match(pattern) and rules.keeps_signs:  # these are no words in any case
+        # These are no words in any case.
+        if rules.keeps_signs and (ADDRESS.match(pattern) or re.search(r"[$%&!]", pattern)):
             continue
         if len(rules.split(disguised(pattern))) > 1 and not (
             rules.tokenizer == "icu" and " " not in pattern
@@ -151,9 +153,11 @@ def _without_comments(text: str, rules: TextRules) -> str:
     if re.search(r"^[ \t]*\| \w", text, re.MULTILINE):  # Snowball's own files
         text = re.sub(r"\|.*", "", text)
     text = re.sub(r"(?m)^ *;+ *\w[^;\n]*$", "", text)
+    text = re.sub(r"(?ms)(?<!\S)/\*\s.*?\*/|^ *\* +(?=\w)", "", text)  # and a list's bullets
     if rules.tokenizer == "whitespace":  # here `#tag` and `#` can be words
         return re.sub(r"(?<!\S)#+ +\w.*", "", text)
-    # A hashtag stands alone, or in a row of others. Before any other word, # starts a comment.
+    # A hashtag stands alone, or in a row of others. Beside any other word, # starts a comment.
+    text = re.sub(r"(?m)^([\w'’ -]*\w)[ \t]+#[^#@\n]*$", r"\1", text)
     return re.sub(r"""(?m)(?<!\S)(#(?![\w*?]+[ \t]*([,;#@"']|$))|//).*""", "", text)
 
 

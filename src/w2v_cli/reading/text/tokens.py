@@ -1,7 +1,6 @@
 """What a token is. A model keeps its `TextRules`, so that queries are read as its corpus was."""
 
 import functools
-import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -53,7 +52,7 @@ class TextRules:
     tokenizer_version: int = 4
     """A model goes on reading text by its own version.
 
-    2 opens ligatures and drops soft hyphens. 3 gives items their `spelling`, and `strip_accents`
+    2 opens ligatures and drops soft hyphens. 3 gives items their `normal_form`, and `strip_accents`
     its `plain_forms`. 4 drops web addresses, keeps emoji and the signs of `#tag` and `C++`, reads
     Russian ё as е, and takes lemmas from words as they are written.
     """
@@ -130,7 +129,7 @@ class TextRules:
         else:
             find = str.split if self.tokenizer == "whitespace" else self._pattern.findall
             # Most lines are one run of letters and digits, which needs no tokenizer.
-            cleaned = self._cleaned(lines).split("\n")[:-1]
+            cleaned = self._cleaned(lines, has_addresses=False).split("\n")[:-1]
             cut = [[line] if line.isalnum() else find(line) for line in cleaned]
         tokens, counts = list(chain.from_iterable(cut)), list(map(len, cut))
         if self.of_items or self.strip_accents or not tokens:  # these go by the whole token
@@ -189,25 +188,26 @@ class TextRules:
         signs = [c for c in before + after if c in "#@%&*/" or unicodedata.category(c)[0] == "S"]
         return next(iter(signs), before[-1] if before[-1:] in (".", "-") else None)
 
-    def as_query(self, text: str) -> str:
-        """Queries are typed in lower case, but German `haus` would then be a form of `hausen`."""
-        if self.lemmas != "de" or self.before_lemmas is self:
-            return text
-        lemma_of = lemmatiser(self.lemmas)
-
-        def meant(found: re.Match[str]) -> str:
-            word, noun = found[0], found[0].capitalize()
-            is_noun = lemma_of(word) != word and lemma_of(noun) == noun
-            return noun if is_noun and lemma_of(word) in (f"{word}en", f"{word}n") else word
-
-        return re.sub(r"\w+", meant, text)
+    def query_terms(self, token: str) -> list[str]:
+        """What a query's token may mean. It is typed in lower case, and lemmas follow case."""
+        if self.before_lemmas is self or self.keep_case or not token.islower():
+            return self.reduce([token])
+        own, capital = self.reduce([token, token.capitalize()])
+        if own == self.normalise(token):
+            return [own]
+        # German `haus` is the noun, though it could be an order to `hausen`.
+        is_noun = self.lemmas == "de" and own in (f"{capital}en", f"{capital}n")
+        return [capital] if is_noun and capital == self.normalise(token) else sorted({own, capital})
 
     @property
     def has_stop_list(self) -> bool:
         return bool(self.stopwords or self.stop_patterns)
 
     def is_stop_word(self, word: str) -> bool:
-        return word in self._stopword_set or bool(self.stop_patterns and self._fits_stop(word))
+        """A listed name goes as `@name` and `#name` too."""
+        if word in self._stopword_set or (self.stop_patterns and self._fits_stop(word)):
+            return True
+        return self.keeps_signs and word.startswith(("#", "@")) and self.is_stop_word(word[1:])
 
     @property
     def stop_phrases(self) -> tuple[str, ...]:
@@ -224,14 +224,14 @@ class TextRules:
         lemma = lemmatiser(self.lemmas)(token.replace("ё", "е") if self.folds_yo else token)
         return token if lemma == token and self.before_lemmas is self else self.normalise(lemma)
 
-    def _cleaned(self, text: str) -> str:
+    def _cleaned(self, text: str, has_addresses: bool = True) -> str:
         if self.of_items:
             return text
         text = text.replace("\ufeff", " ")  # `cat` leaves each file's BOM in the middle
         if self.tokenizer == "whitespace" and self.tokenizer_version == 1:
             return text
         text = text.replace(_SOFT_HYPHEN, "")
-        if self.keeps_signs and any(map(text.__contains__, ADDRESS_CLUES)):
+        if has_addresses and self.keeps_signs and any(map(text.__contains__, ADDRESS_CLUES)):
             return ADDRESS.sub(lambda address: " " * len(address[0]), text)  # places stay true
         return text
 

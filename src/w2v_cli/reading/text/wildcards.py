@@ -12,6 +12,16 @@ def has_wildcard(word: str) -> bool:
     return "*" in word or ("?" in word and word != "?")
 
 
+def is_question(phrase: str) -> bool:
+    """Whether its only wildcard is a final `?`, after several words."""
+    return bool(re.fullmatch(r"[^*?]*[^*?\s]\s+[^*?]*\?+\s*", phrase))
+
+
+def without_question_marks(text: str) -> str:
+    """In a query for `search`, a `?` that ends a word ends a question."""
+    return re.sub(r"\?+(?![\w*?])", " ", text)
+
+
 def disguised(text: str) -> str:
     """With letters in the place of the wildcards, which a tokenizer would drop."""
     return re.sub(r"\*|(?<=\S)\?|\?(?=\S)", lambda sign: _STAND_INS[sign[0]], text)

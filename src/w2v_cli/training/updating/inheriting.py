@@ -20,7 +20,7 @@ from w2v_cli.training.updating.earlier import Earlier
 
 _INHERITED = (
     *("arch", "loss", "neg", "noise_power", "x_max", "subwords", "ngrams"),
-    *("window", "fixed_window", "sample", "sample_rule", "context", "tokenizer"),
+    *("window", "fixed_window", "sample", "sample_rule", "context", "tokenizer", "markup"),
 )
 
 
@@ -34,6 +34,8 @@ def go_on_from(
     model.verify()
     given = {n for each in (text, options) for n in each.given if getattr(each, n) is not None}
     inherited = _options_of(model, name, given)
+    if "center" not in given and model.contexts and not model.contexts.mean.any():
+        inherited["center"] = False
     text, options = text.with_values(inherited), options.with_values(inherited)
     is_same_space = _was_derived(model) == (options.subwords or options.arch == "glove")
     earlier = Earlier(model, name, options.kept, is_same_space)
