@@ -32,6 +32,7 @@ READING = {setting.name: setting for setting in settings_of(TextOptions)}
 READERS = {}
 """A name for each set of those options that some function takes."""
 WIDER = {"plus": "WeightedWords", "minus": "WeightedWords", "history": "CorpusLike | None"}
+WIDER["among"] = "PathLike | Iterable[str] | int | None"
 
 
 def accepted_type(setting):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from w2v_cli.base.options import Names
+from w2v_cli.base.options import Typed
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense, Sparse
@@ -81,4 +81,4 @@ def write_log(path, sessions):
 
 
 def listed_stopwords(name, rules):
-    return with_stopwords(rules, Names([name]), "utf-8").stopwords
+    return with_stopwords(rules, Typed([name]), "utf-8").stopwords

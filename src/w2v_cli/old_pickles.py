@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from w2v_cli.base.arrays import Array
+from w2v_cli.base.options import Typed
 from w2v_cli.counting.listings import PpmiView, TfidfView
 from w2v_cli.counting.options import PpmiOptions, TfidfOptions
 from w2v_cli.counting.stages import WeightedCounts
@@ -29,6 +30,9 @@ class _OldVectors(WordVectors):
             model, counts = listing.args
             model = model_from(members_of(model), "The pickle")
             options = (TfidfOptions if model.documents else PpmiOptions).of(model.facts.options)
+            for name, value in vars(view := listing.func.__self__).items():
+                if isinstance(value, tuple):  # such as ("a,b",)
+                    vars(view)[name] = Typed(value)
             listing = partial(listing.func, WeightedCounts(model, counts, options))
         WordVectors.__init__(self, model_from(members, "The pickle"), listing)
         self.__class__ = WordVectors  # type: ignore[assignment]

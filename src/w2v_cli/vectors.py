@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import tee
 from typing import Any, TypedDict, Unpack
 
 from w2v_cli.base.arrays import Array, Floats, Ints, Matrix
@@ -12,7 +11,7 @@ from w2v_cli.base.options import path_of
 from w2v_cli.jobs import notebooks
 from w2v_cli.jobs.inputs import LoadedModel, model_of
 from w2v_cli.jobs.options import PathLike, Words
-from w2v_cli.jobs.results import Listing, OnError, Rows, Shown
+from w2v_cli.jobs.results import Listed, Listing, OnError, Rows, Shown
 from w2v_cli.model.formats.given_arrays import model_from_arrays
 from w2v_cli.model.formats.members import members_of
 from w2v_cli.model.formats.models import save_model
@@ -110,8 +109,9 @@ class WordVectors(Shown, LoadedModel):
         return f"<WordVectors: {self._model.facts.kind}, {len(self):,} words × {self.dim:,}>"
 
     def _html(self) -> str:
-        listed = notebooks.table(*self._listing()) if self._listing else ""
-        return notebooks.paragraphs(summary(self._model)) + listed
+        listed = self._listing and self._listing()
+        table = notebooks.table(listed.columns, listed.rows) if listed else ""
+        return notebooks.paragraphs(summary(self._model)) + table
 
     def similar(
         self,
@@ -128,7 +128,7 @@ class WordVectors(Shown, LoadedModel):
             raise OptionError("Give one vector. The function `similar` takes many.")
         listing = similar.lazily(self._mean, word, top=top, **keywords)
         is_one = (isinstance(word, str | None) or is_numeric(word)) and not keywords.get("all")
-        return Rows(*(listing.without("query") if is_one else listing))
+        return (listing.without("query") if is_one else listing).table()
 
     def similarity(self, first: Words, second: Words) -> float:
         """The cosine of two words; or of two lists of words, each the sum of its unit vectors."""
@@ -147,21 +147,20 @@ class WordVectors(Shown, LoadedModel):
     ) -> Rows:
         """The words nearest to a − b + c, on unit vectors. See the function `analogy`."""
         given = {"top": top, "method": method, "keep_inputs": keep_inputs}
-        return Rows(*analogy.lazily(self, a, b, c, on_error=on_error, **given).without("query"))
+        return analogy.lazily(self, a, b, c, on_error=on_error, **given).without("query").table()
 
     def info(self) -> dict[str, Any]:
         """What the model is, and the options that made it."""
         return describe(self._model)
 
-    def listing(self) -> Listing:
+    def listing(self) -> Listed:
         """The `columns`, and an iterator of the `rows`, that `tfidf` or `ppmi` was asked for."""
         if self._listing is None:
             raise OptionError(
                 f"Ask for a listing when you make the model, such as with {flag.top(10)}."
             )
-        listing = self._listing()
-        # A notebook shows a copy of the rows, and so uses none up.
-        return replace(listing, rows=tee(listing.rows, 1)[0])
+        table = self._listing().table()
+        return Listed(table.columns, iter(table), table=table)
 
     def save(self, path: PathLike) -> None:
         """Write the model, in the format that the extension names. A failure harms no file."""
@@ -175,7 +174,10 @@ class WordVectors(Shown, LoadedModel):
         """A pickle holds the members of the model file, so it lasts as long as that format does."""
         self._model.verify()
         listed = self._listing and self._listing()
-        return {"members": members_of(self._model), "listing": listed and (listed[0], [*listed[1]])}
+        return {
+            "members": members_of(self._model),
+            "listing": listed and (listed.columns, [*listed.rows]),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         listed = state["listing"]

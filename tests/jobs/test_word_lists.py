@@ -78,3 +78,25 @@ def test_a_phrase_keeps_its_comma(tmp_path):
     (path := tmp_path / "a.txt").write_text("Well, then it cost 1,000 or so. Well.")
     rows = w2v_cli.concordance("cost", path, also=["well, then", "1,000"])
     assert [row.match for row in rows] == ["cost", "Well, then", "1,000"]
+
+
+def test_a_programs_list_is_never_split():
+    model = w2v_cli.from_arrays([*"abcz"], [[1, n] for n in range(4)])
+    for among in (["a,b", "c"], {"c": 1}):
+        assert [row.word for row in model.similar("z", among=among)] == ["c"]
+
+
+def test_a_file_beside_a_config_replaces_no_word_and_an_empty_one_is_refused(w2v, model, tmp_path):
+    model.save("model.npz")
+    (tmp_path / "cat").write_text("dog\n")
+    (tmp_path / "c.yaml").write_text("similar: {to: [cat]}")
+    assert w2v("similar", "king", "-c", tmp_path / "c.yaml").rows[0][0] == "cat"
+    (tmp_path / "none.txt").touch()
+    assert "lists no words" in w2v("similar", "king", "--to", "none.txt", status=1).err
+
+
+def test_an_item_with_a_comma_can_be_a_stop_word(tmp_path):
+    (log := tmp_path / "log.tsv").write_text("n\titem\n1\ta\n2\tb\n3\ta,b\n4\tc, d\n")
+    (stop := tmp_path / "stop.txt").write_text("a,b\n")
+    for stopwords, left in ((stop, ["a", "b", "c, d"]), ("c, d", ["a", "a,b", "b"])):
+        assert sorted(w2v_cli.tfidf(log, tokenizer="items", stopwords=stopwords)) == left

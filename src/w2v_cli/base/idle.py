@@ -3,6 +3,7 @@
 A config's top-level keys get neither, since they serve many commands.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,7 +11,7 @@ from typing import Any
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import NotWith, Setting
+from w2v_cli.base.options import Needs, NotWith, Setting
 
 _given: ContextVar[dict[str, tuple[Setting, bool]] | None] = ContextVar("given", default=None)
 """Each with whether it was typed or passed, and did not come from a config."""
@@ -51,16 +52,15 @@ def used(*names: str) -> None:
 
 def check_conditions(settings: Iterable[Setting], values: Mapping[str, Any]) -> None:
     """Warn of each given option whose `Needs` or `NotWith` makes it idle."""
-    idle_by_cause: dict[str, list[str]] = {}
+    idle_by_cause: dict[str, list[str]] = defaultdict(list)
     for setting in settings:
         if setting.condition and setting.name in values:
             met = [each for each in setting.condition if _holds(each, values)]
-            if isinstance(setting.condition, NotWith) != bool(met):
-                continue
-            named = " or ".join(map(_as_flag, met[:1] or setting.condition))
-            idle_by_cause.setdefault(f"{'with' if met else 'without'} {named}", []).append(
-                setting.name
-            )
+            if isinstance(setting.condition, NotWith) and met:
+                idle_by_cause[f"with {_as_flag(met[0])}"].append(setting.name)
+            elif isinstance(setting.condition, Needs) and not met:
+                needed = " or ".join(map(_as_flag, setting.condition))
+                idle_by_cause[f"without {needed}"].append(setting.name)
     for when, names in idle_by_cause.items():
         idle(*names, when=when)
 

@@ -61,31 +61,39 @@ class Option:
     """Turns what else a program may pass into the option's type."""
 
 
-class Needs(tuple[str, ...]):
-    """Beside an `Option`: it does nothing without one of these, each `name` or `name=value`."""
+class _Others(tuple[str, ...]):
+    """Other options, each as `name` or `name=value`."""
 
     def __new__(cls, *others: str) -> Self:
         return super().__new__(cls, others)
 
 
-class NotWith(Needs):
+class Needs(_Others):
+    """Beside an `Option`: it does nothing without one of these."""
+
+
+class NotWith(_Others):
     """Beside an `Option`: it does nothing with any of these."""
 
 
-class Without(Needs):
+class Without(_Others):
     """Beside a group of options: the job has no use for these, and so does not offer them."""
 
 
 WORDS = "WORDS"
 
 
-def word_list(help: str, prepare: Callable[[Any], Any] | None = None) -> Option:
+def _keys_of(given: Any) -> Any:
+    return list(given) if isinstance(given, Mapping) else given
+
+
+def word_list(help: str, prepare: Callable[[Any], Any] | None = _keys_of) -> Option:
     """An option that takes several words, which `listed_words` reads."""
     return Option(help, metavar=WORDS, maybe_path=True, prepare=prepare)
 
 
-class Names(tuple[str, ...]):
-    """Files or names, from flags, a config or a lone string. A program's list may mean more."""
+class Typed(tuple[str, ...]):
+    """Values from flags, a config or a lone string. Those of a program's list are never split."""
 
 
 class DefaultOutput(type(Path())):  # type: ignore[misc]  # Path can be extended from Python 3.12
@@ -106,7 +114,7 @@ class Setting:
     option: Option
     objects: tuple[type, ...] = ()
     """What only a program can pass, such as a model in the place of its path."""
-    condition: Needs | None = None
+    condition: Needs | NotWith | None = None
 
     @property
     def key(self) -> str:
@@ -135,17 +143,17 @@ class Setting:
             return None
         if self.many:
             items = map(self._convert_one, value if _is_collection(value) else [value])
-            return Names(items) if self.option.maybe_path else self.many(items)
+            return Typed(items) if self.option.maybe_path else self.many(items)
         return self._convert_one(value)
 
     def convert_argument(self, value: Any) -> Any:
-        """Like `convert`, but a collection that a program made does not become `Names`."""
+        """Like `convert`, but a collection that a program made does not become `Typed`."""
         value = self.option.prepare(value) if self.option.prepare else value
         if isinstance(value, self.objects):
             return value
         converted = self.convert(value)
-        is_programs = _is_collection(value) and not isinstance(value, Names)
-        return tuple(converted) if is_programs and isinstance(converted, Names) else converted
+        is_programs = _is_collection(value) and not isinstance(value, Typed)
+        return tuple(converted) if is_programs and isinstance(converted, Typed) else converted
 
     def _convert_one(self, value: Any) -> Any:
         if self.kind in (int, float):

@@ -61,10 +61,6 @@ class BiasScores(Pair):
     """Models of several runs add the `change` from the first, and its two-sided `p_value`."""
     models: Rows
 
-    @property
-    def table(self) -> Rows:
-        return self.words
-
     def _html(self) -> str:
         return self.models._html() + self.words._html()
 
@@ -105,7 +101,8 @@ def score_bias(
         scores = scores.with_columns(["change", "p_value"], changes)
     if figures is None:
         scores, summaries = scores.without("figure"), summaries.without(*ModelScore._field_defaults)
-    return BiasScores(Rows(*scores), Rows(*summaries))
+    table = scores.table()
+    return BiasScores(table, summaries.table(), table=table)
 
 
 def _groups(

@@ -99,4 +99,5 @@ def _count_and_list(
 ) -> None:
     with console.show_progress():
         model = count(corpus, **{"matrix": False, **flags})  # any such keyword asks for a listing
-    emit(model.listing(), format)
+    assert model._listing  # which, unlike `listing()`, holds no list of the rows
+    emit(model._listing(), format)

@@ -57,11 +57,7 @@ class View(Plotting):
 
     def rows(self, model: Model) -> list[int]:
         """The rows of the words that were named; none if none were."""
-        return list(
-            dict.fromkeys(
-                map(model.row, words_of(self.words, self.encoding, model, files_first=True))
-            )
-        )
+        return list(dict.fromkeys(map(model.row, words_of(self.words, self.encoding, model))))
 
     def labels(self, given: Sequence[str], weighed: WeightedCounts) -> list[str]:
         """Of columns, or of words."""

@@ -33,7 +33,7 @@ BY_DOCUMENT = ("document", "score", "tokens")
 class ScoreOptions(Options):
     toward: Annotated[
         tuple[str, ...] | Mapping,  # type: ignore[type-arg]
-        word_list("The words of the high end; or a YAML spec or a preset with both ends."),
+        word_list("The words of the high end; or a YAML spec or a preset with both ends.", None),
     ] = ()
     away: Annotated[tuple[str, ...], word_list("The words of the low end.")] = ()
     keep: Annotated[

@@ -8,7 +8,7 @@ from typing import Annotated
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import used
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Names, NotWith, Option, Options, path_of, word_list
+from w2v_cli.base.options import NotWith, Option, Options, Typed, path_of, word_list
 from w2v_cli.documents.indexes import Index, embedded_index, open_index
 from w2v_cli.documents.judging import DEPTH, RankingScore, judge, read_qrels
 from w2v_cli.documents.query_file import read_queries
@@ -130,7 +130,7 @@ def search(
         listing = listing.with_columns(
             ["snippet"], zip(best_passages(needs, stretches, index.rules))
         )
-    is_one = isinstance(query, str) or (isinstance(like, Names) and len(asked) == 1)
+    is_one = isinstance(query, str) or (isinstance(like, Typed) and len(asked) == 1)
     return listing.without("query") if is_one else listing
 
 
@@ -138,7 +138,7 @@ def _listed_documents(given: Iterable[str], index: Index, encoding: str) -> Iter
     """A file that lists none of the documents was meant as one, and is reported as missing."""
     for each in given:
         try:
-            names = listed_words([each], index.numbers_of, encoding)
+            names = listed_words(Typed([each]), index.numbers_of, encoding)
         except DataError:
             names = []
         yield from names if any(map(index.numbers_of, names[:10])) else [each]

@@ -10,7 +10,6 @@ import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.idle import idle, refuse
 from w2v_cli.model.model import Model, Term
 from w2v_cli.reading.corpus.chunks import DOCUMENT_END, cut_blocks
 from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT
@@ -59,10 +58,7 @@ def rules_of(model: Model, text: TextOptions) -> TextRules:
     """How documents are read for this model."""
     rules = model.rules
     if model.foreign:  # its tokenizer is unknown, and its words may have capitals
-        own = replace(text, keep_case=True, language=None, phrases=None, stopwords=None)
-        refuse("phrases", when="to another tool's vectors")
-        idle("keep_case", "language", when="for another tool's vectors, which keep their capitals")
-        rules = rules_for(own)
+        rules = rules_for(replace(text, keep_case=True, stopwords=None))
     else:
         check_agreement(rules, text, "here, where the model's own rules hold")
     if text.stopwords:

@@ -15,6 +15,9 @@ from w2v_cli.reading.files.outputs import check_output
 from w2v_cli.reading.files.presets import CONFIGS, file_or_preset
 from w2v_cli.reading.files.yaml_file import read_yaml
 
+_OF_FEW_WORDS = ("to", "plus", "minus", "word", "also", "toward", "away", "negatives", "axes")
+"""Here `cat` is a word, also beside a file of that name."""
+
 _UNSET = ("", "~", "null")
 
 
@@ -109,7 +112,8 @@ def _from_folder(setting: Setting, value: Any, folder: Path) -> Any:
         return type(value)(_from_folder(setting, item, folder) for item in value)
     if isinstance(value, Path) and value != Path("-") and not is_on_hub(value):
         return folder / value
-    if setting.option.maybe_path and (folder / value).is_file():
+    is_word = setting.name in _OF_FEW_WORDS and "." not in str(value)
+    if setting.option.maybe_path and not is_word and (folder / value).is_file():
         return str(folder / value)
     return value
 

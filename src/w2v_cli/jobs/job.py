@@ -80,7 +80,7 @@ def job(function: Callable[..., Any]) -> Any:
 
     @functools.wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
-        return run(lambda it: Rows(*it) if isinstance(it, Listing) else it, arguments, keywords)
+        return run(lambda it: it.table() if isinstance(it, Listing) else it, arguments, keywords)
 
     vars(call).update(lazily=lambda *given, **named: run(lambda it: it, given, named))
     vars(call).update(__signature__=public)

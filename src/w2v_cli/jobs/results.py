@@ -6,8 +6,7 @@ A result carries its own columns. So each one prints, pickles and goes into a da
 import functools
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVar, overload
 
@@ -97,32 +96,31 @@ class Rows(Shown, list[Row]):
 
 @dataclass
 class Pair(Shown, dict[str, Cells]):
-    """A result that unpacks as its first two fields.
+    """A result that unpacks as the two fields that a subclass adds.
 
-    pandas would take those for two rows. So it is also a dict, of the columns of its `table`,
-    which is filled when pandas asks for the keys.
+    pandas would take those for two rows, so it is also a dict of the columns of its `table`.
     """
 
-    @property
-    def table(self) -> Rows:
-        raise NotImplementedError
+    table: Rows = field(kw_only=True, repr=False)
 
-    def keys(self) -> Any:
-        table = self.table
-        self.update((name, [row[at] for row in table]) for at, name in enumerate(table.columns))
-        return super().keys()
+    def __post_init__(self) -> None:
+        for at, name in enumerate(self.table.columns):
+            self[name] = [row[at] for row in self.table]
 
     def __iter__(self) -> Iterator[Any]:
-        return (getattr(self, each.name) for each in fields(self)[:2])
-
-    def __len__(self) -> int:
-        return 2
+        return (getattr(self, each.name) for each in fields(self)[1:3])
 
     def __getitem__(self, at: int | str) -> Any:
         return super().__getitem__(at) if isinstance(at, str) else [*self][at]
 
     def _html(self) -> str:
         return self.table._html()
+
+
+@dataclass
+class Listed(Pair):
+    columns: Sequence[str]
+    rows: Iterator[Row]
 
 
 @dataclass
@@ -140,7 +138,7 @@ class Batches(Generic[Item]):
 
 
 @dataclass
-class Listing(Pair):
+class Listing:
     """Rows that are made as they are asked for."""
 
     columns: Sequence[str]
@@ -148,9 +146,8 @@ class Listing(Pair):
     is_matrix: bool = False
     """Its columns are labels, which it cannot be read without."""
 
-    @property
     def table(self) -> Rows:
-        return Rows(self.columns, copy(self.rows))
+        return Rows(self.columns, self.rows)
 
     def map(self, columns: Sequence[str], edit: Callable[[Cells], Cells]) -> "Listing":
         return Listing(columns, Batches(map(edit, each) for each in Batches.of(self.rows).each))
@@ -168,12 +165,6 @@ class Listing(Pair):
         if not model.names:
             return self
         return self.map([*self.columns, "name"], lambda row: (*row, model.name_of(row[0])))
-
-    def _html(self) -> str:
-        return notebooks.table(self.columns, copy(self.rows))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"rows": iter([*copy(self.rows)])}
 
 
 def report(error: DataError, on_error: OnError | None) -> None:

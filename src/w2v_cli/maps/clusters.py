@@ -5,7 +5,7 @@ from typing import Annotated
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Names, Option, Options, word_list
+from w2v_cli.base.options import Option, Options, Typed, word_list
 from w2v_cli.jobs.chosen_words import (
     candidate_rows,
     frequent_rows,
@@ -66,7 +66,7 @@ def clusters(
     """
     check_outputs([model, words, settings], plot=plotting.plot)
     opened = model_of(model, settings.encoding)
-    opened = opened if isinstance(words, Names) else opened.with_guesses(words)
+    opened = opened if isinstance(words, Typed) else opened.with_guesses(words)
     unit = f"{opened.noun}s"
     rows = _chosen_rows(opened, words, settings)
     if len(rows) < (least := max(settings.k or 2, 2)):
@@ -98,7 +98,7 @@ def _chosen_rows(model: Model, words: tuple[str, ...], settings: ClusterOptions)
     """In the model's order, so that the order in which they were given changes nothing."""
     if words:
         idle("frequent", when="when words are named")
-    if words and not isinstance(words, Names):  # each was named, and so must be there
+    if words and not isinstance(words, Typed):  # each was named, and so must be there
         refuse("stopwords", when="when words are named")
         return rows_with_vectors(model, sorted(map(model.row, words)))
     stopped = stopped_rows(model, settings.stopwords, settings.encoding)

@@ -8,7 +8,7 @@ from w2v_cli.jobs.chosen_words import stopped_rows
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting, Words
-from w2v_cli.jobs.results import Listing, Pair, Rows
+from w2v_cli.jobs.results import Listing, Pair
 from w2v_cli.maps.colouring import read_colouring
 from w2v_cli.maps.projection import PcaOptions, Projection, project_words
 from w2v_cli.maps.projection_plot import plot_projection
@@ -21,11 +21,6 @@ class Components(Pair):
     points: dict[str, tuple[float, ...]]
     explained: tuple[float, ...]
     projection: Projection = field(repr=False, compare=False)
-    _table: Rows = field(repr=False)
-
-    @property
-    def table(self) -> Rows:
-        return self._table
 
 
 @job
@@ -64,4 +59,4 @@ def pca(
     points = dict(zip(projection.words, map(tuple, projection.points.tolist()), strict=True))
     columns = ["word", *"xyz"[: settings.components]]
     table = Listing(columns, [(word, *point) for word, point in points.items()])
-    return Components(points, explained, labelled, Rows(*table.with_item_names(opened)))
+    return Components(points, explained, labelled, table=table.with_item_names(opened).table())

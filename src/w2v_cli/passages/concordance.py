@@ -63,7 +63,7 @@ def concordance(
     inputs = inputs_of(corpus)
     text = replace(suited_to(inputs, text), min_count=1)
     check_outputs([inputs, text, settings], plot=plotting.plot)
-    also = listed_queries(settings.also, text.encoding, text.of_items)
+    also = listed_queries(settings.also, text.encoding)
     settings = replace(settings, also=tuple(also))
     if settings.count:
         listing = _counts(query, inputs, text, settings, plotting.picture)

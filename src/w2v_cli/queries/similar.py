@@ -15,7 +15,7 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Names, Option, Options, word_list
+from w2v_cli.base.options import Option, Options, Typed, word_list
 from w2v_cli.jobs.chosen_words import candidate_rows, words_of
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import job
@@ -55,11 +55,8 @@ class SimilarOptions(Options):
         Option("Rank by what most often comes with it. For items, the score is a probability."),
     ] = False
     among: Annotated[
-        tuple[str, ...] | int | None,
-        word_list(
-            "Answer only from these words, or from the N most frequent.",
-            lambda given: int(given) if isinstance(given, np.integer) else given,
-        ),
+        tuple[str, ...] | int | np.integer | None,
+        word_list("Answer only from these words, or from the N most frequent."),
     ] = None
     min_score: Annotated[float | None, Option("Leave out answers that score less.")] = None
     odd_one_out: Annotated[
@@ -163,14 +160,16 @@ def _new_pairs(model: Model, seen: set[tuple[str, str]], rows: Iterable[Cells]) 
             yield row
 
 
-def _candidates(model: Model, among: tuple[str, ...] | int | None, encoding: str) -> Among:
-    if isinstance(among, Names) and len(among) == 1 and among[0].isdecimal():
+def _candidates(
+    model: Model, among: tuple[str, ...] | int | np.integer | None, encoding: str
+) -> Among:
+    if isinstance(among, Typed) and len(among) == 1 and among[0].isdecimal():
         among = among if Path(among[0]).is_file() else int(among[0])
     if isinstance(among, tuple):
         return candidate_rows(model, among, encoding, flag.among)
     if among is not None and (isinstance(among, bool) or among < 1):
         raise OptionError(f"{flag.among} must be words or a whole number above 0, not {among}.")
-    return None if among is None else slice(among)
+    return None if among is None else slice(int(among))
 
 
 def _neighbours(model: Model, options: SimilarOptions, on_error: OnError | None) -> Answerer[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from w2v_cli.base.errors import OptionError
+from w2v_cli.base.options import Typed
 from w2v_cli.model.lookup import checked_word
 
 WeightedWords: TypeAlias = str | Iterable[str | tuple[str, float]] | Mapping[str, float]
@@ -17,7 +18,7 @@ class _Weighted(str):
 
 def with_weights(words: Any) -> Any:
     """A dict's words, or those of `(word, weight)` pairs, as strings that `weight_of` can read."""
-    if isinstance(words, str) or not isinstance(words, Iterable):
+    if isinstance(words, str | Typed) or not isinstance(words, Iterable):
         return words
     given = words.items() if isinstance(words, Mapping) else words
     return [_weighted(*each) if _is_pair(each) else each for each in given]

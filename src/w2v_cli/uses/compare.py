@@ -91,7 +91,7 @@ def compare(
     opened = word_model(model, text.encoding)
     settings = replace(
         settings,
-        word=tuple(listed_queries(settings.word, text.encoding, opened.rules.of_items)),
+        word=tuple(listed_queries(settings.word, text.encoding)),
         to=tuple(words_of(settings.to, text.encoding, opened)),
     )
     if picture and (len(settings.word) > MOST_PANELS or len(settings.to) > MOST_LINES):

@@ -47,17 +47,12 @@ def check_agreement(rules: TextRules, options: TextOptions, when: str) -> None:
     """Where `rules` are fixed already, refuse the options that ask for others."""
     asked = {
         "tokenizer": rules.tokenizer if options.tokenizer == "auto" else options.tokenizer,
-        "keep_case": options.keep_case or rules.of_items,
-        "language": options.language and language_code(options.language, flag.language),
         "strip_accents": options.strip_accents,
         "lemmas": options.lemmas and lemma_language(options.lemmas),
         "stem": options.stem,
     }
     refuse(*(name for name in asked if asked[name] != getattr(rules, name)), when=when)
-    phrases = read_phrases(options.phrases, rules) if options.phrases else []
-    if not {row.phrase for row in phrases} <= set(rules.phrases):
-        refuse("phrases", when=when)
-    used(*asked, "phrases")
+    used(*asked)
 
 
 def without_text(when: str, but: Iterable[str] = ()) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log
-from w2v_cli.base.options import Names
+from w2v_cli.base.options import Typed
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.layout import WORD_HEADINGS
 from w2v_cli.reading.text.boundaries import ADDRESS
@@ -27,15 +27,17 @@ def with_stopwords(rules: TextRules, given: Sequence[str], encoding: str) -> Tex
 
     def read(source: Source) -> list[str]:
         text = read_list(source, encoding, "stop words", WORD_HEADINGS)
-        if not (found := _entries(text, rules, source.path)):
+        lines = list(filter(None, map(str.strip, text.split("\n"))))  # an item may hold anything
+        if not (found := lines if rules.of_items else _entries(text, rules, source.path)):
             log.warning(f"{source.path} holds no stop words.")
         return list(map(_FromFile, found))
 
     def is_word(item: str) -> bool:
         """A program's own list of words is not taken apart, since `,` may be one of them."""
-        return not (is_typed or looks_like_path(item) or os.path.isfile(item))  # noqa: PTH113
+        is_whole = not is_typed or (rules.of_items and ", " in item)
+        return is_whole and not (looks_like_path(item) or os.path.isfile(item))  # noqa: PTH113
 
-    is_typed = isinstance(given, Names)
+    is_typed = isinstance(given, Typed)
     items = listed_words(given, is_word, encoding, read=read)
     entries: list[str] = [item for item in items if isinstance(item, _FromFile)]
     entries += _with_languages(
@@ -63,7 +65,7 @@ def without_own_stopwords(rules: TextRules) -> TextRules:
     """The rules with only the languages' lists. A user's own may be private, as names are."""
     stopped, public = set(rules.stopwords), set()
     for language in languages() if stopped else ():
-        listed = with_stopwords(replace(rules, stopwords=()), Names([language]), "utf-8").stopwords
+        listed = with_stopwords(replace(rules, stopwords=()), Typed([language]), "utf-8").stopwords
         # One word of a list proves nothing, since Ben and Eva are stop words somewhere.
         if len(stopped.intersection(listed)) >= 0.9 * len(listed):
             public |= stopped.intersection(listed)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log
-from w2v_cli.base.options import Names
+from w2v_cli.base.options import Typed
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.layout import KEY_HEADINGS
 from w2v_cli.reading.text.list_files import read_list
@@ -32,26 +32,28 @@ def listed_words(
     words: list[str] = []
     for item in given:
         is_known = knows(item)
-        may_be_file = not is_known or (files_first and isinstance(given, Names))
+        may_be_file = not is_known or (files_first and isinstance(given, Typed))
         if may_be_file and os.path.exists(item) and not os.path.isdir(item):  # noqa: PTH110, PTH112 (Path's can raise)
             source = Source.of(Path(item))
             words += read(source) if read else _words_in(source, knows, encoding, headings)
+            if not (words or read or files_first):
+                raise DataError(f"{item} lists no words.")
         elif is_known or not item.strip(", "):
             words.append(item)
-        elif "," in item:
+        elif "," in item and isinstance(given, Typed):
             words += filter(None, map(str.strip, item.split(",")))
-        elif looks_like_path(item) and (isinstance(given, Names) or read):
+        elif looks_like_path(item) and (isinstance(given, Typed) or read):
             raise DataError(f"There is no file {item}. Check the path.")
         else:
             words.append(item)
     return words
 
 
-def listed_queries(given: Iterable[str], encoding: str, of_items: bool) -> list[str]:
+def listed_queries(given: Iterable[str], encoding: str) -> list[str]:
     """Words and phrases to look for in a corpus, which may have any. `well, then` is one phrase."""
 
     def is_one(query: str) -> bool:
-        is_list = re.search(r",\S|\t", query) and not (of_items or is_number_with_commas(query))
+        is_list = re.search(r",\S|\t", query) and not is_number_with_commas(query)
         return not (is_list or looks_like_path(query))
 
     return listed_words(given, is_one, encoding)
