@@ -22,7 +22,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from w2v_cli.base.progress import OnProgress
 from w2v_cli.figures.drawing import Axes
-from w2v_cli.jobs.inputs import CorpusLike, LoadedModel
+from w2v_cli.jobs.inputs import CorpusLike, Frame, LoadedModel
 from w2v_cli.jobs.options import PathLike
 from w2v_cli.jobs.results import Rows
 from w2v_cli.queries.weights import WeightedWords
@@ -32,7 +32,8 @@ READING = {setting.name: setting for setting in settings_of(TextOptions)}
 READERS = {}
 """A name for each set of those options that some function takes."""
 WIDER = {"plus": "WeightedWords", "minus": "WeightedWords", "history": "CorpusLike | None"}
-WIDER["among"] = "PathLike | Iterable[str] | int | None"
+WIDER["among"] = "PathLike | Iterable[str | int] | int | None"
+WIDER |= dict.fromkeys(("metadata", "names", "counts", "against"), "PathLike | Frame | None")
 
 
 def accepted_type(setting):

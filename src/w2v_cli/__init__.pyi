@@ -15,7 +15,7 @@ from w2v_cli.bias.scores import BiasScores
 from w2v_cli.documents.embed import TextsLike
 from w2v_cli.explain.formulas import Explained
 from w2v_cli.figures.drawing import Axes
-from w2v_cli.jobs.inputs import CorpusLike, LoadedModel, ModelLike, ModelsLike
+from w2v_cli.jobs.inputs import CorpusLike, Frame, LoadedModel, ModelLike, ModelsLike
 from w2v_cli.jobs.options import PathLike, Words
 from w2v_cli.jobs.results import OnError, Rows
 from w2v_cli.maps.pca import Components
@@ -38,12 +38,12 @@ class _Reading1(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     id_column: str | None
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     documents: str | None
     context: str
@@ -59,12 +59,12 @@ class _Reading2(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     id_column: str | None
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     documents: str | None
     context: str
@@ -79,12 +79,12 @@ class _Reading3(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     id_column: str | None
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     documents: str | None
     context: str
@@ -96,12 +96,12 @@ class _Reading4(TypedDict, total=False):
     tokenizer: str
     encoding: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     id_column: str | None
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
 
 class _Reading5(TypedDict, total=False):
@@ -114,11 +114,11 @@ class _Reading5(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     context: str
     stopwords: PathLike | Iterable[PathLike] | None
@@ -134,11 +134,11 @@ class _Reading6(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     context: str
     stopwords: PathLike | Iterable[PathLike] | None
@@ -156,12 +156,12 @@ class _Reading7(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     id_column: str | None
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     documents: str | None
     context: str
@@ -180,11 +180,11 @@ class _Reading8(TypedDict, total=False):
     encoding: str
     markup: str
     header: bool
-    column: str | None
+    column: str | Iterable[str]
     where: str | Iterable[str]
-    metadata: PathLike | None
-    group_by: str | None
-    bin: int | None
+    metadata: PathLike | Frame | None
+    group_by: str | Iterable[str]
+    bin: str | float | int | None
     order_by: str | None
     documents: str | None
     context: str
@@ -212,7 +212,7 @@ def bias_score(
     title: str | None = None,
     size: str | None = None,
     dpi: int = 144,
-    against: PathLike | None = None,
+    against: PathLike | Frame | None = None,
     column: str | None = None,
     where: str | Iterable[str] = (),
     seed: int = 0,
@@ -243,7 +243,7 @@ def compare(
     *,
     on_error: OnError | None = None,
     word: PathLike | Iterable[PathLike] = (),
-    by: str | None = None,
+    by: str | Iterable[str] = (),
     distinctive: bool = False,
     to: PathLike | Iterable[PathLike] = (),
     passages: bool = False,
@@ -293,7 +293,7 @@ def convert(
     normalize: bool = False,
     index: bool = False,
     layout: str | None = None,
-    names: PathLike | None = None,
+    names: PathLike | Frame | None = None,
     encoding: str = "utf-8",
     config: PathLike | None = None,
     progress: OnProgress | bool | None = None,
@@ -324,7 +324,7 @@ def drift(
 ) -> Rows: ...
 def embed(
     model: ModelLike,
-    texts: TextsLike | PathLike | Iterable[os.PathLike[str]],
+    texts: TextsLike | Frame | PathLike | Iterable[os.PathLike[str]],
     *,
     output: PathLike | None = None,
     weighting: str = "sif",
@@ -356,7 +356,7 @@ def explain_cosine(
 def explain_noise(
     corpus: CorpusLike | None = None,
     *,
-    counts: PathLike | None = None,
+    counts: PathLike | Frame | None = None,
     noise_power: float = 0.75,
     sample: float | Literal["auto"] | None = None,
     sample_rule: str = "word2vec",
@@ -395,7 +395,7 @@ def explore(
     corpus: CorpusLike | None = None,
     frequent: int | Literal["auto"] | None = None,
     include: PathLike | Iterable[PathLike] = (),
-    names: PathLike | None = None,
+    names: PathLike | Frame | None = None,
     keep: str | Iterable[str] = (),
     title: str | None = None,
     config: PathLike | None = None,
@@ -422,7 +422,7 @@ def pca(
     unit: bool = False,
     origin: bool = False,
     color_by: str | None = None,
-    metadata: PathLike | None = None,
+    metadata: PathLike | Frame | None = None,
     encoding: str = "utf-8",
     plot: PathLike | bool | Axes | None = None,
     title: str | None = None,
@@ -445,7 +445,7 @@ def ppmi(
     corpus: CorpusLike | None = None,
     *,
     output: PathLike | None = None,
-    counts: PathLike | None = None,
+    counts: PathLike | Frame | None = None,
     svd: int | Literal["off"] | None = None,
     svd_power: float | Literal["auto"] | None = None,
     seed: int = 1,
@@ -474,7 +474,7 @@ def recommend(
     items: Words | None = None,
     *,
     history: CorpusLike | None = None,
-    among: PathLike | Iterable[str] | int | None = None,
+    among: PathLike | Iterable[str | int] | int | None = None,
     exclude: PathLike | Iterable[PathLike] | None = None,
     repeats: bool = False,
     fade: float | Literal["auto"] | None = None,
@@ -490,7 +490,7 @@ def score(
     toward: PathLike | Iterable[PathLike] | Mapping[str, Any] = (),
     away: PathLike | Iterable[PathLike] = (),
     keep: str | Iterable[str] = (),
-    by: str | None = None,
+    by: str | Iterable[str] = (),
     drivers: bool = False,
     top: int | Literal["all"] | None = 10,
     plot: PathLike | bool | Axes | None = None,
@@ -522,7 +522,7 @@ def senses(
     corpus: CorpusLike,
     *,
     k: int | Literal["auto"] | None = None,
-    by: str | None = None,
+    by: str | Iterable[str] = (),
     passages: bool = False,
     width: int = 60,
     seed: int = 1,
@@ -546,7 +546,7 @@ def similar(
     minus: WeightedWords = (),
     contexts: bool = False,
     next: bool = False,
-    among: PathLike | Iterable[str] | int | None = None,
+    among: PathLike | Iterable[str | int] | int | None = None,
     min_score: float | None = None,
     odd_one_out: bool = False,
     once: bool = False,
@@ -560,7 +560,7 @@ def tfidf(
     corpus: CorpusLike | None = None,
     *,
     output: PathLike | None = None,
-    counts: PathLike | None = None,
+    counts: PathLike | Frame | None = None,
     svd: int | Literal["off"] | None = None,
     svd_power: float | Literal["auto"] | None = None,
     seed: int = 1,
@@ -587,7 +587,7 @@ def train(
     corpus: CorpusLike | None = None,
     *,
     output: PathLike | None = None,
-    names: PathLike | None = None,
+    names: PathLike | Frame | None = None,
     subwords: bool = False,
     ngrams: str | None = None,
     dim: int | None = None,

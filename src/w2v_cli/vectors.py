@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 from w2v_cli.base.arrays import Array, Floats, Ints, Matrix
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag
-from w2v_cli.base.options import path_of
+from w2v_cli.base.options import is_integer, path_of
 from w2v_cli.jobs import notebooks
 from w2v_cli.jobs.inputs import LoadedModel, model_of
 from w2v_cli.jobs.options import PathLike, Words
@@ -23,7 +23,7 @@ from w2v_cli.model.neighbours import Method
 from w2v_cli.model.subwords import HashedSubwords
 from w2v_cli.queries.analogy import analogy
 from w2v_cli.queries.info import describe, summary
-from w2v_cli.queries.similar import is_numeric, similar, similarity, with_vectors
+from w2v_cli.queries.similar import are_vectors, similar, similarity, with_vectors
 from w2v_cli.queries.weights import WeightedWords
 
 
@@ -91,7 +91,8 @@ class WordVectors(Shown, LoadedModel):
         return iter(self._model.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._model.find(word) is not None
+        is_key = isinstance(word, str) or is_integer(word)
+        return is_key and self._model.find(checked_word(word)) is not None
 
     def __getitem__(self, words: str | Iterable[str]) -> Floats:
         """A word's vector, or a matrix with a row for each of several."""
@@ -124,10 +125,13 @@ class WordVectors(Shown, LoadedModel):
         It takes every keyword of the function `similar`, such as `plus`, `among` and `to`. For a
         list of words, or with `all`, the rows are the function's too: `(word, score, query)`.
         """
-        if is_numeric(word) and len(with_vectors(self._model, word)[1]) != 1:
+        is_vector = are_vectors(word, self._model)
+        if is_vector and len(with_vectors(self._model, word)[1]) != 1:
             raise OptionError("Give one vector. The function `similar` takes many.")
         listing = similar.lazily(self._mean, word, top=top, **keywords)
-        is_one = (isinstance(word, str | None) or is_numeric(word)) and not keywords.get("all")
+        is_one = (
+            is_vector or isinstance(word, str) or not isinstance(word, Iterable)
+        ) and not keywords.get("all")
         return (listing.without("query") if is_one else listing).table()
 
     def similarity(self, first: Words, second: Words) -> float:
@@ -168,7 +172,8 @@ class WordVectors(Shown, LoadedModel):
 
     def _as_key(self, word: str) -> str:
         """Each of `words` gives its own row, also a stem that could be stemmed again."""
-        return Term(word) if checked_word(word) in self._model.vocabulary.index else word
+        word = checked_word(word)
+        return Term(word) if word in self._model.vocabulary.index else word
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the members of the model file, so it lasts as long as that format does."""

@@ -170,7 +170,7 @@ def test_search_takes_a_rounded_copy_of_its_word_model_and_of_no_other():
 def test_the_commands_take_names_as_written(w2v):
     MODEL.save("model.npz")
     Path("a.csv").write_text('id,text\na,w1\nA,w2 w7\na,w3\na#2,w4\n"x\ny",w5\nnone,\n')
-    assert "'none'" in w2v("embed", "a.csv").err
+    assert "'none'" in w2v("embed", "a.csv", "--id-column", "id").err
     names = ["a", "A", "a#3", "a#2", "x y", "none"]
     assert w2v_cli.load("documents.npz").words == names
     assert {row[0] for row in w2v("similar", "A", "-m", "documents.npz").rows} == set(names) - {

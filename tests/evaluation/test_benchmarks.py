@@ -152,7 +152,7 @@ def test_synonym_questions(read, text):
         ("word,answer,wrong\n", "holds no benchmark"),
         ("word1,word2,score\ncat,dog,n/a\nsun,tea,1\nx,y,2\n", "line 2: 'n/a' is not a number"),
         ("cat,dog,1\nsun,tea,2\n,tea,3\n", "line 3: a word is missing"),
-        ('cat,dog,1\n"sun"s,tea,2\n', "line 2.*quotes"),
+        ('cat,dog,1\n"sun"s,"t,ea",2\n', "line 2.*quotes"),
         (": s\nboy girl king\nboy girl king queen\nboy girl man woman\n", "line 2.*four words"),
         ("big,red,large,old,wet,2\n", "give the answer as a word or a letter"),
         ("word,answer,wrong\nbig,,red\n", "line 2: a question needs"),

@@ -50,7 +50,7 @@ def test_words_that_are_drawn_carried_included_or_left_off(
     monkeypatch.setattr(choosing, "_MOST_CARRIED", 20)
     carried, left_off, *included = (model.words[row] for row in (50, 70, 80, 81, 82))
     (tmp_path / "list.txt").write_text(f"{included[2]}\n")
-    lists = [f"{included[0].upper()}, {included[1]},zzz", tmp_path / "list.txt"]
+    lists = [included[0].upper(), included[1], "zzz", tmp_path / "list.txt"]
     path = w2v_cli.explore(model, tmp_path / "a.html", include=lists)
     assert "No model has these of `include`: 'zzz'" in caplog.text
     page = visit(path, address(word=carried))

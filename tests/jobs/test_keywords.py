@@ -125,7 +125,7 @@ def test_progress_true_is_the_default():
     assert (w2v.train(LINES, progress=True).vectors == w2v.train(LINES).vectors).all()
 
 
-@pytest.mark.parametrize("word", [5, np.int64(5), 2.5, b"w1"])
+@pytest.mark.parametrize("word", [True, 2.5, b"w1"])
 def test_a_word_that_is_no_string_is_an_option_error(both, word):
     with pytest.raises(w2v.OptionError, match=f"must be a string, not {re.escape(repr(word))}"):
         both[0].similar(word)

@@ -30,16 +30,10 @@ def test_a_wrong_option_is_a_value_error(options, message):
         w2v_cli.train(DEMO, **options)
 
 
-def test_sentences_given_as_strings_are_explained():
-    with pytest.raises(w2v_cli.DataError, match="list of tokens"):
-        w2v_cli.train(["the cat sat", "the dog ran"])
-
-
 def test_a_data_frame_is_not_taken_for_the_files_that_its_columns_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text").write_text("other words here")
-    with pytest.raises(w2v_cli.DataError, match="A data frame is no corpus"):
-        w2v_cli.train(pandas.DataFrame({"text": ["the cat sat"]}))
+    assert w2v_cli.tfidf(pandas.DataFrame({"text": ["the cat"]})).words == ["cat", "the"]
 
 
 def test_a_query_prints_nothing_and_imports_nothing_heavy(tmp_path):

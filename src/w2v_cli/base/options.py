@@ -28,6 +28,7 @@ from typing import (
 )
 
 from w2v_cli.base.errors import OptionError
+from w2v_cli.base.frames import FramePath, as_path, is_frame
 from w2v_cli.base.messages import flag
 
 REQUIRED = inspect.Parameter.empty
@@ -141,6 +142,8 @@ class Setting:
             value is None or (isinstance(value, str) and value == self.option.none)
         ):
             return None
+        if self.many and value is None:
+            return self.many()
         if self.many:
             items = map(self._convert_one, value if _is_collection(value) else [value])
             return Typed(items) if self.option.maybe_path else self.many(items)
@@ -149,6 +152,8 @@ class Setting:
     def convert_argument(self, value: Any) -> Any:
         """Like `convert`, but a collection that a program made does not become `Typed`."""
         value = self.option.prepare(value) if self.option.prepare else value
+        if self.kind is Path and not self.option.writes and is_frame(value):
+            value = as_path(value)
         if isinstance(value, self.objects):
             return value
         converted = self.convert(value)
@@ -163,6 +168,8 @@ class Setting:
             if isinstance(truth, Sized) or truth not in (True, False):  # NumPy's pass, and 1 and 0
                 raise self._wrong("true or false", value)
             return bool(truth)
+        if self.kind is str and self.many and is_integer(value):  # an id, or a column's number
+            return str(value)
         if not isinstance(value, str | os.PathLike):
             raise self._wrong("a path" if self.kind is Path else "a single piece of text", value)
         if self.choices and value not in self.choices:
@@ -202,12 +209,18 @@ class Setting:
         return OptionError(f"{self.label} must be {wanted}, not {shown}.")
 
 
+def is_integer(value: object) -> bool:
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
+
+
 def _is_collection(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
 def path_of(given: str | os.PathLike[str]) -> Path:
     """No shell has expanded the `~` of a path that comes from Python or from a config."""
+    if isinstance(given, FramePath):
+        return given
     return Path(os.path.expanduser(given))  # noqa: PTH111 (Path's raises for an unknown user)
 
 

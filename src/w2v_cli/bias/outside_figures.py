@@ -8,12 +8,14 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.cells import caseless
-from w2v_cli.reading.tables.conditions import Condition, parse_condition
+from w2v_cli.reading.tables.conditions import Condition, parse_condition, sql_of
 from w2v_cli.reading.tables.delimited import Row
+from w2v_cli.reading.tables.engine import Engine
 from w2v_cli.reading.tables.limit import Limit
 from w2v_cli.reading.tables.names import naming, no_column
 from w2v_cli.reading.tables.numbers import MISSING, is_number
 from w2v_cli.reading.tables.table import Table, open_table
+from w2v_cli.reading.tables.values import Values
 
 LIMIT = Limit("a table of figures", 1_000_000, 20_000_000)
 _NO_FIGURE = MISSING | {"(x)"}  # as the US census has it
@@ -48,12 +50,8 @@ def read_figures(
     table.number_columns()
     header, rows = table.header, list(LIMIT.bound(table.even_rows(), table.path))
     place = {name: _place(name, table) for name in named}
-    for condition in conditions:
-        for row in rows:
-            condition.dates.see(row.cells[place[condition.column]])
-    for condition in conditions:
-        rows = _matching(rows, place[condition.column], condition, path)
-
+    if conditions:
+        rows = _matching(rows, place, conditions, table.path)
     wanted = set(map(_key, words))
     hits = [[row for row in rows if _key(row.cells[n]) in wanted] for n in range(len(header))]
     if not any(hits):
@@ -80,15 +78,25 @@ def _key(text: str) -> str:
     return caseless(text).replace(" ", "_")
 
 
-def _matching(rows: list[Row], column: int, condition: Condition, path: Path) -> list[Row]:
-    try:
-        kept = [row for row in rows if condition.holds(row.cells[column])]
-    except ValueError as error:
-        raise DataError(f"{path}: for {flag.where} {condition.typed}, {error}") from None
-    condition.warn()
+def _matching(
+    rows: list[Row], place: dict[str, int], conditions: list[Condition], path: str
+) -> list[Row]:
+    with Engine() as engine:
+        table = engine.table(
+            engine.texts(*([row.cells[at] for row in rows] for at in place.values()))
+        )
+        columns = {
+            name: Values(
+                engine, table, f"c{n}", "VARCHAR", name, lambda at: f"{path}, line {rows[at].line}"
+            )
+            for n, name in enumerate(place)
+        }
+        kept = engine.rows(
+            f"SELECT rowid FROM {table} WHERE {sql_of(conditions, columns.__getitem__)} ORDER BY 1"
+        )
     if not kept:
-        raise DataError(f"No row of {path} is left by {flag.where} {condition.typed!r}.")
-    return kept
+        raise DataError(f"No row of {path} is left by {' '.join(map(str, conditions))}.")
+    return [rows[at] for (at,) in kept]
 
 
 def _place(name: str, table: Table) -> int:

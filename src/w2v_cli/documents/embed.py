@@ -14,13 +14,14 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.frames import as_path, is_frame
 from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import log, some_of
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.embedding.means import Weighting, fit_embedding
 from w2v_cli.embedding.texts import InMemory, read_files, read_memory, rules_of
-from w2v_cli.jobs.inputs import ModelLike, word_model
+from w2v_cli.jobs.inputs import Frame, ModelLike, named_items, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Output, PathLike
 from w2v_cli.model.embedded import EmbeddedDocuments, fingerprint
@@ -49,7 +50,7 @@ class EmbedOptions(Options):
 @job
 def embed(
     model: ModelLike,
-    texts: TextsLike | PathLike | Iterable[os.PathLike[str]],
+    texts: TextsLike | Frame | PathLike | Iterable[os.PathLike[str]],
     *,
     output: Output = None,
     settings: EmbedOptions,
@@ -58,7 +59,7 @@ def embed(
     """float32, documents × dim, in the order given. A text with no known word gets zeros.
 
     `texts` is a list of strings or of token lists, or a dict of either by name. To read files,
-    give one path, or a list of `Path` objects.
+    give one path, or a list of `Path` objects. A data frame is read as its file would be.
     """
     files, given = _files_or_texts(texts)
     check_outputs([model, files, text], model=output)
@@ -76,8 +77,8 @@ def embed(
         report_progress(Progress("Embedding"))
         embedding, vectors = fit_embedding(words, read, settings.weighting, settings.whiten)
     names: Sequence[object] = read.names or range(1, len(vectors) + 1)
-    if isinstance(texts, Mapping):
-        names = list(texts)
+    if not files:
+        names = named_items(texts)[0] or names
     if (files or output) and not vectors.any():
         raise DataError("The model knows no word of these documents. Is it the right model?")
     report_empty(vectors, names)
@@ -113,11 +114,11 @@ def in_memory(texts: TextsLike) -> InMemory:
     """Strings or token lists, as the first one says. A generator is read only once."""
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise OptionError(f"Give a list of texts, such as ['a text'], not {texts!r:.40}.")
-    if hasattr(texts, "columns"):  # iterating over a DataFrame gives its headings
+    if is_frame(texts):  # iterating over a DataFrame gives its headings
         raise OptionError("Give the table's column of texts, such as table['text'].")
     if isinstance(texts, np.ndarray) and texts.shape[1:] == (1,):  # each would be one long token
         raise OptionError("Give a flat array of texts, such as column.ravel(), not n × 1.")
-    rest: Iterable[Any] = iter(texts.values() if isinstance(texts, Mapping) else texts)
+    rest: Iterable[Any] = iter(named_items(texts)[1])
     first = list(islice(rest, 1))
     is_split = first and isinstance(first[0], Iterable) and not isinstance(first[0], str | bytes)
     return TokenLists(chain(first, rest)) if is_split else chain(first, rest)
@@ -128,6 +129,8 @@ def _files_or_texts(texts: Any) -> tuple[list[Path], InMemory]:
         raise DataError(f"There is no file {texts!r:.80}. To embed one text, put it in a list.")
     if isinstance(texts, str | os.PathLike):
         return [path_of(texts)], ()
+    if is_frame(texts):
+        return [as_path(texts)], ()
     if isinstance(given := in_memory(texts), TokenLists):
         return [], given
     first = list(islice(given, 1))

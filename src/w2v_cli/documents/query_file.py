@@ -6,11 +6,11 @@ from pathlib import Path
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.columns import ID_COLUMNS, TABLE_SUFFIXES, TABLES
 from w2v_cli.reading.tables.delimited import SEPARATORS
+from w2v_cli.reading.tables.layout import ID_COLUMNS
 from w2v_cli.reading.tables.limit import Limit
 from w2v_cli.reading.tables.names import naming, no_column
-from w2v_cli.reading.tables.table import Table, open_table, parse_table
+from w2v_cli.reading.tables.table import TABLE_SUFFIXES, TABLES, Table, open_table, parse_table
 
 LIMIT = Limit("a file of queries")
 # Beside a query's own id may stand that of the document that answers it.

@@ -39,7 +39,7 @@ class ScoreOptions(Options):
     keep: Annotated[
         tuple[str, ...], Option("Print this column beside each score. May repeat.", metavar="COL")
     ] = ()
-    by: By = None
+    by: By = ()
     drivers: Annotated[bool, Option("List the words that move the scores most.")] = False
     top: Annotated[
         int | None,
@@ -108,7 +108,7 @@ def _by_document(read: AnnotatedCorpus, scaling: Scaling, keep: list[str]) -> Li
     columns = [*BY_DOCUMENT, *(f"{name}_kept" if name in BY_DOCUMENT else name for name in keep)]
     scores = [None if math.isnan(each) else each for each in scaling.scores.tolist()]
     names, tokens = read.corpus.document_names, scaling.tokens.tolist()
-    return Listing(columns, zip(names, scores, tokens, *map(read.cells, keep), strict=True))
+    return Listing(columns, zip(names, scores, tokens, *map(read.values, keep), strict=True))
 
 
 def _poles(settings: ScoreOptions, model: Model, encoding: str) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from w2v_cli.base.frames import FramePath
 from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.documents.indexes import Index
@@ -48,7 +49,10 @@ class PhraseFilter:
         if not (quoted := [phrase for query in queries for phrase in quoted_phrases(query)]):
             return
         paths = corpus if isinstance(corpus, list | tuple) else ()
-        if paths and all(p.suffix.lower() != NPZ and (p.is_file() or p.is_dir()) for p in paths):
+        if paths and all(
+            p.suffix.lower() != NPZ and (p.is_file() or p.is_dir() or isinstance(p, FramePath))
+            for p in paths
+        ):
             self._find(_exact_patterns(quoted, rules), prose_in(paths, text, rules))
         else:
             log.warning(

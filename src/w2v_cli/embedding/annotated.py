@@ -1,6 +1,6 @@
 """A corpus as a model reads it, with the columns that describe its documents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -42,18 +42,23 @@ class AnnotatedCorpus:
     def cells(self, column: str) -> list[str]:
         return _cells(self.corpus, self.columns, column)
 
+    def values(self, column: str) -> Sequence[object]:
+        """Its cells, with the types that they had in a data frame."""
+        read, cells = self.corpus.cell_readers.get(column, str), self.cells(column)
+        return cells if read is str else [read(cell) if cell else None for cell in cells]
+
 
 @contextmanager
 def read_annotated(
     model: Model,
     inputs: Inputs,
     text: TextOptions,
-    by: str | None,
+    by: Sequence[str],
     others: Mapping[str, str],
 ) -> Iterator[AnnotatedCorpus]:
     """`--bin` serves `by` if there is one, and otherwise `--group-by`."""
     model.require_dense("Giving each use a vector")
-    columns, bin = {**others, **({by: flag.by} if by else {})}, text.bin
+    columns, bin = {**others, **dict.fromkeys(by, flag.by)}, text.bin
     if by:
         used("bin")
     elif not text.group_by:
@@ -68,9 +73,12 @@ def read_annotated(
         words = KnownWords.of(replace(model, subwords=None, names=None), texts)
         if not len(words.rows):
             raise DataError("The model knows no word of these documents. Is it the right model?")
-        groups = groups_of(_cells(corpus, columns, by), by, bin) if by else None
+        groups = (
+            groups_of({name: _cells(corpus, columns, name) for name in by}, flag.by, bin)
+            if by
+            else None
+        )
         if groups:
-            groups.warn_of_no_value(flag.by)
             groups.warn_of_odd_value()
         yield AnnotatedCorpus(inputs, text, columns, corpus, model, words, groups)
 

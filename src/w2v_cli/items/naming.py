@@ -1,5 +1,6 @@
 """`--names`: items' descriptions, and vectors for the items that have a name but no events."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
@@ -42,7 +43,14 @@ def read_names(path: Path, encoding: str) -> dict[str, str]:
     source = Source.of(path)
     table = open_table(source, encoding_beside(source, encoding), naming(ITEM_HEADINGS + _NAMES))
     ids, names = table.find(*ITEM_HEADINGS), table.find(*_NAMES)
+    alike = [at for at, name in enumerate(table.header) if re.search("name|title", name.lower())]
+    names = alike[0] if names is None and len(alike) == 1 else names
+    if source.frame is not None and ids is None:  # the index, unless two more columns follow it
+        ids = 1 if table.header[0] == "index" and len(table.header) > 2 and names != 1 else 0
+        names = ids + 1 if names is None and len(table.header) == ids + 2 else names
     width = len(table.header) or max((len(row.cells) for row in table.sample), default=0)
+    if source.frame is not None and names is None and width == 3 and ids:
+        names = 3 - ids
     if width < 2 or (width > 2 and (names is None or (ids is None and names == 0))):
         raise DataError(f"{path} must have two columns, or ones that are headed `id` and `name`.")
     ids = int(names == 0) if ids is None else ids

@@ -91,7 +91,7 @@ def _check_unseen(named: NamedModel, text: TextOptions, events: Corpus, earlier:
     counts = model.vocabulary.counts if model.own_counts is None else model.own_counts
     known, in_log = rows[rows >= 0], events.vocabulary.counts[rows >= 0]
     then = {name: options.get(name) for name in ("group_by", "order_by")}
-    now = {"group_by": text.group_by, "order_by": text.order_by}
+    now = {"group_by": " / ".join(text.group_by) or None, "order_by": text.order_by}
     remedy = f"Train on this log with {flag.hold_out_last}, and group and order it as here."
     if options.get("hold_out_last"):
         if np.array_equal(counts[known], earlier[rows >= 0]):

@@ -18,7 +18,7 @@ from w2v_cli.jobs.inputs import ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
 from w2v_cli.jobs.options import Top, Words
 from w2v_cli.jobs.results import Cells, Listing
-from w2v_cli.model.lookup import checked_word
+from w2v_cli.model.lookup import as_words, checked_word
 from w2v_cli.model.model import Model
 from w2v_cli.reading.corpus.reading import Corpus, read_corpus
 from w2v_cli.reading.corpus.token_lists import TokenLists
@@ -97,7 +97,7 @@ def _rows_of(model: Model, items: Iterable[str]) -> Ints:
 
 
 def _one_history(model: Model, items: Words) -> Ints:
-    items = list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+    items = as_words(items)
     rows = _rows_of(model, items)
     if len(items) == 1 and rows[0] < 0 and "." in items[0] and os.path.isfile(items[0]):  # noqa: PTH113
         raise OptionError(f"{items[0]} is a file. For a log, put {flag.history} before it.")

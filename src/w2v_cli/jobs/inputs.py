@@ -1,12 +1,16 @@
 """What the public functions accept as a corpus, and as one model or several."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
 
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.frames import as_path, is_frame
 from w2v_cli.base.options import path_of
 from w2v_cli.jobs.hub import as_typed, local_copy
 from w2v_cli.jobs.options import PathLike
@@ -17,29 +21,83 @@ from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.reading import Inputs
 from w2v_cli.reading.corpus.token_lists import TokenLists
 
+
+class Frame(Protocol):
+    """A table of pandas, Polars or Arrow."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
 CorpusLike: TypeAlias = (
-    PathLike | Iterable[PathLike] | Iterable[Iterable[str]] | Mapping[str, Iterable[str]]
+    PathLike
+    | Frame
+    | Iterable[PathLike]
+    | Iterable[Iterable[str | int]]
+    | Mapping[Any, Iterable[str | int]]
 )
+_LIKE_A_PATH = re.compile(r"[!-~]*|.*(\w\.[a-z][a-z\d]{1,6}|[/\\])|(~|\.*|[A-Z]:)[/\\]\w.*")
+"""One word, or what ends in an extension, or what starts as a path does."""
 
 
 def inputs_of(corpus: CorpusLike) -> Inputs:
-    """A path, some paths, or token lists, which a dict names. A generator is read only once."""
+    """A path, some paths, a data frame, or some texts or token lists, which a dict names."""
     if isinstance(corpus, str | os.PathLike):
         return [_path(corpus)]
-    if isinstance(corpus, Mapping):
-        return TokenLists(corpus)
-    if hasattr(corpus, "columns"):  # iterating gives the columns' names, which may name files
-        raise DataError(
-            "A data frame is no corpus. Save it as Parquet or CSV and give that path, or give one "
-            "column as token lists: [text.split() for text in frame['text']]."
-        )
+    if is_frame(corpus):
+        return [as_path(corpus)]
     if not isinstance(corpus, Iterable):
-        raise DataError(f"A corpus is a path, some paths or some token lists; not {corpus!r:.40}.")
-    rest: Iterable[Any] = iter(corpus)
-    first = list(islice(rest, 1))
-    if first and isinstance(first[0], str | os.PathLike):
-        return [_path(item) for item in chain(first, rest)]
-    return TokenLists(chain(first, rest))
+        raise DataError(
+            f"A corpus is a path, a frame, or some paths, texts or lists; not {corpus!r:.40}."
+        )
+    names, items = named_items(corpus)
+    first = list(islice(rest := iter(items), 1))
+    if not first or (isinstance(first[0], Iterable) and not isinstance(first[0], str)):
+        return TokenLists(chain(first, rest), names)
+    texts = [*first, *rest]
+    if not isinstance(corpus, Mapping) and _are_paths(texts):
+        return list(map(_path, texts))
+    columns = {"text": list(map(_text, texts, count(1)))} | ({"id": names} if names else {})
+    return [as_path({name: np.array(each, object) for name, each in columns.items()}, "the texts")]
+
+
+def named_items(given: Any) -> tuple[list[str] | None, Iterable[Any]]:
+    """A dict's keys and a Series' index name their items."""
+    if isinstance(given, Mapping) or hasattr(given, "iloc"):
+        names = list(map(str, given.keys()))
+        if len(set(names)) < len(names) and isinstance(given, Mapping):
+            raise DataError("Two documents have the same name, as text. Give each its own.")
+        return names, given.values() if isinstance(given, Mapping) else given
+    lister = getattr(given, "to_pylist", None) or getattr(given, "to_list", None)  # Arrow, Polars
+    return None, lister() if lister else given
+
+
+def _are_paths(items: list[Any]) -> bool:
+    """A mistyped path must not pass for a text, so in doubt they are paths."""
+    head = items[:100]
+    if any(isinstance(item, os.PathLike) for item in head):
+        return True
+    if not all(isinstance(item, str) for item in head):
+        return False
+    found = [
+        item
+        for item in head
+        if re.search(r"\w", item) and os.path.lexists(path_of(item[:999].replace("\0", "")))
+    ]
+    is_short = len(items) == 1 and len(items[0].split()) < 4 and items[0].isascii()
+    return (
+        is_short
+        or 2 * len(found) >= len(head)
+        or all(item in found or _LIKE_A_PATH.fullmatch(item) for item in head)
+    )
+
+
+def _text(item: Any, number: int) -> str:
+    if isinstance(item, str):
+        return str(item) if item.isascii() else item.encode(errors="replace").decode()
+    if item is None or str(item) in ("nan", "<NA>"):
+        return ""
+    raise DataError(f"Text {number} is {item!r:.40}, not a string.")
 
 
 def _path(item: Any) -> Path:
@@ -47,8 +105,8 @@ def _path(item: Any) -> Path:
     is_found = isinstance(item, str) and item and os.path.lexists(path_of(item))
     if not is_found and not isinstance(item, os.PathLike):
         raise DataError(
-            f"There is no file {item!r:.80}. Strings are taken as paths. To pass the text itself, "
-            "give a list of tokens for each sentence: [text.split() for text in texts]."
+            f"There is no file {item!r:.80}. If that is a text and no path, give the texts in a "
+            "dict, by their names."
         )
     return path_of(item)
 

@@ -52,6 +52,5 @@ class Plotting(Options):
 
 
 By: TypeAlias = Annotated[
-    str | None,
-    Option("Group the documents by this column of the table or --metadata.", metavar="COL"),
+    tuple[str, ...], Option("Group the documents by this column. May repeat.", metavar="COL")
 ]

@@ -16,11 +16,11 @@ from w2v_cli.figures.labels import plain
 from w2v_cli.figures.palette import COLORS, STYLES, add_legend, style_of
 from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.model import Model
+from w2v_cli.reading.corpus.groups import scale_of
 from w2v_cli.reading.corpus.metadata import Metadata
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.cells import normal_form, number_in, warn_of_doubtful
+from w2v_cli.reading.tables.cells import normal_form, warn_of_doubtful
 from w2v_cli.reading.tables.numbers import MISSING
-from w2v_cli.reading.tables.scales import Scale, scale_of
 
 _GREY = "0.75"
 
@@ -29,7 +29,7 @@ class Colouring(NamedTuple):
     column: str
     cells: dict[str, str]
     """By the document's name. A document with no value is left out."""
-    scale: Scale | None
+    scale: dict[str, float] | dict[str, datetime] | None
     """For each value, if they are many and all numbers or dates. They then get a colour scale."""
 
 
@@ -41,11 +41,11 @@ def read_colouring(model: Model, table: Path, column: str, encoding: str) -> Col
         )
     sources = [Source.of(Path(name), name) for name in model.words]
     numbered = all(name == str(n) for n, name in enumerate(model.words, 1))
-    sheet = Metadata(table, sources, {column: flag.color_by}, True, encoding, numbered)
+    sheet = Metadata(table, sources, {column: flag.color_by}, [column], encoding, numbered)
     cells = {source.name: normal_form(sheet.row(source)[1][column]) for source in sources}
     cells = {name: cell for name, cell in cells.items() if cell.lower() not in MISSING}
-    values, where = list(dict.fromkeys(cells.values())), f"{table}, column {column!r}"
-    if len(values) > len(COLORS) and (scale := scale_of(values, where)):
+    values = list(dict.fromkeys(cells.values()))
+    if len(values) > len(COLORS) and (scale := scale_of(values, column)):
         return Colouring(column, cells, scale)
     if len(values) > STYLES:
         raise DataError(
@@ -76,7 +76,9 @@ def scatter_coloured(
         else:
             bar.formatter.set_useOffset(False)
     else:
-        groups = sorted(dict.fromkeys(cells[known]), key=lambda value: number_in(value) or 0)
+        groups = sorted(
+            dict.fromkeys(cells[known]), key=lambda value: float(value) if value.isdecimal() else 0
+        )
         turns = min(1 + len(names) // 250, 20)  # or the last group would cover the others
         for turn, (number, value) in product(range(turns), enumerate(groups)):
             some = points[cells == value][turn::turns]

@@ -12,6 +12,7 @@ from w2v_cli.jobs.results import Listing, Pair
 from w2v_cli.maps.colouring import read_colouring
 from w2v_cli.maps.projection import PcaOptions, Projection, project_words
 from w2v_cli.maps.projection_plot import plot_projection
+from w2v_cli.model.lookup import as_words
 
 
 @dataclass
@@ -31,9 +32,7 @@ def pca(
     check_outputs([model, settings], plot=plotting.plot)
     if settings.color_by and not (settings.metadata and plotting.plot):
         raise OptionError(f"{flag.color_by} needs a table of {flag.metadata}, and a {flag.plot}.")
-    words = [words] if isinstance(words, str) else list(words)
-    if not all(isinstance(word, str) for word in words):
-        raise OptionError(f"words must be a flat list of strings, not {words!r:.60}.")
+    words = as_words(words)
     encoding = settings.encoding
     opened = model_of(model, encoding)
     colouring = None

@@ -1,8 +1,10 @@
 """From the words that a caller typed to rows of a model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from w2v_cli.base.errors import DataError, OptionError, UnknownWordError
+from w2v_cli.base.options import is_integer
 from w2v_cli.model.model import Model
 
 _MOST_EXPLAINED = 10
@@ -10,8 +12,17 @@ _MOST_EXPLAINED = 10
 
 def checked_word(word: object) -> str:
     if not isinstance(word, str):
+        if is_integer(word):  # an item's or a document's id
+            return str(word)
         raise OptionError(f"A word must be a string, not {word!r:.40}.")
     return word
+
+
+def as_words(given: object) -> list[str]:
+    """One word or several."""
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return list(map(checked_word, given))
+    return [checked_word(given)]
 
 
 @dataclass
@@ -23,7 +34,7 @@ class RowFinder:
     misses: int = 0
 
     def __call__(self, word: str) -> int:
-        row = self.model.find(checked_word(word))
+        row = self.model.find(word := checked_word(word))
         if row is None:
             self.misses += 1
             if self.misses > _MOST_EXPLAINED:

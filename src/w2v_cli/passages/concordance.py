@@ -134,7 +134,9 @@ def _counts(
         )
     if picture:
         plot_usage(
-            {_sought(q, settings): rows for q, rows in counts.items()}, text.group_by, picture
+            {_sought(q, settings): rows for q, rows in counts.items()},
+            " / ".join(text.group_by),
+            picture,
         )
     by_query = [(*row, query) for query, rows in counts.items() for row in rows]
     return Listing((*Usage._fields, "query"), by_query)

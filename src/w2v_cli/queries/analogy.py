@@ -52,7 +52,7 @@ def _analogies(
             typed = triple if isinstance(triple, str) else " ".join(map(str, triple))
             raise DataError(f"{typed[:80]!r} is not three words: A, B and C.")
         a, b, c = map(row, triple)
-        return Query((a, c), (b,)), " ".join(triple)
+        return Query((a, c), (b,)), " ".join(map(str, triple))
 
     def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
         return rank(row.model, queries, options.top, SCORERS[options.method], options.keep_inputs)

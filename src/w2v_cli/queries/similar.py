@@ -15,13 +15,13 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import idle
 from w2v_cli.base.messages import example, flag, log
-from w2v_cli.base.options import Option, Options, Typed, word_list
+from w2v_cli.base.options import Option, Options, Typed, is_integer, word_list
 from w2v_cli.jobs.chosen_words import candidate_rows, words_of
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import job
 from w2v_cli.jobs.options import Top, Words
 from w2v_cli.jobs.results import Batches, Cells, Listing, OnError
-from w2v_cli.model.lookup import RowFinder, checked_word
+from w2v_cli.model.lookup import RowFinder, as_words, checked_word
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.neighbours import (
     Among,
@@ -118,7 +118,7 @@ def similar(
     opened = model_of(model, options.encoding)
     options = _with_lists_read(options, opened)
     asked: Any = words if _is_several(words) else [words]
-    if is_numeric(words):
+    if are_vectors(words, opened):
         opened, asked = with_vectors(opened, words)
     elif options.all:
         asked = (Term(word) for row, word in enumerate(opened.words) if opened.has_vector(row))
@@ -223,10 +223,10 @@ def _outliers(
 
 def similarity(model: Model, first: Words, second: Words) -> float:
     """The cosine of two words, or of two sets of words, each as the sum of its unit vectors."""
-    sets: list[list[Any]] = [[*each] if _is_several(each) else [each] for each in (first, second)]
+    sets = as_words(first), as_words(second)
     if not all(sets):
         raise OptionError("A set of words must have at least one.")
-    row = RowFinder(model.with_guesses(map(checked_word, chain(*sets))), zero_allowed=True)
+    row = RowFinder(model.with_guesses(chain(*sets)), zero_allowed=True)
     a, b = (sum_of(row.model, [Query(tuple(map(row, words)))]) for words in sets)
     return float(stored(b).cosines(a)[0, 0])
 
@@ -235,10 +235,20 @@ def _is_several(words: Any) -> bool:
     return isinstance(words, Iterable) and not isinstance(words, str | bytes)
 
 
-def is_numeric(asked: Any) -> bool:
+def are_vectors(asked: Any, model: Model) -> bool:
+    """Whole numbers are ids, where the model has the first as one."""
+    if not _is_numeric(asked):
+        return False
+    may_be_ids = is_integer(first := next(iter(asked), None)) and model.find(str(first)) is not None
+    return not (
+        may_be_ids and (model.rules.of_items or model.holds_documents or len(asked) != model.dim)
+    )
+
+
+def _is_numeric(asked: Any) -> bool:
     """Whether it is a vector or several, as a list or as a NumPy, SciPy or pandas array."""
     if isinstance(asked, list | tuple):
-        return bool(asked) and (isinstance(asked[0], numbers.Real) or is_numeric(asked[0]))
+        return bool(asked) and (isinstance(asked[0], numbers.Real) or _is_numeric(asked[0]))
     return bool(getattr(asked, "ndim", 0)) and (
         hasattr(asked, "toarray") or np.asarray(asked).dtype.kind in "fiu"
     )

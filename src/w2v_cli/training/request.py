@@ -126,7 +126,11 @@ class Request:
     def stored_options(self, corpus: Corpus, recipe: Recipe) -> dict[str, Any]:
         text, used = self.text, objective_of(recipe).options_in_use(recipe)
         limits = {"min_count": corpus.min_count, "max_vocab": text.max_vocab}
-        held_out = {"hold_out_last": True, "group_by": text.group_by, "order_by": text.order_by}
+        held_out = {
+            "hold_out_last": True,
+            "group_by": " / ".join(text.group_by) or None,
+            "order_by": text.order_by,
+        }
         stored = {**used, **limits, "context": text.context, **_run_options(self.options)}
         if text.markup != "auto":
             stored["markup"] = text.markup

@@ -35,7 +35,7 @@ _CLOSENESS = ("word", "group", "to", "score", "low", "high", "uses")
 
 class CompareOptions(Options):
     word: Annotated[tuple[str, ...], word_list("Words, phrases, or patterns with *.")] = ()
-    by: By = None
+    by: By = ()
     distinctive: Annotated[bool, Option("List the words that set each group apart.")] = False
     to: Annotated[tuple[str, ...], word_list("Give each group's closeness to these words.")] = ()
     passages: Annotated[bool, Option("Quote each group's most typical uses.")] = False
@@ -62,8 +62,8 @@ class CompareOptions(Options):
             raise OptionError(f"{asked[0]} and {asked[1]} print different tables. Choose one.")
         if self.control and not self.test:
             raise OptionError(f"{flag.control} is a part of the test, so add {flag.test}.")
-        if self.by in (*self.control, self.shuffle_by):
-            raise OptionError(f"{self.by!r} makes the groups, so it leaves nothing to compare.")
+        for column in {*self.by} & {*self.control, self.shuffle_by}:
+            raise OptionError(f"{column!r} makes the groups, so it leaves nothing to compare.")
 
 
 @job

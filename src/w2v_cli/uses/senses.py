@@ -35,7 +35,7 @@ class SensesOptions(Options):
     k: Annotated[
         int | None, Option("How many senses.", low=1, high=50, none="auto", short="-k")
     ] = None
-    by: By = None
+    by: By = ()
     passages: Annotated[bool, Option("Quote each sense's uses, the most typical first.")] = False
     width: Annotated[Width, Needs("passages")] = 60
     seed: Seed = 1

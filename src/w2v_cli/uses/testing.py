@@ -9,8 +9,7 @@ from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.embedding.annotated import AnnotatedCorpus
-from w2v_cli.reading.corpus.groups import NO_VALUE, Groups, groups_of
-from w2v_cli.reading.tables.scales import scale_of
+from w2v_cli.reading.corpus.groups import NO_VALUE, Groups, groups_of, scale_of
 from w2v_cli.statistics.permutation import MOST_GROUPS, difference, leaves_nothing
 from w2v_cli.statistics.unit_means import sums_by
 from w2v_cli.uses.grouped import GroupedUses
@@ -72,11 +71,10 @@ def design_of(
 
 
 def _column(read: AnnotatedCorpus, name: str, option: str) -> Groups:
-    column = groups_of(read.cells(name), name)
+    column = groups_of({name: read.cells(name)}, option)
     if option == flag.control and not column.positions:
-        scale_of(column.names, f"the column {name!r}")  # which refuses dates that are in doubt
+        scale_of(column.names, name)  # which refuses dates that are in doubt
         column.warn_of_odd_value()
-    column.warn_of_no_value(option)
     return column
 
 

@@ -3,16 +3,18 @@
 import pytest
 
 from w2v_cli.base.errors import DataError
+from w2v_cli.reading.corpus.rows import TableRows
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.columns import Columns
+from w2v_cli.reading.tables.engine import Engine
 from w2v_cli.reading.tables.names import naming
 from w2v_cli.reading.tables.table import parse_table
+from w2v_cli.reading.text.options import TextOptions
 
 
 def column(tmp_path, text, name):
     (path := tmp_path / "a.csv").write_text(text)
-    rows = Columns([name], {name: "--column"}).rows(Source.of(path), "utf-8")
-    return [cells[0] for _, cells in rows]
+    table = TableRows(Engine(), Source.of(path), TextOptions(column=name))
+    return [row[0] for row in table.parsed()]
 
 
 @pytest.mark.parametrize("name", ["text", "3"])

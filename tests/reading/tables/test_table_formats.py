@@ -16,8 +16,9 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.bias.outside_figures import read_figures
 from w2v_cli.counting.table import read_counts
 from w2v_cli.documents.query_file import read_queries
+from w2v_cli.reading.corpus.rows import TableRows
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.columns import ID_COLUMNS, Columns
+from w2v_cli.reading.tables.engine import Engine
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.phrase_file import read_phrases
 from w2v_cli.reading.text.tokens import TextRules
@@ -33,11 +34,15 @@ def written(frame, method, **options):
     return file.getvalue()
 
 
-def pick(name, content, names=("text", ID_COLUMNS), header=True):
+def pick(name, content, column=(), others=(), header=True):
+    """Each row's text, id and other cells."""
     data = content.encode() if isinstance(content, str) else content
     source = Source(name, name, lambda: io.BufferedReader(io.BytesIO(data)))
-    rows = Columns(names, {names[0]: "--column"}, header).rows(source, "utf-8")
-    return [cells for _, cells in rows]
+    options, wanted = TextOptions(column=column, header=header), dict.fromkeys(others, "")
+    with Engine() as engine:
+        table = TableRows(engine, source, options)
+        table.want(wanted)
+        return [[text, *cells] for text, _, *cells in table.parsed()]
 
 
 SAME = {
@@ -70,7 +75,7 @@ def test_every_format_gives_the_same_rows(name):
     ("content", "rows"),
     [
         ('{\n "id": "a",\n "text": "x",\n "tags": [{"n": 1}]\n}', [["x", "a"]]),
-        ('["x", "y"]', [["x", None], ["y", None]]),
+        ('["x", "y"]', [["x", ""], ["y", ""]]),
         ('[{"docid": 1, "id": 2, "text": "x"}]', [["x", "2"]]),
         ("[]", []),
     ],
@@ -83,9 +88,9 @@ def test_other_shapes_of_json(content, rows):
 def test_typed_cells_become_plain_text(name, method):
     days = [datetime(2024, 1, 31), datetime(2024, 1, 31, 9, 30)]
     frame = pd.DataFrame({"day": days, "year": [1999, None], "share": [0.25, 2.0]})
-    assert pick(name, written(frame, method), ["day", "year", "share"]) == [
-        ["2024-01-31", "1999", "0.25"],
-        ["2024-01-31T09:30:00", "", "2"],
+    assert pick(name, written(frame, method), "day", ["year", "share"]) == [
+        ["2024-01-31", "", "1999", "0.25"],
+        ["2024-01-31T09:30:00", "", "", "2"],
     ]
 
 
@@ -114,16 +119,15 @@ def test_the_sheet_with_the_column_is_read_and_the_others_are_named(caplog):
     assert "read the sheet 'Data', and not 'Notes'." in caplog.text
 
 
-def test_a_table_without_a_header_needs_the_flag():
-    with pytest.raises(DataError, match="header=False"):
-        pick("a.csv", NEWS)
-    assert pick("a.csv", NEWS, ["3"], header=False) == [["Closed; for good"], ["Today; at noon"]]
-    with pytest.raises(DataError, match=r"'1', '2', '3'.*--column"):
-        pick("a.csv", NEWS, header=False)
+def test_a_table_whose_first_row_has_a_figure_has_no_header():
+    rows = [["Closed; for good", ""], ["Today; at noon", ""]]
+    assert pick("a.csv", NEWS) == pick("a.csv", NEWS, ["3"], header=False) == rows
+    with pytest.raises(DataError, match=r"'1', '2', '3'.*`column`"):
+        pick("a.csv", NEWS.replace("shuts", "shuts its gates"))
 
 
 def test_a_value_that_is_the_columns_name_makes_no_header():
-    with pytest.raises(DataError, match="header=False"):
+    with pytest.raises(DataError, match="no column 'text'"):
         pick("a.csv", "1,image\n2,image\n3,sound\n4,text\n5,image\n")
 
 
@@ -137,7 +141,7 @@ def test_unquoted_commas_are_not_taken_for_row_names():
     [
         ("a.xlsx", "id,text\n", r"Cannot read a\.xlsx as a spreadsheet"),
         ("a.parquet", SAME["a.parquet"][:-9], r"Cannot read a\.parquet as Parquet"),
-        ("a.parquet", written(pd.DataFrame({"text": [{"en": "a"}]}), "to_parquet"), "nested"),
+        ("a.json", '[{"text": {"en": "a"}}]', "nested"),
         ("a.parquet", "version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("a.json", '[\n{"text": "a"},\n{"text": "b}]', "line 3: not whole JSON"),
     ],

@@ -11,7 +11,8 @@ from support import make_model
 
 import w2v_cli
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.reading.tables.dates import lone_date
+from w2v_cli.reading.tables.engine import Engine
+from w2v_cli.reading.tables.values import Values
 from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.vectors import WordVectors
 
@@ -61,11 +62,11 @@ def test_every_spelling_of_a_date_sorts_and_filters_alike(read, form):
 def test_times_differ_as_the_standard_library_says(moment, minutes):
     zone = f"{'-' if minutes < 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
     text = moment.isoformat() + zone
-    period, origin = lone_date(text), lone_date("2000-01-01")
-    expected = datetime.fromisoformat(text) - datetime(2000, 1, 1, tzinfo=UTC)
-    assert (period.start - period.offset - origin.start) / 1000 == pytest.approx(
-        expected / timedelta(microseconds=1), rel=1e-15
-    )
+    with Engine() as engine:
+        column = Values.of(engine, [text], "t")
+        ((utc,),) = engine.rows(f"SELECT epoch_us({column.dates.utc}) FROM {column.table}")
+    since = datetime.fromisoformat(text) - datetime(1970, 1, 1, tzinfo=UTC)
+    assert utc == since // timedelta(microseconds=1)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_the_order_of(read, cells):
         (["2024-13-01"], "'2024-13-01'"),
         (["2024-01-13", "March 3"], "'March 3'"),
         (["2024-01-13", "2024-02-30"], "'2024-02-30'"),
-        (["2024-01-13", "10:03"], "'10:03'"),
+        (["2024-01-13", "10:03"], "'10:03'|times with no date"),
         (["2024-01-13", "57"], "'57'"),
     ],
 )
@@ -146,22 +147,35 @@ def test_one_value_in_two_spellings(read, caplog, cells):
 
 
 @pytest.mark.parametrize(
-    "cells", [("Whig", "whig"), ("007", "7"), ("1.1", "1.10"), ("12", "１２"), ("1", "1.000")]
+    ("cells", "groups"),
+    [
+        (("Whig", "whig"), 1),
+        (("1.5", "1.50"), 1),
+        (("1,234.5", "1234.5"), 1),
+        (("New York", "new\xa0york"), 1),
+        (("007", "7"), 2),
+        (("aB3x", "Ab3x"), 2),
+    ],
 )
-def test_lookalikes_stay_apart_with_a_warning(read, caplog, cells):
+def test_where_and_groups_agree_on_what_is_one_value(read, cells, groups):
     files = table(dict(zip("ab", cells, strict=True)))
-    for options in ({"group_by": "t"}, {"tokenizer": "items", "column": "t"}):
-        caplog.clear()
-        documents = read(files=files, **options).documents
-        assert tuple(documents if "group_by" in options else documents.values()) == cells
-        assert f"{cells[0]!r} and {cells[1]!r}" in caplog.text
+    assert tuple(read(files=files, group_by="t").documents) == cells[:groups]
+    assert "".join(read(files=files, where=f"t={cells[0]}").documents) == ("ab", "a")[groups - 1]
 
 
-def test_where_says_which_spellings_it_kept(read, caplog):
-    files = table({"a": "Whig", "b": "whig", "c": "007", "d": "7.0"})
-    assert list(read(files=files, where="t=whig").documents) == ["a", "b"]
+@pytest.mark.parametrize("cells", [("Whig", "whig"), ("007", "7"), ("1.1", "1.10"), ("12", "１２")])
+def test_items_that_look_alike_stay_apart_with_a_warning(read, caplog, cells):
+    files = table(dict(zip("ab", cells, strict=True)))
+    assert tuple(read(files=files, tokenizer="items", column="t").documents.values()) == cells
+    assert f"{cells[0]!r} and {cells[1]!r}" in caplog.text
+
+
+def test_what_looks_like_a_value_and_is_not_is_reported(read, caplog):
+    files = table({"a": "Whig", "c": "007", "d": "7.0"})
     assert list(read(files=files, where="t=7").documents) == ["d"]
-    assert "spellings: 'Whig', 'whig'" in caplog.text and "left out '007'" in caplog.text
+    assert "left out '007'" in caplog.text
+    read(files=table({"a": "007", "b": "7"}), group_by="t")
+    assert "'007' and '7'" in caplog.text
 
 
 def test_ids_that_a_spreadsheet_shortened_get_a_warning(read, caplog):

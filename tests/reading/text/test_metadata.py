@@ -63,7 +63,9 @@ def test_rows_in_groups(read, caplog):
     assert read("a.csv", group_by="user").documents["u"] == "late early later"
 
 
-@pytest.mark.parametrize(("cell", "message"), [("01/02/2024", "ambiguous"), ("7", "mixes")])
+@pytest.mark.parametrize(
+    ("cell", "message"), [("01/02/2024", "ambiguous"), ("7", "line 8, .* not '7'")]
+)
 def test_an_order_that_is_in_doubt_is_refused(read, cell, message):
     with pytest.raises(DataError, match=message):
         read(files={"a.csv": f"{LOG}u,{cell},x"}, order_by="time")

@@ -46,10 +46,9 @@ def test_a_table_as_it_was_exported(read, caplog, name):
 
 @pytest.mark.parametrize("name", ["plain.csv", "quoted.tsv", "a.jsonl"])
 @pytest.mark.parametrize("saved_as", ["pipe", "export.txt"])
-def test_naming_the_column_makes_a_table_of_anything(read, caplog, name, saved_as):
+def test_a_table_is_known_by_its_start_or_by_its_column(read, name, saved_as):
     assert read(files={saved_as: SAME[name]}, column="text").documents == DOCUMENTS
-    read(saved_as)
-    assert "column='text'" in caplog.text
+    assert read(saved_as).documents == DOCUMENTS
 
 
 def test_a_column_gives_the_digest_of_the_plain_text(read):
@@ -92,9 +91,9 @@ def test_tables_and_text_mix(read):
             "a.csv",
             "d,text\n01/02/2024,a",
             {"where": "d=2024-01-01.."},
-            "line 2: .*01/02.*ambiguous",
+            "line 2, .*01/02.*ambiguous",
         ),
-        ("a.csv", "n;text\n1,500;a", {"where": "n=1..2"}, "line 2: .*1,500.*plain number"),
+        ("a.csv", "n;text\n1,500;a", {"where": "n=1..2"}, "line 2, .*1,500.*thousands or decimals"),
         ("a.csv", "n,text\nx,a", {"where": "n=y"}, "No row matches `where` n=y.*'x'"),
     ],
     ids=lambda value: str(value)[:30],
@@ -112,8 +111,9 @@ def test_a_row_without_the_text_is_empty_with_a_warning(read, caplog, files):
     assert "the row has no 'text'" in caplog.text
 
 
-def test_a_repeated_id_gets_a_warning(read, caplog):
-    read(files={"a.csv": "id,text\na,x\na,y"})
+def test_a_repeated_id_is_numbered_unless_it_was_asked_for(read, caplog):
+    assert read(files={"a.csv": "id,text\na,x\na,y"}).documents == {"a": "x", "a#2": "y"}
+    read("a.csv", id_column="id")
     assert "2 documents are called 'a'" in caplog.text
 
 

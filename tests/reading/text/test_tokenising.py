@@ -133,7 +133,7 @@ def test_token_lists_read_as_the_same_text_would(read):
         assert corpus.digest == read(files={Path("a.txt"): "a b\na"}).digest
 
 
-@pytest.mark.parametrize("item", ["a b", {"a", "b"}, 3, ["a", 3], ["a\nb"]])
+@pytest.mark.parametrize("item", ["a b", {"a", "b"}, 3, ["a", 0.5], ["a\nb"]])
 def test_what_is_no_list_of_tokens_is_refused(item):
     with pytest.raises(DataError, match="Item 2"):
         read_corpus(TokenLists([["a"], item]), TextOptions())

@@ -16,7 +16,7 @@ from w2v_cli.reading.tables.json_records import JSON
 from w2v_cli.reading.tables.layout import WORD_HEADINGS
 from w2v_cli.reading.tables.limit import Limit
 from w2v_cli.reading.tables.table import Table, open_table, parse_table, width
-from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
+from w2v_cli.reading.tables.typed_files import SPREADSHEETS, TYPED
 
 LIMIT = Limit("a benchmark (is it the model?)", characters=20_000_000)
 MAX_COLUMNS = 1000
@@ -69,7 +69,7 @@ def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
 
 def _read(source: Source, encoding: str) -> Benchmark:
     path = source.path
-    if source.suffix in (*SPREADSHEETS, *PARQUET, *JSON):
+    if source.suffix in (*SPREADSHEETS, *TYPED, *JSON):
         return _from_table(_unless_texts(open_table(source, encoding, _is_header, LIMIT)))
     lines = ["\n" if _COMMENT.match(line) else line for line in LIMIT.lines_of(source, encoding)]
     if any(line.count("\t") >= 7 and "<b>" in line for line in lines[:200]):

@@ -1,13 +1,15 @@
 """For vector databases: Parquet, and NumPy's NAME.npy with its words in NAME.words.txt."""
 
+import base64
+import shutil
+import struct
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.extras import import_extra
 from w2v_cli.base.messages import reason
 from w2v_cli.model.formats.foreign import bom_for, check_words, imported_model
 from w2v_cli.model.formats.vector_table import read_table_rows
@@ -15,60 +17,91 @@ from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Names
 from w2v_cli.reading.files.atomic import write_atomically, write_together
 from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.tables.engine import Engine
 from w2v_cli.reading.tables.table import open_table
+from w2v_cli.reading.tables.typed_files import TypedTable
 
 _NUMBERS_A_GROUP = 1 << 22
-
-
-def parquet_library() -> Any:
-    return import_extra("pyarrow.parquet", "parquet", "Parquet")
+_ARROW_SCHEMA = (
+    "/////0gBAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAQAAADoAAAAnAAAADAAAAAE"
+    "AAAAOP///wAAAQUQAAAAGAAAAAQAAAAAAAAABAAAAG5hbWUAAAAAKP///2D///8AAAEQFAAAACQAAAAEAAAAAQAAACAA"
+    "AAAGAAAAdmVjdG9yAAAAAAYACAAEAAYAAABaWlpamP///wAAAQMQAAAAHAAAAAQAAAAAAAAABAAAAGl0ZW0AAAYACAAG"
+    "AAYAAAAAAAEAyP///wAAAQIQAAAAIAAAAAQAAAAAAAAABQAAAGNvdW50AAAACAAMAAgABwAIAAAAAAAAAUAAAAAQABQA"
+    "CAAGAAcADAAAABAAEAAAAAAAAQUQAAAAHAAAAAQAAAAAAAAABAAAAHdvcmQAAAAABAAEAAQAAAAAAAAA"
+)
+"""Arrow's schema of word, count, vector and name. It alone can fix the lists' length."""
+_FIELDS_AT, _LENGTH_AT = 52, 164
+_COLUMNS = ["word", "count", "vector"]
 
 
 def is_parquet_of_vectors(path: Path) -> bool:
-    try:
-        columns = parquet_library().read_schema(path).names
-    except ValueError:
-        return False
-    return columns in (["word", "count", "vector"], ["word", "count", "vector", "name"])
+    with suppress(DataError), Engine() as engine:
+        return TypedTable(engine, Source.of(path)).header in (_COLUMNS, [*_COLUMNS, "name"])
+    return False
+
+
+def _arrow_schema(fields: int, length: int) -> str:
+    schema = bytearray(base64.b64decode(_ARROW_SCHEMA))
+    struct.pack_into("<i", schema, _FIELDS_AT, fields)
+    struct.pack_into("<i", schema, _LENGTH_AT, length)
+    return base64.b64encode(schema).decode()
 
 
 def save_parquet(model: Model, path: Path) -> None:
-    parquet, vectors = parquet_library(), model.storage.whole("Parquet")
-    import pyarrow
-
-    columns = {
-        "word": pyarrow.array(model.words, pyarrow.string()),
-        "count": model.vocabulary.counts,
-        "vector": pyarrow.FixedSizeListArray.from_arrays(vectors.reshape(-1), model.dim),
-    }
+    vectors, words = model.storage.whole("Parquet"), np.array(model.words, object)
+    columns = {"word": words, "count": model.vocabulary.counts}
+    columns |= {f"v{n}": column for n, column in enumerate(vectors.T)}
+    wanted = (
+        f"word::VARCHAR AS word, count, [{', '.join(f'v{n}' for n in range(model.dim))}] AS vector"
+    )
     if model.names:
-        columns["name"] = pyarrow.array(map(model.names.of.get, model.words), pyarrow.string())
-    with write_atomically(path) as file:
-        rows = max(1, _NUMBERS_A_GROUP // model.dim)
-        parquet.write_table(pyarrow.table(columns), file, rows, use_dictionary=False)
+        columns["name"] = np.array([*map(model.names.of.get, model.words)], object)
+        wanted += ", name::VARCHAR AS name"
+    with Engine() as engine:
+        written, rows = engine.new_path(), max(1, _NUMBERS_A_GROUP // model.dim)
+        layout = f"FORMAT parquet, ROW_GROUP_SIZE {rows}, DICTIONARY_SIZE_LIMIT 0"
+        schema = _arrow_schema(4 if model.names else 3, model.dim)
+        layout += f", KV_METADATA {{'ARROW:schema': '{schema}'}}"
+        engine.rows(
+            f"COPY (SELECT {wanted} FROM {engine.frame(columns)}) TO ? ({layout})", str(written)
+        )
+        with written.open("rb") as copy, write_atomically(path) as file:
+            shutil.copyfileobj(copy, file)
 
 
-def load_parquet(source: Source, path: Path, encoding: str, limit: int | None) -> Model:
+def load_parquet(source: Source, encoding: str, limit: int | None) -> Model:
     """Our own layout is read in bulk, and any other cell by cell."""
-    table, parquet = open_table(source), parquet_library()  # which explains a damaged file
-    import pyarrow
-
-    if table.header[:3] == ["word", "count", "vector"] and path.suffix.lower() == source.suffix:
-        wanted = table.header[:3] + (["name"] if "name" in table.header else [])
-        words, counts, lists, *named = parquet.read_table(path, columns=wanted)[:limit].columns
-        is_whole = not (words.null_count or counts.null_count or lists.null_count)
-        is_typed = words.type == pyarrow.string() and counts.type == pyarrow.int64()
-        if is_whole and is_typed and pyarrow.types.is_fixed_size_list(lists.type):
-            numbers = lists.combine_chunks().flatten().to_numpy(zero_copy_only=False)
-            vectors = numbers.astype(np.float32).reshape(-1, lists.type.list_size)
-            model = imported_model(words.to_pylist(), vectors, source, encoding)
-            if len(model.words) < len(words):  # repeated words were dropped
-                return model
-            vocabulary = replace(model.vocabulary, counts=counts.to_numpy().clip(0))
-            pairs = zip(model.words, named[0].to_pylist(), strict=True) if named else ()
-            names = {word: name for word, name in pairs if isinstance(name, str)}
-            return replace(model, vocabulary=vocabulary, names=Names(names, {}) if names else None)
-    return imported_model(*read_table_rows(table, limit), source, encoding)
+    with Engine() as engine:
+        table = TypedTable(engine, source)
+        rows = f"(FROM {table.scan} LIMIT {limit or 'ALL'})"
+        kinds = [kind for _, kind in table.columns[:3]]
+        with table.explaining():
+            is_ours = (
+                table.header[:3] == _COLUMNS
+                and kinds == ["VARCHAR", "BIGINT", "FLOAT[]"]
+                and table.columns[0][0] == "c0"
+            )
+            name = (
+                table.columns[table.header.index("name")][0] if "name" in table.header else "NULL"
+            )
+            keys = (
+                engine.rows(f"SELECT c0, c1, len(c2), {name}::VARCHAR FROM {rows}")
+                if is_ours
+                else []
+            )
+            if not keys or any(None in key[:3] or key[2] != keys[0][2] for key in keys):
+                return imported_model(
+                    *read_table_rows(open_table(source, typed=table), limit), source, encoding
+                )
+            (numbers,) = engine.arrays(f"SELECT unnest(c2) FROM {rows}")
+    words, counts, _, named = zip(*keys, strict=True)
+    vectors = np.ma.filled(numbers, np.nan).reshape(len(keys), -1)
+    model = imported_model(list(words), vectors, source, encoding)
+    if len(model.words) < len(words):  # repeated words were dropped
+        return model
+    vocabulary = replace(model.vocabulary, counts=np.array(counts).clip(0))
+    names = {word: name for word, name in zip(model.words, named, strict=True) if name is not None}
+    return replace(model, vocabulary=vocabulary, names=Names(names, {}) if names else None)
 
 
 def words_path(path: Path) -> Path:

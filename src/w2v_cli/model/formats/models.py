@@ -25,7 +25,6 @@ from w2v_cli.model.formats.matrix_files import (
     is_parquet_of_vectors,
     load_npy,
     load_parquet,
-    parquet_library,
     save_npy,
     save_parquet,
     words_path,
@@ -124,7 +123,7 @@ def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None)
         names = ", ".join(member.name for member in [source, *others[:9]])
         raise DataError(f"{path} holds several files ({names}). Unpack the one that you want.")
     if source.suffix in PARQUET:
-        return load_parquet(source, path, encoding, limit)
+        return load_parquet(source, encoding, limit)
     plain = path.is_file() and source.suffix == path.suffix.lower()
     return load_word2vec(source, encoding, limit, path.stat().st_size if plain else None)
 
@@ -153,8 +152,6 @@ def check_model_output(path: Path, inputs: Sequence[Path], *, dense: bool = True
             f"{path} would be {format}, which cannot hold sparse vectors. Name an .npz file, or "
             f"add {flag.svd}."
         )
-    if format == COLUMNS:
-        parquet_library()
     check_output(path, inputs, _KINDS[format])
     for words in files_of(path)[1:]:
         check_output(words, inputs, _words_beside(path))

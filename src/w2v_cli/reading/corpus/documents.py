@@ -5,16 +5,18 @@ In the stream, a newline ends a context, so that no window crosses it. NUL ends 
 
 import io
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import accumulate, chain, groupby, islice
+from typing import Any
 
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.reading.corpus.encodings import refuse_mixture
-from w2v_cli.reading.corpus.grouping import arranged
-from w2v_cli.reading.corpus.records import Record, Records
+from w2v_cli.reading.corpus.records import Detail, Record, Records
+from w2v_cli.reading.corpus.rows import NEXT_COLUMN
 from w2v_cli.reading.corpus.stretches import Stretch, contexts_of
 from w2v_cli.reading.extraction.extract import (
     is_stored_as_text,
@@ -25,7 +27,7 @@ from w2v_cli.reading.extraction.extract import (
 from w2v_cli.reading.extraction.wrapping import PARAGRAPH_MARK, Wrapped
 from w2v_cli.reading.files.sources import NotTextError, Source, is_utf8
 from w2v_cli.reading.tables.cells import normal_form
-from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
+from w2v_cli.reading.tables.typed_files import SPREADSHEETS, TYPED
 from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
 
@@ -43,7 +45,7 @@ class Documents:
     So are a table's empty rows.
     """
 
-    _RECORDS = Records
+    _BETWEEN_ROWS = "\n\n"
 
     def __init__(
         self,
@@ -52,13 +54,16 @@ class Documents:
         named: bool,
         blank_lines: bool = False,
         columns: Mapping[str, str] | None = None,
+        threads: int = 1,
     ) -> None:
         if options.group_by and options.documents:
             raise OptionError(
                 f"{flag.group_by} makes the documents, so leave out {flag.documents}."
             )
-        self._sources, self._options, self._named = sources, options, named
-        self._records = self._RECORDS(sources, options, blank_lines, columns or {})
+        self.decisions = Decisions()
+        self._records = Records(sources, options, columns or {}, self.decisions, threads)
+        sources = self._sources = self._records.sources
+        self._options, self._named, self._spacers = options, named, blank_lines
         for source in sources:  # refuse a wrong kind of file before time is spent on the others
             if source not in self._records.tables:
                 refuse_unreadable(source)
@@ -69,7 +74,6 @@ class Documents:
         self._unit = options.documents or ("lines" if lone_text else "files")
         self._is_cut_by_context = lone_text and not options.documents
         self._blank_lines = blank_lines and lone_text
-        self.decisions = Decisions()
         self.can_be_read_again = not any(source.is_pipe for source in sources)
         self.names: list[str] = []
         self.cells: list[tuple[str, ...]] = []
@@ -78,10 +82,14 @@ class Documents:
     def unit(self) -> str:
         """What the documents are, for the summary."""
         if self._options.group_by:
-            return f"one for each {self._options.group_by!r}"
+            return f"one for each {' / '.join(self._options.group_by)!r}"
         tables = () if self._options.documents else self._records.tables
         units = {"rows" if source in tables else self._unit for source in self._sources}
         return " and ".join(sorted(units))
+
+    @property
+    def cell_readers(self) -> Mapping[str, Callable[[str], object]]:
+        return self._records.readers
 
     def __iter__(self) -> Iterator[str]:
         """Lines and rows are passed on many at a time, so that what follows is spared the calls."""
@@ -94,13 +102,17 @@ class Documents:
         yield "".join(held)
 
     def _pieces(self) -> Iterator[str]:
+        options, records = self._options, self._records
+        has_only_rows = len(records.tables) == len(set(self._sources)) and not options.documents
         with self._naming_encodings():
-            for name, prefix, records in self._wholes():
-                cells: list[tuple[str, ...]] = []
-                if self._records.columns:
-                    records = self._noting_cells(records, name, cells)
-                yield from self._split(self._text(records), name, prefix)
-                self.cells += cells * (len(self.names) - len(self.cells))
+            if has_only_rows and not (options.group_by and records.columns):
+                yield from self._by_the_batch()
+            else:
+                for name, prefix, some in self._wholes(Detail.RECORDS):
+                    cells: list[tuple[str, ...]] = []
+                    some = self._noting_cells(some, name, cells) if records.columns else some
+                    yield from self._split(self._text(some), name, prefix)
+                    self.cells += cells * (len(self.names) - len(self.cells))
         if len(set(self.names)) < len(self.names):
             name, times = Counter(self.names).most_common(1)[0]
             log.warning(
@@ -108,6 +120,41 @@ class Documents:
                 f"apart. Name a column of distinct values with {flag.id_column}, and give each "
                 "file once."
             )
+
+    def _by_the_batch(self) -> Iterator[str]:
+        """Where each row or each group is a document, many are joined at once."""
+        records, done, ends = self._records, 0, None
+        wanted = Detail.GROUPS if self._options.group_by else Detail.RECORDS
+        detail = wanted if self._named else Detail.TEXTS
+        for batch in records.batches(detail, self._spacers):
+            if detail is Detail.RECORDS:
+                self.names += [record.name for record in batch]
+                self.cells += [tuple(map(normal_form, each.cells)) for each in batch if each.cells]
+            texts = self._cleaned(
+                [each.text for each in batch] if detail is Detail.RECORDS else batch
+            )
+            if records.group_sizes is None:
+                yield END_OF_DOCUMENT.join([*texts, ""])
+                continue
+            ends = records.group_sizes.cumsum() if ends is None else ends
+            first, last = ends.searchsorted([done, done + len(texts)], "right")
+            for end in (ends[first:last] - done - 1).tolist():
+                texts[end] += END_OF_DOCUMENT
+            done += len(texts)
+            yield self._BETWEEN_ROWS.join([*texts, ""])
+        self.names += records.group_names
+
+    def _cleaned(self, cells: list[str]) -> list[str]:
+        """Most cells have nothing that needs a closer look."""
+        for at in _holding_any(cells, f"\n\r\0<&{NEXT_COLUMN}"):
+            cells[at] = "".join(_unwrapped(self._text_of_row(cells[at])))
+        return cells
+
+    def _text_of_row(self, text: str) -> Iterator[str]:
+        for number, cell in enumerate(filter(None, text.split(NEXT_COLUMN))):
+            if number:
+                yield "\n\n"
+            yield text_of_cell(cell.strip(), self._options, self.decisions)
 
     def stretches(
         self, wanted: Callable[[str], bool] = bool, across_lines: bool = False
@@ -121,7 +168,7 @@ class Documents:
             return (across_lines or isinstance(block, Wrapped)) and self._unit != "lines"
 
         with self._naming_encodings():
-            for name, prefix, records in self._wholes():
+            for name, prefix, records in self._wholes(Detail.LINES):
                 for part in self._quoted_together(records):
                     first, path = part[0], self._sources[part[0].source].path
                     lines_above = 0 if first.text is None else first.line - 1
@@ -133,15 +180,14 @@ class Documents:
                             document, first.name, line, context.text, context.own, path, first.cells
                         )
 
-    def _wholes(self) -> Iterator[tuple[str, str, Iterable[Record]]]:
+    def _wholes(self, detail: Detail) -> Iterator[tuple[str, str, Iterable[Record]]]:
         """Each group, file or row: its name, what its lines' names start with, and its records."""
-        options = self._options
-        records: Iterable[Record] = self._records
-        if options.group_by or options.order_by:
-            records = arranged(self._records, options)
-        if options.group_by:
-            for name, group in groupby(records, lambda record: record.group):
-                yield name, "", group
+        options, found = self._options, self._records
+        batches = found.batches(detail, self._spacers)
+        records: Iterator[Any] = chain.from_iterable(chain([next(batches, ())], batches))
+        if found.group_sizes is not None:
+            for name, size in zip(found.group_names, found.group_sizes.tolist(), strict=True):
+                yield name, "", islice(records, size)
             return
         for number, run in groupby(records, lambda record: record.source):
             source = self._sources[number]
@@ -168,14 +214,21 @@ class Documents:
             yield record
 
     def _quoted_together(self, records: Iterable[Record]) -> Iterable[list[Record]]:
-        return ([record] for record in records)
+        """Each of a row's columns starts on the row's line."""
+        for record in records:
+            cells = (
+                record.text.split(NEXT_COLUMN)
+                if record.text and self._unit == "files"
+                else [record.text]
+            )
+            yield from ([record._replace(text=cell)] for cell in cells)
 
     def _text(self, records: Iterable[Record]) -> Iterator[str]:
         for number, record in enumerate(records):
             if number:
                 yield "\n\n"
             if record.text is not None:
-                yield text_of_cell(record.text, self._options, self.decisions)
+                yield from self._text_of_row(record.text)
                 continue
             source = self._sources[record.source]
             for block in text_of(source, self._options, self.decisions, self._named):
@@ -230,7 +283,7 @@ class Documents:
             raise
 
     def _refuse_mixed_encodings(self) -> None:
-        binary = SPREADSHEETS + PARQUET
+        binary = SPREADSHEETS + TYPED
         texts = [s for s in self._sources if is_stored_as_text(s) and s.suffix not in binary]
         refuse_mixture(texts, self._options.encoding)
 
@@ -247,3 +300,14 @@ def _unwrapped(blocks: Iterable[str]) -> Iterator[str]:
             yield block
         line_start = block.rfind("\n") + 1
         before = "" if block[line_start:].strip() else "\n" if line_start else before
+
+
+def _holding_any(cells: list[str], signs: str) -> set[int]:
+    """One search of them all for each sign is far quicker than one of each cell."""
+    joined, ends, found = "".join(cells), list(accumulate(map(len, cells))), set()
+    for sign in signs:
+        at = joined.find(sign)
+        while at >= 0:
+            found.add(cell := bisect_right(ends, at))
+            at = joined.find(sign, ends[cell])
+    return found

@@ -1,18 +1,20 @@
 """`--by`: the documents in groups, by a column of their table or their metadata."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.messages import log
-from w2v_cli.reading.corpus.grouping import NO_GROUP, GroupNames
-from w2v_cli.reading.tables.cells import warn_of_doubtful
-from w2v_cli.reading.tables.numbers import MISSING, is_number
-from w2v_cli.reading.tables.scales import bins_of, positions_of, scale_of
+from w2v_cli.base.messages import log, some_of
+from w2v_cli.reading.tables.cells import sql_normal_form, warn_of_doubtful
+from w2v_cli.reading.tables.engine import Engine
+from w2v_cli.reading.tables.numbers import is_number
+from w2v_cli.reading.tables.values import Values
 
 NO_VALUE = -1
 
@@ -40,28 +42,86 @@ class Groups(NamedTuple):
                 "numbers."
             )
 
-    def warn_of_no_value(self, option: str) -> None:
-        if missing := int((self.of_documents == NO_VALUE).sum()):
-            log.warning(f"Left out {missing:,} with no value for {option} {self.column!r}.")
+
+class Keyed(NamedTuple):
+    """SQL for a cell's group: what tells it from others, its name, and its place on a line."""
+
+    key: str
+    name: str
+    position: str | None
 
 
-def groups_of(cells: Sequence[str], column: str, bin: int | None = None) -> Groups:
-    where, name_of = f"the column {column!r}", GroupNames().of
-    names = {cell: name_of(cell) for cell in dict.fromkeys(cells) if cell not in NO_GROUP}
-    given = [name for name in dict.fromkeys(names.values()) if name.casefold() not in MISSING]
-    if len(given) < len(set(names.values())) and scale_of(given, where):  # as Stata's `.` is
-        names = {cell: name for cell, name in names.items() if name.casefold() not in MISSING}
-    if not names:
-        raise DataError(f"The column {column!r} has no value for any document.")
-    if bin:
-        names = bins_of(list(names), bin, where)
-    ordered, positions = list(dict.fromkeys(names.values())), None
-    warn_of_doubtful(ordered, f"values of {column!r}")
+def keys_and_names(columns: Sequence[Values], bin: str | float | None) -> list[Keyed]:
+    """Of several columns, `bin` serves those of numbers or dates."""
+    if not bin:
+        return list(map(_by_value, columns))
+    binned = [each for each in columns if each.scale] if columns[1:] else []
+    return [_by_bin(c, bin) if c in (binned or columns) else _by_value(c) for c in columns]
+
+
+def _by_bin(column: Values, bin: str | float) -> Keyed:
+    name, start = column.bins(bin)
+    return Keyed(start, name, start)
+
+
+def _by_value(column: Values) -> Keyed:
+    cell = f"{column.sql}::VARCHAR"
+    unpadded = f"SELECT ltrim({cell}, '0') FROM {column.table} WHERE {cell} ^@ '0'"
+    doubtful = column.cells(f"contains({cell}, 'E+') OR ltrim({cell}, '0') IN ({unpadded})", 1000)
+    warn_of_doubtful(doubtful, f"values of {column.name!r}")
+    position = None
     with suppress(DataError):  # dates whose order is in doubt can still name groups
-        positions = positions_of(ordered, where)
-    if positions:
-        ordered.sort(key=positions.__getitem__)
-    numbers = {name: number for number, name in enumerate(ordered)}
-    of_cell = {cell: numbers[name] for cell, name in names.items()}
-    of_documents = np.array([of_cell.get(cell, NO_VALUE) for cell in cells], np.intp)
-    return Groups(column, ordered, of_documents, sorted(positions.values()) if positions else None)
+        position = column.scale
+    return Keyed(column.key, sql_normal_form(column.text), position)
+
+
+def warn_of_no_value(counts: Mapping[str, int], option: str, column: str) -> None:
+    if counts:
+        cells = f", which have {some_of([*map(repr, filter(None, counts))])}" if any(counts) else ""
+        log.warning(
+            f"Left out {sum(counts.values()):,} with no value for {option} {column!r}{cells}."
+        )
+
+
+def groups_of(
+    cells: Mapping[str, Sequence[str]], option: str, bin: str | float | None = None
+) -> Groups:
+    """`cells` has each document's value in each column. A group is a combination of values."""
+    with Engine() as engine:
+        columns = [Values.of(engine, [*dict.fromkeys(cells[name])], name) for name in cells]
+        each = [
+            _groups_in(column, keyed, cells[column.name], option)
+            for column, keyed in zip(columns, keys_and_names(columns, bin), strict=True)
+        ]
+    if len(each) == 1:
+        return each[0]
+    table = np.column_stack([groups.of_documents for groups in each])
+    has_all, of_documents = (table != NO_VALUE).all(axis=1), np.full(len(table), NO_VALUE)
+    found, numbers = np.unique(table[has_all], axis=0, return_inverse=True)
+    of_documents[has_all] = numbers.ravel()
+    names = [" / ".join(each[at].names[n] for at, n in enumerate(row)) for row in found.tolist()]
+    return Groups(" / ".join(cells), names, of_documents, None)
+
+
+def _groups_in(column: Values, keyed: Keyed, cells: Sequence[str], option: str) -> Groups:
+    values = column.engine.rows(f"""
+        SELECT arg_min({keyed.name}, rowid), min({keyed.position or "NULL"})::DOUBLE, list(c0)
+        FROM {column.table} WHERE {keyed.key} IS NOT NULL
+        GROUP BY {keyed.key} ORDER BY 2, min(rowid)""")
+    if not values:
+        raise DataError(f"The column {column.name!r} has no value for any document.")
+    names, positions, spellings = map(list, zip(*values, strict=True))
+    numbers = {cell: number for number, some in enumerate(spellings) for cell in some}
+    warn_of_no_value(Counter(cell for cell in cells if cell not in numbers), option, column.name)
+    of_documents = np.array([numbers.get(cell, NO_VALUE) for cell in cells], np.intp)
+    return Groups(column.name, names, of_documents, positions if keyed.position else None)
+
+
+def scale_of(values: Sequence[str], name: str) -> dict[str, float] | dict[str, datetime] | None:
+    """None unless all are numbers, or all are dates. Bare years are numbers."""
+    with Engine() as engine:
+        column = Values.of(engine, values, name)
+        if not column.scale:
+            return None
+        sql = f"{column.number}::DOUBLE" if column.number else column.dates.start
+        return dict(engine.rows(f"SELECT c0, {sql} FROM {column.table}"))

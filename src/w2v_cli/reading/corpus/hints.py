@@ -1,14 +1,17 @@
-"""Noticing text that will be read without error, but not as its owner hopes."""
+"""Noticing that what seems plain text is a table, or a log of ids."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from w2v_cli.base.messages import flag, log
+from w2v_cli.reading.corpus.text_column import usual_columns
+from w2v_cli.reading.extraction.extract import is_stored_as_text
+from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.tables.names import naming
 from w2v_cli.reading.text.options import TextOptions
 
 _SAMPLE = 100_000
-# The start of a JSON object, or a header of several columns of which one is `text`.
-_ROWS = re.compile(r'\s*\{"[^"\n]+": ?|("?+\w*"?[,;\t])*"?text"?([,;\t]"?\w+"?)*(?<!^text)\n', re.I)
+_JSON_LINES = re.compile(r'\s*\{ ?"[^"\n]+": ?.*(\}\s*\n\{|\}\s*$|$)')
 _CUT_ID = re.compile(r"(?=.*\d)\w+([-/:.#|]+\w+)+")
 
 
@@ -24,11 +27,18 @@ def with_hints(pieces: Iterable[str], options: TextOptions) -> Iterator[str]:
             f"Ids such as {cut[0][:40]!r} are being cut into pieces. To keep them whole, use "
             f"{flag.tokenizer('items')}."
         )
-    if not options.column and _ROWS.match(sample[:2000]):
-        log.warning(
-            "This looks like a table or JSON Lines, but was read as plain text, with every "
-            f"column. To read only one, name it: {flag.column('text')}."
-        )
+
+
+def sniffed(source: Source, of_items: bool) -> tuple[Source, bool]:
+    """The source, and whether it starts with JSON Lines, or with a header that names the text."""
+    if not is_stored_as_text(source):
+        return source, False
+    source, start = source.peeked()
+    cells = [cell.strip('"') for cell in re.split("[,;\t|]", start.partition("\n")[0])]
+    has_header = len(cells) > 1 and all(re.fullmatch(r"[\w:.-]*( \w+)?", cell) for cell in cells)
+    return source, bool(
+        _JSON_LINES.match(start) or (has_header and naming(usual_columns(of_items))(cells))
+    )
 
 
 def _ids_that_are_cut(sample: str) -> list[str]:

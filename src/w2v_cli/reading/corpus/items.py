@@ -10,29 +10,24 @@ from w2v_cli.base.arrays import Ints
 from w2v_cli.base.messages import log
 from w2v_cli.reading.corpus.chunks import BREAK
 from w2v_cli.reading.corpus.documents import Documents
-from w2v_cli.reading.corpus.records import Record, Records
+from w2v_cli.reading.corpus.records import Record
+from w2v_cli.reading.corpus.rows import NEXT_ITEM
 from w2v_cli.reading.extraction.extract import text_of
 from w2v_cli.reading.tables.cells import warn_of_doubtful
-from w2v_cli.reading.tables.typed_cells import Joined
-from w2v_cli.reading.text.options import ITEMS
 
-_AS_SPACES = str.maketrans("\0\t\n\r\v\f", " " * 6)
+_WITHIN_A_CELL = str.maketrans(f"{NEXT_ITEM}\0\t\n\r\v\f", "\t" + " " * 6)
 _PRINTED_LIST = re.compile(r"""\[ ?(['"]|[\d.]+[, ]).*\]""")
-
-
-class _Events(Records):
-    USUAL_COLUMNS = ("item", "item_id", "itemid", "product_id", "product", "sku", "text")
-
-    def _text_of(self, cell: str) -> str:
-        if isinstance(cell, Joined):
-            return "\t".join(map(self._text_of, cell.parts))
-        return cell if cell.isprintable() else cell.translate(_AS_SPACES)
 
 
 class EventLog(Documents):
     """Tabs part the items. A group's rows are one context; in plain text, each line is one."""
 
-    _RECORDS = _Events
+    _BETWEEN_ROWS = "\t"
+
+    def _cleaned(self, cells: list[str]) -> list[str]:
+        if "".join(cells).isprintable():
+            return cells
+        return [cell.replace("\r\n", "\n").translate(_WITHIN_A_CELL) for cell in cells]
 
     def _quoted_together(self, records: Iterable[Record]) -> Iterable[list[Record]]:
         return [list(records)] if self._records.tables else super()._quoted_together(records)
@@ -40,12 +35,12 @@ class EventLog(Documents):
     def _text(self, records: Iterable[Record]) -> Iterator[str]:
         for record in records:
             if record.text is None:
-                options = replace(self._options, tokenizer=ITEMS, context="lines")
+                options = replace(self._options, context="lines")
                 blocks = text_of(self._sources[record.source], options, self.decisions)
                 yield from (block.replace(" ", "\t") for block in blocks)
                 yield "\n"
             else:
-                yield f"{record.text}\t"
+                yield self._cleaned([record.text])[0] + "\t"
 
 
 def check_items(items: list[str]) -> None:

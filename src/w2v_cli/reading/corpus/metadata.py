@@ -1,16 +1,17 @@
 """`--metadata`: a spreadsheet with a row for each file of the corpus."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.reading.corpus.encodings import encoding_beside
+from w2v_cli.reading.corpus.text_column import place_of
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.cells import caseless, normal_form
-from w2v_cli.reading.tables.columns import ID_COLUMNS, Columns
-from w2v_cli.reading.tables.names import naming
+from w2v_cli.reading.tables.layout import ID_COLUMNS
+from w2v_cli.reading.tables.names import naming, no_column
 from w2v_cli.reading.tables.table import open_table
 
 _FILE_COLUMNS = ("file", "filename", "file_name", "path", "filepath", "file_path", "doc_id")
@@ -46,7 +47,7 @@ class Metadata:
         path: Path,
         sources: Sequence[Source],
         wanted: Mapping[str, str],
-        all_required: bool,
+        required: Container[str],
         encoding: str,
         numbered: bool = False,
     ) -> None:
@@ -55,28 +56,30 @@ class Metadata:
         If the sources are `numbered` from 1, the sheet need not name them.
         """
         self.path = path
-        required = ({} if numbered else {"file": ""}) | (dict(wanted) if all_required else {})
-        sheet = Source.of(path)
-        columns = Columns([(*_FILE_COLUMNS, *ID_COLUMNS), *wanted], required)
-        rows = list(columns.rows(sheet, encoding_beside(sheet, encoding)))
-        if numbered and all(cells[0] is None for _, cells in rows):
+        sheet, keys = Source.of(path), (*_FILE_COLUMNS, *ID_COLUMNS)
+        table = open_table(sheet, encoding_beside(sheet, encoding), naming(keys))
+        table.take_header()
+        key = table.find(*keys, *([] if numbered or sheet.frame is None else ["index"]))
+        if key is None and not numbered:
+            raise no_column("file", table.header, table.path, "Give the right one that name.")
+        if key is None:
             log.warning(f"{path} has no column 'file' or 'id', so its rows are matched in order.")
-            rows = [(line, [str(n), *cells[1:]]) for n, (line, cells) in enumerate(rows, 1)]
-        self.columns = [
-            column
-            for at, column in enumerate(wanted, 1)
-            if all_required or any(cells[at] is not None for _, cells in rows)
-        ]
+        self.columns = {
+            name: place_of(name, table, option)
+            for name, option in wanted.items()
+            if name in required or table.find(name) is not None
+        }
         self._rows: dict[Source, tuple[int, dict[str, str]]] = {}
         files, unmatched = _Files(sources), []
-        for line, (name, *cells) in rows:
-            source = files.called(name or "", f"{path}, line {line}")
-            values = {column: cell or "" for column, cell in zip(wanted, cells, strict=True)}
+        for number, (line, cells) in enumerate(table.even_rows(), 1):
+            name = str(number) if key is None else cells[key]
+            source = files.called(name, f"{path}, line {line}")
+            values = {column: cells[at] for column, at in self.columns.items()}
             if source is None:
                 unmatched.append(repr(name) if name else f"line {line}")
                 continue
             first_line, first = self._rows.setdefault(source, (line, values))
-            if any(normal_form(first[column]) != normal_form(values[column]) for column in wanted):
+            if any(normal_form(first[column]) != normal_form(values[column]) for column in values):
                 raise DataError(
                     f"{path}, lines {first_line} and {line}: both describe {source.path}. Keep one."
                 )

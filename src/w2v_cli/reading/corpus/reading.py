@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, TypeAlias
 
@@ -27,7 +27,7 @@ from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.corpus.vocabulary import DROPPED, Vocabulary, rank_words
 from w2v_cli.reading.files.finding import find_sources
 from w2v_cli.reading.text.choosing import rules_for
-from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
+from w2v_cli.reading.text.options import FOR_FILES, ITEMS, SELECTING, TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
 Inputs: TypeAlias = Sequence[Path] | TokenLists
@@ -50,6 +50,8 @@ class Corpus:
     """Document d is `ids[document_ends[d - 1]:document_ends[d]]`. Empty unless asked for."""
     document_cells: Sequence[tuple[str, ...]] = ()
     """For each document, its values in the `columns` that were asked for."""
+    cell_readers: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
+    """For a data frame: from each of those columns' cells back to its values."""
 
     @property
     def tokens_kept(self) -> int:
@@ -64,7 +66,7 @@ class Corpus:
 
 def suited_to(inputs: Inputs, options: TextOptions) -> TextOptions:
     """Token lists are taken as they are, whatever the options say of splitting and case."""
-    as_given = isinstance(inputs, TokenLists)
+    as_given = isinstance(inputs, TokenLists) and not options.of_items
     return replace(options, tokenizer="whitespace", keep_case=True) if as_given else options
 
 
@@ -115,7 +117,7 @@ def read_corpus(
             choice = TokenizerChoice(options, rules_from)
             while True:
                 documents = documents_in(
-                    inputs, options, choice.rules, by_document, blank_lines, columns
+                    inputs, options, choice.rules, by_document, blank_lines, columns, threads
                 )
                 text = choice.watching(documents, documents.can_be_read_again)
                 rules, lexicon = choice.rules, Lexicon(choice.rules)
@@ -146,7 +148,9 @@ def read_corpus(
 
     corpus = Corpus(vocabulary, rules, ids, digest, tokens_read, min_count, documents.names, ends)
     if isinstance(documents, Documents):
-        corpus = replace(corpus, document_cells=documents.cells)
+        corpus = replace(
+            corpus, document_cells=documents.cells, cell_readers=documents.cell_readers
+        )
     within = f" in {len(ends):,} documents ({documents.unit})" if by_document else ""
     log.info(
         f"Read {tokens_read:,} tokens{within} and kept {corpus.tokens_kept:,}: a vocabulary of "
@@ -162,10 +166,14 @@ def documents_in(
     named: bool = True,
     blank_lines: bool = False,
     columns: Mapping[str, str] | None = None,
+    threads: int = 1,
 ) -> Documents:
     """A model of items has its corpus read as a log, whatever the options say."""
-    kind = EventLog if rules.of_items or options.of_items else Documents
-    return kind(find_sources(paths, but=options.metadata), options, named, blank_lines, columns)
+    options = replace(options, tokenizer=ITEMS) if rules.of_items else options
+    kind = EventLog if options.of_items else Documents
+    return kind(
+        find_sources(paths, but=options.metadata), options, named, blank_lines, columns, threads
+    )
 
 
 def _spill_and_count(blocks: Iterable[Ints], ids: Spill) -> Ints:

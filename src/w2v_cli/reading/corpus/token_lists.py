@@ -1,12 +1,14 @@
 """A corpus that a Python program has already split into tokens."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
+from w2v_cli.base.options import is_integer
 from w2v_cli.reading.corpus.chunks import DOCUMENT_END, too_long
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
@@ -18,10 +20,8 @@ class TokenLists:
 
     unit = "token lists"
 
-    def __init__(self, lists: Iterable[Iterable[str]] | Mapping[Any, Iterable[str]]) -> None:
-        self._lists = lists.items() if isinstance(lists, Mapping) else enumerate(lists, 1)
-        if isinstance(lists, Mapping) and len(set(map(str, lists))) < len(lists):
-            raise DataError("Two documents have the same name, as text. Give each its own.")
+    def __init__(self, lists: Iterable[Iterable[Any]], names: Iterable[str] | None = None) -> None:
+        self._lists = zip(names or count(1), lists, strict=False)
         self.names: list[str] = []
         self._ids: dict[str, int] = {}
 
@@ -36,9 +36,10 @@ class TokenLists:
             if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
                 raise DataError(
                     f"Item {name!r} of the corpus is a {type(tokens).__name__}, not a list of "
-                    "tokens. Split each text first: [text.split() for text in texts]."
+                    "tokens. Give texts or lists of tokens, and not both."
                 )
             for token in tokens:
+                token = str(token) if type(token) is not str and is_integer(token) else token
                 if not isinstance(token, str) or "\n" in token:
                     raise DataError(
                         f"Item {name!r} of the corpus holds {token!r:.40}. "
@@ -46,7 +47,11 @@ class TokenLists:
                     )
                 if token:
                     if token not in known:
-                        known[token] = self._id_of(rules.before_lemmas.normalise(token))
+                        known[token] = self._id_of(
+                            rules.before_lemmas.normalise(
+                                token.strip() if rules.of_items else token
+                            )
+                        )
                     block.append(known[token])
                 if len(block) >= _BLOCK:
                     yield np.array(block, np.int32)

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from w2v_cli.base.errors import DataError
+from w2v_cli.base.frames import FramePath
 from w2v_cli.base.messages import log, reason
 from w2v_cli.reading.files.archives import Archives
 from w2v_cli.reading.files.sources import ON_WINDOWS, STDIN, Source, document_name, is_hidden
@@ -15,8 +16,10 @@ from w2v_cli.reading.files.sources import ON_WINDOWS, STDIN, Source, document_na
 
 def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]:
     """Every file under the paths: as given, and sorted by name within a folder or archive."""
+    if isinstance(paths[0], FramePath):
+        return [Source.of(paths[0])]
     sources: list[Source] = []
-    archives = Archives()
+    archives, but = Archives(), None if isinstance(but, FramePath) else but
     paths = [match for path in paths for match in expand_pattern(path)]
     for path, folder in zip(paths, _shown_folders(paths), strict=True):
         try:
@@ -96,7 +99,10 @@ def _files_under(path: Path, above: tuple[Path, ...]) -> Iterator[Path]:
     elif any(same_file(path, folder) for folder in above):
         log.warning(f"Skipped {path}, which links to a folder that holds it.")
     else:
-        for child in sorted(path.iterdir(), key=lambda child: child.name):
+        children = sorted(path.iterdir(), key=lambda child: child.name)
+        if any(each.name.endswith(("_SUCCESS", ".parquet")) for each in children):
+            children = [each for each in children if each.name[0] != "_"]  # Spark's bookkeeping
+        for child in children:
             if is_our_output(child) and child.is_file():
                 log.info(f"Skipped {child}, which is a model or a checkpoint.")
             elif not is_hidden(child.name):

@@ -14,18 +14,21 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import IO, Any, TextIO, cast
 
 from isal import igzip, igzip_lib
 
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.frames import FramePath
 from w2v_cli.base.idle import used
 from w2v_cli.base.messages import flag, reason
 from w2v_cli.reading.files.kinds import refuse_by_content, refuse_by_name, refuse_download
 
 STDIN = Path("-")
+FRAME = ".frame"
+"""Stands for the extension of a data frame."""
 ON_WINDOWS = sys.platform == "win32"
 MAX_LINE = 10_000_000
 """Characters in one line, where a file is read by whole lines."""
@@ -64,17 +67,30 @@ class Source:
     open_raw: Callable[[], AbstractContextManager[IO[bytes]]]
     is_pipe: bool = False
     """It can be read only once."""
+    file: Path | None = None
+    """Where it lies, unless it is in an archive or is no plain file."""
+    frame: Any = field(default=None, compare=False)
 
     @classmethod
     def of(cls, path: Path, name: str | None = None) -> "Source":
         if path == STDIN:
             return cls("standard input", "stdin", lambda: os.fdopen(os.dup(0), "rb"), True)
+        if isinstance(path, FramePath):
+            return cls(str(path), str(path), lambda: io.BytesIO(), frame=path.frame)
         is_pipe = not os.path.isfile(path)  # noqa: PTH113 (Path's can raise)
-        return cls(str(path), name or path.as_posix(), lambda: path.open("rb"), is_pipe)
+        return cls(
+            str(path),
+            name or path.as_posix(),
+            lambda: path.open("rb"),
+            is_pipe,
+            None if is_pipe else path,
+        )
 
     @functools.cached_property
     def suffix(self) -> str:
         """The extension under any compression, in lower case: `.csv` for `a.CSV.gz`."""
+        if self.frame is not None:
+            return FRAME
         path = PurePath(self.path.lower())
         if path.suffix in _SHORT_FOR_TAR:
             return ".tar"
@@ -106,6 +122,16 @@ class Source:
             if self._last_suffix == ".zst" and "not enough memory" in why:
                 why = "its window needs up to 2 GB of memory. Unpack it with `zstd -d --long=31`"
             raise DataError(f"Cannot read {self.path}: {why}.") from error
+
+    def peeked(self) -> tuple["Source", str]:
+        """The source, which is still whole if it is a pipe, and its first few thousand bytes."""
+        if self.is_pipe:
+            stream = cast(io.BufferedReader, self.open_raw())
+            start, source = stream.peek(4096), replace(self, open_raw=lambda: stream)
+        else:
+            with self.open_bytes() as opened:
+                start, source = opened.read(4096), self
+        return source, start.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
     def read_bytes(self) -> bytes:
         """All of them, for a format that cannot be read as a stream."""

@@ -3,12 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import Decimal
 
 from w2v_cli.base.messages import log
-from w2v_cli.reading.tables.numbers import with_decimal_point
 
-_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d{1,4})?", re.IGNORECASE | re.ASCII)
 # `1.000` is left alone, since it is a thousand in much of Europe.
 _ZERO_DECIMALS = re.compile(r"(?!-?[1-9]\d{0,2}[.,]000\Z)(-?(?:0|[1-9]\d*))[.,]0+", re.ASCII)
 _SHORTENED = re.compile(r"\d([.,]\d{1,8})?e\+[1-9]\d", re.IGNORECASE)
@@ -21,10 +18,9 @@ def normal_form(cell: str) -> str:
     return unicodedata.normalize("NFC", cell)
 
 
-def number_in(cell: str) -> Decimal | None:
-    """Exact, since a float would round a long id or a time in nanoseconds."""
-    text = with_decimal_point(cell).replace("−", "-")
-    return Decimal(text) if _NUMBER.fullmatch(text) else None
+def sql_normal_form(text: str) -> str:
+    """`normal_form` in the engine."""
+    return rf"regexp_replace(nfc_normalize({text}), '^(-?\d+)[.,]0{{1,2}}$', '\1')"
 
 
 def caseless(text: str) -> str:
@@ -32,16 +28,15 @@ def caseless(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text.casefold()).replace("\ufeff", "").split())
 
 
-def lookalike_key(cell: str) -> str | Decimal:
+def lookalike_key(cell: str) -> str:
     """What cells share if they might be one value: `Whig` and `whig`, or `007` and `7`."""
-    plain = unicodedata.normalize("NFKC", cell)  # full-width digits are digits
-    number = number_in(plain)
-    return caseless(plain) if number is None else number
+    plain = caseless(unicodedata.normalize("NFKC", cell))  # full-width digits are digits
+    return re.sub(r"^0+(?=\d[\d.]*$)|(?<=\.\d)0+$|\.0+$", "", plain)
 
 
 def warn_of_doubtful(ids: Iterable[str], what: str) -> None:
     """Report distinct ids that might be one, and those that a spreadsheet has made one."""
-    first_spelling: dict[str | Decimal, str] = {}
+    first_spelling: dict[str, str] = {}
     alike, shortened = [], []
     for id in ids:
         if (first := first_spelling.setdefault(lookalike_key(id), id)) != id:

@@ -19,7 +19,7 @@ MAX_ROW_LINES = 1_100_000
 SEPARATORS = "\t;|,"
 """Of two that fit equally, the earlier wins: commas also stand in prose and in numbers."""
 TITLE_LINES = 30
-_ONE_COLUMN = "\0"
+ONE_COLUMN = "\0"
 """Stands in as the separator of a table with one column, so that its commas stay in the text."""
 _SAMPLE = 100_000
 """How many characters of each line are examined to find the header and the separator."""
@@ -42,6 +42,7 @@ class Row(NamedTuple):
 
 class Split(NamedTuple):
     rows: Iterator[Row]
+    separator: str
     stray_commas: bool
     """Whether commas that separate cells have a space after them, as those of prose do."""
 
@@ -55,7 +56,7 @@ def split_lines(
     head = first_lines(lines, 2 * TITLE_LINES)
     if head and (declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', head[0], re.IGNORECASE)):
         head[0], separators = "\n", declared[1]  # Excel's way to name the separator
-    if head and all(_DOUBLE_COLONS.match(line) for line in head if line.strip()):
+    if has_colons := head and all(_DOUBLE_COLONS.match(line) for line in head if line.strip()):
         lines = (line.replace("\t", " ").replace("::", "\t") for line in chain(head, lines))
         head, separators = first_lines(lines, len(head)), "\t"
     sample = [line[:_SAMPLE] for line in head]
@@ -63,15 +64,16 @@ def split_lines(
         separators = " "
     bare = _QUOTED_CELLS.sub("x", "".join(sample))
     start, separator = _header_line(sample, separators, is_header) if is_header else (0, "")
-    if separator in ("", _ONE_COLUMN):
+    if separator in ("", ONE_COLUMN):
         steadiest = _steadiest(bare.split("\n"), separators)
         if not separator or (is_header and _heads_below(sample[start + 1 :], steadiest, is_header)):
             separator = steadiest
     # A title's quotes need not make sense, so it is split leniently.
     title = (Row(n + 1, _first_row([line], separator)) for n, line in enumerate(sample[:start]))
-    tabs = median_high([line.count("\t") for line in sample[start:] if line.strip()] or [0])
-    body = _rows(chain(head[start:], lines), separator, tabs, start + 1, path)
-    return Split(trimmed_rows(chain(title, body), path), separator == "," and ", " in bare)
+    counts = [line.count(separator) for line in bare.split("\n")[start:] if line.strip()]
+    body = _rows(chain(head[start:], lines), separator, median_high(counts or [0]), start + 1, path)
+    rows, stray_commas = trimmed_rows(chain(title, body), path), separator == "," and ", " in bare
+    return Split(rows, "::" if has_colons else separator, stray_commas)
 
 
 def trimmed_rows(rows: Iterable[_RawRow], path: str) -> Iterator[Row]:
@@ -120,7 +122,7 @@ def _header_line(head: list[str], separators: str, is_header: HeaderTest) -> tup
             if widths[best] > 1:
                 return number, best
             numbered = re.match(r'\s*"1"([\t;|, ])"', "".join(head[number + 1 :]))  # by R
-            return number, numbered[1] if numbered else _ONE_COLUMN
+            return number, numbered[1] if numbered else ONE_COLUMN
     return 0, ""
 
 
@@ -143,13 +145,13 @@ def _steadiest(lines: list[str], separators: str) -> str:
         return " "
     prose = best == "," and all(", " in line for line in lines if "," in line)
     needed = sum(map(bool, lines)) / 2 if prose else 0
-    return best if agreeing(best) > needed else _ONE_COLUMN
+    return best if agreeing(best) > needed else ONE_COLUMN
 
 
 def _rows(
-    lines: Iterator[str], separator: str, tabs: int, number: int, path: str
+    lines: Iterator[str], separator: str, usual: int, number: int, path: str
 ) -> Iterator[_RawRow]:
-    """Split lines into rows. Most lines have `tabs` tabs, and the first has that `number`.
+    """Split lines into rows. Most have the `usual` count of separators. The first has `number`.
 
     Spreadsheets put quotes around a cell that holds a separator or a line break. Scripts that
     print tabs, spaces or a single column often quote nothing, and their text may itself start with
@@ -179,12 +181,12 @@ def _rows(
             row_lines.append(line)
             yield line
 
-    may_be_unquoted = separator in ("\t", " ", _ONE_COLUMN)
+    may_be_unquoted = separator in ("\t", " ", ONE_COLUMN)
     while True:
         reader = csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True)
         try:
             for cells in reader:
-                if separator == "\t" and _are_whole_rows(row_lines, tabs):
+                if separator == "\t" and _are_whole_rows(row_lines, usual):
                     break
                 yield number, cells
                 number += len(row_lines)
@@ -192,7 +194,13 @@ def _rows(
             else:
                 return
         except csv.Error as error:
-            if not may_be_unquoted or not row_lines:
+            # In CSV too a cell may start with a quoted word, if the row has its cells without that.
+            is_bare = (
+                len(row_lines) == 1
+                and "expected after" in str(error)
+                and row_lines[0].count(separator) == usual
+            )
+            if not (may_be_unquoted or is_bare) or not row_lines:
                 raise DataError(
                     f"{path}, line {number}: {error}. Check the quotes in that row, and that "
                     "the file is whole."

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.tables.delimited import MAX_COLUMNS, HeaderTest, Row, too_many_columns
-from w2v_cli.reading.tables.typed_cells import as_text
+from w2v_cli.reading.tables.typed_cells import Absent, Joined, Nested, as_text
 
 JSON_LINES = (".jsonl", ".ndjson")
 JSON = (*JSON_LINES, ".json")
@@ -47,18 +47,32 @@ def json_records(
     yield from enumerate(chain.from_iterable(_records(each, is_header) for each in values), 1)
 
 
-def json_rows(records: Iterable[tuple[int, Record]], path: str) -> Iterator[Row]:
-    """The header, and then every row."""
-    if not (held := list(records)):  # any record may bring a new column
-        return
-    names = list(dict.fromkeys(name for _, record in held for name in record))
-    yield Row(0, list(map(_cell, names)) if any(map(str.strip, names)) else ["index"])
-    for line, record in held:
-        yield Row(line, [_cell(record.get(name)) for name in names])
+def json_rows(records: Iterator[tuple[int, Record]], look_ahead: int | None) -> Iterator[Row]:
+    """The header, which the first records make, and then every row. Keys may differ in case."""
+    head = list(islice(records, look_ahead))
+    names: dict[str, str] = {}
+    for name in chain.from_iterable(record for _, record in head):
+        names.setdefault(name.casefold(), name)
+    if head:
+        yield Row(0, list(map(_cell, names.values())) if any(map(str.strip, names)) else ["index"])
+    spellings = set(names.values())
+    for line, record in chain(head, records):
+        if not record.keys() <= spellings:
+            record = {names.get(name.casefold(), ""): value for name, value in record.items()}
+        yield Row(
+            line, [_cell(record[name]) if name in record else Absent() for name in names.values()]
+        )
 
 
 def _cell(value: object) -> str:
-    return (as_text(value) or "").encode(errors="replace").decode()  # JSON can spell half a letter
+    if (text := as_text(value)) is None:
+        return Nested()
+    # JSON can spell half a letter.
+    return (
+        text
+        if text.isascii() or isinstance(text, Joined)
+        else text.encode(errors="replace").decode()
+    )
 
 
 def _object(number: int, line: str, path: str) -> Record | None:

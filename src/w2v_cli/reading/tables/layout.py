@@ -15,6 +15,11 @@ WORD_HEADINGS = (
 KEY_HEADINGS = (*WORD_HEADINGS, "key", "vocab", "name", "item", "label", "document", "id")
 """What heads a model's words. The last few could as well be words in a list."""
 ITEM_HEADINGS = ("item", "item_id", "itemid", "product_id", "sku", "id", "word", "key", "product")
+ID_COLUMNS = (
+    *("id", "_id", "docid", "doc_id", "document_id", "docno"),
+    *("qid", "query_id", "queryid", "query-id", "pid", "passage_id"),
+)
+"""What names a document or a query. The first that a table has is used."""
 INDEX_HEADING = re.compile(r"(?i)|unnamed: \d(\.\d)?|index|level_0|x|\.\.\.1|#|no\.?|id|row|rank")
 """What pandas, R and people call a column that only numbers the rows."""
 

@@ -1,5 +1,6 @@
 """Finding columns by their names."""
 
+import re
 from collections.abc import Sequence
 
 from w2v_cli.base.errors import DataError
@@ -39,5 +40,9 @@ def no_column(name: str, header: Sequence[str], path: str, remedy: str) -> DataE
 
 
 def _key(name: str) -> str:
-    """`Query ID` is `query_id`, and R makes `query.id` of it."""
-    return caseless(name[:1000]).replace(" ", "_").replace(".", "_")
+    """`Query ID` is `query_id`, and R makes `query.id` of it. RecBole adds a type."""
+    return (
+        re.sub(r":(token|float)(_seq)?$", "", caseless(name[:1000]))
+        .replace(" ", "_")
+        .replace(".", "_")
+    )

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from w2v_cli.base.errors import DataError
 
-MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", ".."))
-"""What stands for no value, in lower case."""
+MISSING_NAMES = ("", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "\\N", "<NA>")
+"""What stands for no value in any column."""
+MISSING = frozenset((*map(str.lower, MISSING_NAMES), "none", "-", "–", "—", ".", ".."))
+"""And, in any letter case, among numbers and dates. A group may well be called None or Nan."""
 _NUMBER = re.compile(
     r"(?P<sign>[-+−]?)(?P<digits>[.,]?\d(?:[\d.,]|[\s'’](?=\d{3}(?!\d)))*+)"
     r"(?P<power>[eE][-+]?\d{1,3})?\s?(?P<percent>%?)"
@@ -76,9 +78,3 @@ def _grouped(number: re.Match[str]) -> re.Match[str] | None:
 
 def _in_doubt(number: re.Match[str]) -> bool:
     return not number["power"] and _EITHER.fullmatch(number["digits"]) is not None
-
-
-def with_decimal_point(cell: str) -> str:
-    """`1,5` is 1.5 in any table. `1,500` cannot be told from one cell alone, and is left."""
-    is_decimal = "," in cell and re.fullmatch(r"[-+]?(0,\d+|\d+,(\d\d?|\d{4,}))", cell)
-    return cell.replace(",", ".") if is_decimal else cell

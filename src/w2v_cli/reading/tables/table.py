@@ -8,7 +8,7 @@ from statistics import median_high
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log
-from w2v_cli.reading.files.sources import MAX_LINE, Source
+from w2v_cli.reading.files.sources import FRAME, MAX_LINE, Source
 from w2v_cli.reading.tables.delimited import (
     MAX_ROW,
     MAX_ROW_LINES,
@@ -16,17 +16,22 @@ from w2v_cli.reading.tables.delimited import (
     TITLE_LINES,
     HeaderTest,
     Row,
+    first_lines,
     split_lines,
     trimmed_rows,
 )
-from w2v_cli.reading.tables.json_records import JSON, json_records, json_rows
-from w2v_cli.reading.tables.layout import WORD_HEADINGS, Layout
+from w2v_cli.reading.tables.json_records import JSON, json_records, json_rows, looks_like_json
+from w2v_cli.reading.tables.layout import WORD_HEADINGS, Layout, counts_up
 from w2v_cli.reading.tables.limit import Limit
 from w2v_cli.reading.tables.names import find_column
 from w2v_cli.reading.tables.numbers import MISSING, Numbers, is_number
 from w2v_cli.reading.tables.sheets.rows import sheet_rows
-from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS, parquet_cells
+from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS, TYPED, TypedTable, typed_cells
 
+TABLES = (".csv", ".tsv", ".tab")
+TABLE_SUFFIXES = (*TABLES, *JSON, *SPREADSHEETS, *PARQUET, FRAME)
+_LOOK_AHEAD = 1000
+"""JSON has no header, so a column must occur within this many records."""
 _FIGURE = re.compile(r"[-+]?\d[\d\W]*([TZ][\d\W]*)*")
 """A number, a date or a time."""
 
@@ -37,8 +42,18 @@ class Table:
     Empty rows and repeats of the header are left out. `sample` holds the first rows, to look at.
     """
 
-    def __init__(self, path: str, rows: Iterable[Row], stray_commas: bool = False) -> None:
-        self.path, self._rest, self._stray_commas = path, self._not_empty(rows), stray_commas
+    def __init__(
+        self,
+        path: str,
+        rows: Iterable[Row],
+        separator: str = "",
+        stray_commas: bool = False,
+        keeps_empty: bool = False,
+    ) -> None:
+        self.separator = separator
+        """Empty unless it is delimited text."""
+        self.path, self._stray_commas = path, stray_commas
+        self._rest = iter(rows) if keeps_empty else self._not_empty(rows)
         self.empty_rows: deque[Row] = deque(maxlen=MAX_ROW_LINES)
         """Those that have been passed so far, for a caller that must account for every row."""
         self.header: list[str] = []
@@ -99,6 +114,11 @@ class Table:
         if not self.header and self.sample:
             at = self._first_full_row()
             self.use_header(at - 1 if self._is_below_cornerless_header(at) else at)
+
+    def starts_with_data(self) -> bool:
+        """A header holds no figure, unless pandas has numbered the columns."""
+        first = self.sample[self._first_full_row()]
+        return _has_figure(first) and not counts_up([*filter(None, first.cells)])
 
     def guess_header(self) -> None:
         """Drop any title. The next row is the header if it has text above a column of numbers."""
@@ -200,23 +220,30 @@ def open_table(
     is_header: HeaderTest | None = None,
     limit: Limit | None = None,
     separators: str = SEPARATORS,
+    typed: TypedTable | None = None,
 ) -> Table:
-    """The table in delimited text, a spreadsheet, Parquet or JSON.
+    """The table in delimited text, a spreadsheet, JSON, Parquet or a data frame.
 
     `is_header` recognises the header, below any title. If it finds none, `take_header`,
-    `guess_header` or `number_columns` can follow. Parquet and JSON always have a header.
+    `guess_header` or `number_columns` can follow. The last three kinds always have a header.
+    A table with no `limit` is streamed, and a workbook's later sheets go on with it.
     """
     path, suffix = source.path, source.suffix
     if suffix in SPREADSHEETS:
-        rows = sheet_rows(source, is_header)
-    elif suffix in PARQUET:
-        rows = trimmed_rows(enumerate(parquet_cells(source)), path)
+        rows = sheet_rows(source, is_header, goes_on=not limit)
+    elif suffix in TYPED:
+        rows = trimmed_rows(enumerate(typed.cells() if typed else typed_cells(source)), path)
     else:
         lines = iter(limit.lines_of(source, encoding)) if limit else source.lines(encoding, MAX_ROW)
-        if suffix not in JSON:
+        head = first_lines(lines, 10)
+        lines = chain(head, lines)
+        if suffix not in JSON and (suffix in TABLES or not looks_like_json(head)):
             return parse_table(lines, path, is_header, separators)
-        rows = trimmed_rows(json_rows(json_records(lines, path, suffix, is_header), path), path)
-    table = Table(path, limit.bound(rows, path) if limit else rows)
+        rows = json_rows(
+            json_records(lines, path, suffix, is_header), None if limit else _LOOK_AHEAD
+        )
+    are_records = not limit and suffix not in SPREADSHEETS  # which are no less so for being empty
+    table = Table(path, limit.bound(rows, path) if limit else rows, keeps_empty=are_records)
     if suffix not in SPREADSHEETS and table.sample:
         table.use_header(0)
     elif is_header:

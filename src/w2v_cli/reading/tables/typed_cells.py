@@ -1,5 +1,7 @@
 """The cells of spreadsheets, Parquet and JSON have types. Each becomes the text that CSV has."""
 
+import re
+from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -10,6 +12,14 @@ class Joined(str):
     """A list as text. In a log, each of its `parts` is an item."""
 
     parts: list[str]
+
+
+class Absent(str):
+    """Stands, empty, for a key that a record lacks."""
+
+
+class Nested(str):
+    """Stands, empty, for a value that is no text."""
 
 
 def as_text(value: object) -> str | None:
@@ -40,8 +50,42 @@ def as_text(value: object) -> str | None:
     return str(value)
 
 
-def not_text(path: str, line: int, column: str) -> DataError:
+def is_numeric(kind: str) -> bool:
+    """Of one of DuckDB's types."""
+    return bool(re.fullmatch(r"\w*INT(EGER)?|DOUBLE|FLOAT|DECIMAL\(.*\)", kind))
+
+
+def is_scaled(kind: str) -> bool:
+    return is_numeric(kind) or bool(re.fullmatch(r"TIMESTAMP[\w ]*|DATE", kind))
+
+
+def sql_as_text(column: str, kind: str, between: str = "' '") -> str | None:
+    """`as_text` in the engine, for a column of that type. A list's parts have `between` them."""
+    if inner := re.fullmatch(r"(.*[^\]])\[\d*\]", kind):
+        part = sql_as_text("part", inner[1])
+        return part and f"array_to_string(list_transform({column}, lambda part: {part}), {between})"
+    if kind in ("DOUBLE", "FLOAT"):
+        return (
+            f"CASE WHEN {column} = floor({column}) AND abs({column}) < 1e21 "
+            f"THEN {column}::HUGEINT::VARCHAR ELSE nullif({column}::VARCHAR, 'nan') END"
+        )
+    if kind.startswith("TIMESTAMP"):
+        text = f"replace({column}::VARCHAR, ' ', 'T')"
+        return f"CASE WHEN {column} = {column}::DATE THEN {column}::DATE::VARCHAR ELSE {text} END"
+    is_nested = kind.startswith(("STRUCT", "MAP", "BLOB", "UNION")) or kind.endswith("]")
+    return None if is_nested else f"{column}::VARCHAR"
+
+
+def reader_of(kind: str) -> Callable[[str], object]:
+    """From such a column's text back to its values."""
+    if is_numeric(kind):
+        return int if "INT" in kind else float
+    if kind.startswith("TIMESTAMP"):
+        return datetime.fromisoformat
+    return {"DATE": date.fromisoformat, "BOOLEAN": "true".__eq__}.get(kind, str)
+
+
+def not_text(where: str, column: str) -> DataError:
     return DataError(
-        f"{path}, line {line}: {column!r} holds nested JSON or binary data. "
-        "Choose a column of text."
+        f"{where}: {column!r} holds nested JSON or binary data. Choose a column of text."
     )

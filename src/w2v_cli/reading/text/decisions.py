@@ -7,6 +7,8 @@ from w2v_cli.base.messages import flag, log
 
 @dataclass
 class Decisions:
+    text_columns: dict[str, None] = field(default_factory=dict)
+    """Those of tables, unless they were named or are the usual ones."""
     unwrapped: int = 0
     as_html: int = 0
     """These two count files and cells."""
@@ -18,7 +20,9 @@ class Decisions:
     def report(self) -> None:
         """In one line, each with the flag that overrules it."""
         wrapped, html = ("text" if n == 1 else "texts" for n in (self.unwrapped, self.as_html))
+        columns = " and ".join(f"{name!r:.60}" for name in self.text_columns)
         said = {
+            f"took the text from the column {columns}": (bool(columns), flag.column),
             "cut the words with ICU": (self.is_cut_by_icu, flag.tokenizer("words")),
             f"unwrapped {self.unwrapped:,} hard-wrapped {wrapped}": (
                 self.unwrapped,

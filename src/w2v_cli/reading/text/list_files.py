@@ -10,12 +10,11 @@ from dataclasses import replace
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import reason
 from w2v_cli.reading.files.sources import Source
-from w2v_cli.reading.tables.columns import TABLES
 from w2v_cli.reading.tables.json_records import JSON
 from w2v_cli.reading.tables.limit import Limit
 from w2v_cli.reading.tables.names import naming
-from w2v_cli.reading.tables.table import open_table, parse_table
-from w2v_cli.reading.tables.typed_files import PARQUET, SPREADSHEETS
+from w2v_cli.reading.tables.table import TABLES, open_table, parse_table
+from w2v_cli.reading.tables.typed_files import SPREADSHEETS, TYPED
 
 MAX_CHARACTERS = 10_000_000
 
@@ -31,7 +30,7 @@ def read_list(
 
     Of several such columns, as in `item,name`, it takes the first with a word that one `knows`.
     """
-    if source.suffix in SPREADSHEETS + PARQUET:
+    if source.suffix in SPREADSHEETS + TYPED:
         limit, text = Limit(what, characters=MAX_CHARACTERS), None
         table = open_table(source, is_header=naming(headings), limit=limit)
     else:

@@ -1,9 +1,13 @@
 """The options of every command that reads a corpus."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
+from w2v_cli.base.errors import OptionError
+from w2v_cli.base.messages import flag
 from w2v_cli.base.options import NotWith, Option, Options, Without, word_list
+from w2v_cli.reading.tables.dates import CALENDAR
 
 DocumentUnit: TypeAlias = Literal["files", "paragraphs", "lines"]
 Tokenizer: TypeAlias = Literal["words", "whitespace", "icu", "items"]
@@ -64,9 +68,12 @@ class TextOptions(Options):
         bool, Option("A table starts with a header row. Without one, its columns are 1, 2, 3.")
     ] = True
     column: Annotated[
-        str | None,
-        Option("The text's column in a table, if not 'text' or 'item'.", metavar="NAME"),
-    ] = None
+        tuple[str, ...],
+        Option(
+            "The text's column, if it is not found. May repeat.",
+            metavar="NAME",
+        ),
+    ] = ()
     id_column: Annotated[
         str | None,
         Option("The column that names each document, if not 'id'.", metavar="NAME"),
@@ -81,12 +88,17 @@ class TextOptions(Options):
         Option("A table with a row for each file, named in its column 'file'.", metavar="TABLE"),
     ] = None
     group_by: Annotated[
-        str | None,
-        Option("Rows or files with the same value here are one document.", metavar="COL"),
-    ] = None
+        tuple[str, ...],
+        Option(
+            "Rows or files with the same value here are one document. May repeat.", metavar="COL"
+        ),
+    ] = ()
     bin: Annotated[
-        int | None,
-        Option("Group numbers or years in bins of N: 10 gives decades.", low=1, high=10**15),
+        str | float | int | None,
+        Option(
+            "Group in bins of N, so that 10 gives decades; or by year, month, week or day.",
+            metavar="N|UNIT",
+        ),
     ] = None
     order_by: Annotated[
         str | None, Option("Put rows or files in order of this number or time.", metavar="COL")
@@ -117,6 +129,11 @@ class TextOptions(Options):
         super().__post_init__()
         if self.min_count == 0:  # as in gensim, it keeps every word
             object.__setattr__(self, "min_count", 1)
+        is_size = re.fullmatch(r"(?=.*[1-9])\d{0,15}(\.\d{1,9})?", str(self.bin))
+        if self.bin not in (None, *CALENDAR) and not is_size:
+            raise OptionError(
+                f"{flag.bin} must be above 0, or {', '.join(CALENDAR)}; not {self.bin!r:.40}."
+            )
 
     @property
     def of_items(self) -> bool:

@@ -25,33 +25,52 @@ from w2v_cli.reading.tables.sheets.details import XLS_SIGNATURE
 _SMALL_FILE = 1 << 20
 
 
-def sheet_rows(source: Source, is_header: HeaderTest | None) -> Iterator[Row]:
-    """The rows of the first sheet that has the header, or else of the first that has any."""
+def sheet_rows(
+    source: Source, is_header: HeaderTest | None, goes_on: bool = False
+) -> Iterator[Row]:
+    """The rows of the first sheet that has the header, or else of the first that has any.
+
+    If it `goes_on`, the rows of each later sheet with the same header follow.
+    """
     path, data = source.path, source.read_bytes()
     refuse_download(path, data[:512])
     import_extra("python_calamine", "documents", path)
     if data.startswith(XLS_SIGNATURE):
         import_extra("xlrd", "documents", path)
     with _reader(keep=len(data) < _SMALL_FILE) as reader:
-        headers = {
-            name: next((line for line, cells in top if is_header and is_header(cells)), 0)
-            for name, top in reader.ask(path, "open", data, TITLE_LINES)
+        tops = dict(reader.ask(path, "open", data, TITLE_LINES))
+        found = {
+            name: [row for row in top if is_header and is_header(row[1])]
+            for name, top in tops.items()
         }
-        if not headers:
+        headers = {name: (found[name] or tops[name])[0] for name in tops if tops[name]}
+        if (first := next(filter(found.get, headers), next(iter(headers), None))) is None:
             return
-        chosen = next(filter(headers.get, headers), next(iter(headers)))
-        if others := [repr(name) for name in headers if name != chosen]:
+        names = {name: "\t".join(cells).rstrip() for name, (_, cells) in headers.items()}
+        chosen = [
+            name for name in headers if name == first or (goes_on and names[name] == names[first])
+        ]
+        others = [name for name in headers if name not in chosen]
+        if goes_on and (unlike := next(filter(found.get, others), None)):
+            raise DataError(
+                f"{path}: the sheets {first!r} and {unlike!r} have different columns. "
+                "Save each as a file of its own."
+            )
+        if others:
             log.warning(
-                f"{path}: read the sheet {chosen!r}, and not {', '.join(others)}. "
+                f"{path}: read the sheet {first!r}, and not {', '.join(map(repr, others))}. "
                 "To read another, save it as a file of its own."
             )
-        if lacking := list(reader.ask(path, "choose", chosen)):
-            log.warning(
-                f"{path}: cells with an error, or with a formula but no saved value, count as "
-                f"empty: {some_of(lacking)}. Open it in a spreadsheet program, mend any errors, "
-                "and save it."
-            )
-        yield from trimmed_rows(_with_gaps(reader.ask(path, "rows", headers[chosen])), path)
+        for name in chosen:
+            if lacking := list(reader.ask(path, "choose", name, name == chosen[-1])):
+                log.warning(
+                    f"{path}: cells with an error, or with a formula but no saved value, count as "
+                    f"empty: {some_of(lacking)}. Open it in a spreadsheet program, mend any "
+                    "errors, and save it."
+                )
+            rows = reader.ask(path, "rows", headers[name][0] if found[name] else 0)
+            below = (row for row in rows if name == first or row[0] > headers[name][0])
+            yield from trimmed_rows(_with_gaps(below), path)
 
 
 def _with_gaps(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:

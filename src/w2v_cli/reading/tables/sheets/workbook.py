@@ -18,7 +18,7 @@ _Row: TypeAlias = tuple[int, list[str]]
 
 
 class Workbook:
-    """Call `open`, `choose` and `rows`, in that order."""
+    """Call `open`, and then `choose` and `rows` for each sheet."""
 
     def open(self, data: bytes, top: int) -> Iterator[tuple[str, list[_Row]]]:
         """The name and the `top` rows of each sheet that is visible and has cells."""
@@ -43,9 +43,9 @@ class Workbook:
                 self._sheets[name] = sheet
                 yield name, list(islice(_texts(sheet), top))
 
-    def choose(self, name: str) -> Iterator[str]:
+    def choose(self, name: str, is_last: bool) -> Iterator[str]:
         """The names of that sheet's cells that lack a value."""
-        self._sheet, self._sheets = self._sheets[name], {}
+        self._sheet, self._sheets = self._sheets[name], {} if is_last else self._sheets
         self._details = _details(self._data, name, self._is_ods)
         if not self._is_ods:  # calamine does not read its merges, so they are among the details
             for (first, column), (last, _) in self._sheet.merged_cell_ranges:
