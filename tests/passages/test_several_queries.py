@@ -40,5 +40,5 @@ def test_bins_start_below_a_negative_number_and_refuse_words():
     Path("n.csv").write_text("text,n\na,-0.5\na,4.9\na,5\n")
     rows = concordance("a", "n.csv", count=True, group_by="n", bin=5)
     assert [row.document for row in rows] == ["-5", "0", "5"]
-    with pytest.raises(DataError, match="column 'text': `bin` needs numbers, .* not 'a'"):
+    with pytest.raises(DataError, match=r"column 'text': `bin` needs numbers, .* not 'a'"):
         concordance("a", "n.csv", count=True, group_by="text", bin=5)
