@@ -15,8 +15,10 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     os.environ.pop("W2V_MODEL", None)
-    # A background job ignores SIGINT, and so would each program that a test sends it to.
+    # A background job ignores these, and so would each program that a test sends them to.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

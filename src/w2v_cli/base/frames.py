@@ -1,5 +1,6 @@
 """A data frame in the place of a table's path. No library of frames is imported."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,19 @@ def is_frame(given: object) -> bool:
     return any(hasattr(type(given), name) for name in ("columns", "column_names"))
 
 
-def as_path(frame: object, name: str = "the data frame") -> Path:
-    """`frame` may also be a dict of NumPy arrays."""
+def is_columns(given: object) -> bool:
+    """A dict of lists of one length."""
+    lists = [*given.values()] if isinstance(given, Mapping) else []
+    return all(isinstance(each, list) for each in lists) and len({*map(len, lists)}) == 1
+
+
+def as_path(table: Any, name: str = "the data frame") -> Path:
+    """It may also be a dict of columns, a Series, or a dict from ids to names."""
+    if isinstance(table, Mapping):
+        import numpy as np
+
+        columns = table if is_columns(table) else {"id": [*table], "name": [*table.values()]}
+        table = {str(heading): np.array(cells, object) for heading, cells in columns.items()}
     path = FramePath(name)
-    path.frame = frame
+    path.frame = table.to_frame(table.name or "name") if hasattr(type(table), "to_frame") else table
     return path

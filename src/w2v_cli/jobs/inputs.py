@@ -7,10 +7,8 @@ from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
-import numpy as np
-
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.frames import as_path, is_frame
+from w2v_cli.base.frames import as_path, is_columns, is_frame
 from w2v_cli.base.options import path_of
 from w2v_cli.jobs.hub import as_typed, local_copy
 from w2v_cli.jobs.options import PathLike
@@ -36,15 +34,20 @@ CorpusLike: TypeAlias = (
     | Iterable[Iterable[str | int]]
     | Mapping[Any, Iterable[str | int]]
 )
-_LIKE_A_PATH = re.compile(r"[!-~]*|.*(\w\.[a-z][a-z\d]{1,6}|[/\\])|(~|\.*|[A-Z]:)[/\\]\w.*")
-"""One word, or what ends in an extension, or what starts as a path does."""
+_LIKE_A_PATH = re.compile(
+    r"[!-~]*|.*(\w\.([a-z][a-z\d]{1,6}|[A-Z]{2,5})|[/\\])|(~|\.*|[A-Z]:)[/\\]\w.*"
+    r"|[^,;:!?]{0,60}\w[/\\]\w[^,;:!?.]{0,80}"
+)
+"""One word, what ends in an extension, what starts as a path does, or a few words with a slash."""
+_UNSPACED = "\u0e00"
+"""From Thai on, a script may have no spaces between its words."""
 
 
 def inputs_of(corpus: CorpusLike) -> Inputs:
     """A path, some paths, a data frame, or some texts or token lists, which a dict names."""
     if isinstance(corpus, str | os.PathLike):
         return [_path(corpus)]
-    if is_frame(corpus):
+    if is_frame(corpus) or (is_columns(corpus) and "text" in corpus):  # type: ignore[operator]
         return [as_path(corpus)]
     if not isinstance(corpus, Iterable):
         raise DataError(
@@ -52,13 +55,15 @@ def inputs_of(corpus: CorpusLike) -> Inputs:
         )
     names, items = named_items(corpus)
     first = list(islice(rest := iter(items), 1))
+    if first and is_frame(first[0]):
+        raise DataError("A corpus is one data frame. Join these first, or give their file's path.")
     if not first or (isinstance(first[0], Iterable) and not isinstance(first[0], str)):
         return TokenLists(chain(first, rest), names)
     texts = [*first, *rest]
     if not isinstance(corpus, Mapping) and _are_paths(texts):
         return list(map(_path, texts))
     columns = {"text": list(map(_text, texts, count(1)))} | ({"id": names} if names else {})
-    return [as_path({name: np.array(each, object) for name, each in columns.items()}, "the texts")]
+    return [as_path(columns, "the texts")]
 
 
 def named_items(given: Any) -> tuple[list[str] | None, Iterable[Any]]:
@@ -84,7 +89,7 @@ def _are_paths(items: list[Any]) -> bool:
         for item in head
         if re.search(r"\w", item) and os.path.lexists(path_of(item[:999].replace("\0", "")))
     ]
-    is_short = len(items) == 1 and len(items[0].split()) < 4 and items[0].isascii()
+    is_short = len(items) == 1 and len(items[0].split()) < 4 and max(items[0] + " ") < _UNSPACED
     return (
         is_short
         or 2 * len(found) >= len(head)

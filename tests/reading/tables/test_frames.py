@@ -79,13 +79,96 @@ def test_kept_columns_keep_their_types(frame):
     assert [*map(type, rows[2][3:5])] == [int, float]
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
-def test_a_time_is_chosen_on_its_own_clock(frame):
-    times = pd.to_datetime(["2024-01-31 23:30", "2024-02-01 00:30"]).tz_localize("Asia/Tokyo")
-    table = pd.DataFrame({"id": [*"ab"], "at": times, "text": ["x", "y"]})
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/New_York", "+05:00", "-03:00"])
+def test_a_time_is_chosen_on_its_own_clock(frame, zone):
+    times = pd.to_datetime(["2024-01-31 23:30", "2024-02-01 00:30"]).tz_localize(zone)
+    columns = {"id": [*"ab"], "utc": times.tz_convert("UTC"), "at": times, "text": ["cat", "dog"]}
+    table = pd.DataFrame(columns)
     table.to_parquet("a.parquet")
-    for corpus in (frame(table), "a.parquet"):
+    pl.DataFrame(table).write_parquet("b.parquet")
+    for corpus in (frame(table), "a.parquet", "b.parquet"):
         assert [row.document for row in listed(corpus, where="at=2024-02-01")] == ["b"]
+    kept = [row.at for row in w2v_cli.score(MODEL, frame(table), toward="cat", keep="at")]
+    assert [each.isoformat() for each in kept] == [each.isoformat() for each in times]
+
+
+def test_half_an_hour_of_a_zone_counts():
+    table = pd.DataFrame({"at": pd.to_datetime(["2024-01-01 00:10+05:30"]), "text": ["x"]})
+    assert listed(table, group_by="at", bin="day")[0].document == "2024-01-01"
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_columns_that_differ_only_in_case_stay_apart(frame):
+    table = frame({"Text": ["raw"], "text": ["clean"]})
+    assert [row.term for row in listed(table, column="text")] == ["clean"]
+
+
+def test_single_precision_keeps_its_boundaries():
+    table = pd.DataFrame({"k": np.float32([0.1, 0.3, 0.7]), "text": [*"abc"]})
+    assert [row.term for row in listed(table, where="k=0.1..0.3")] == ["a", "b"]
+    assert [row.document for row in listed(table, group_by="k", bin=0.1)] == ["0.1", "0.3", "0.7"]
+
+
+def test_odd_columns_block_nothing_and_kept_strings_stay():
+    odd = {"cut": pd.cut([1, 2, 3], 2), "sparse": pd.arrays.SparseArray([0, 0, 1])}
+    table = pd.DataFrame(DATA | odd | {"v": ["1.0", "2.00", "x"]})
+    assert [r.v for r in w2v_cli.score(MODEL, table, toward="cat", keep="v")] == [*table.v]
+
+
+def test_column_names_are_never_the_text():
+    table = pd.DataFrame({"id": [7, 8, 9], "text": TEXTS})
+    assert listed(table.to_dict("list")) == listed(table)
+    with pytest.raises(DataError, match="one data frame"):
+        listed([table, table])
+
+
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+def test_names_may_be_a_dict_or_a_series(kind):
+    baskets = [[1.0, 2.0, 3.0]] * 20
+    model = w2v_cli.train(baskets, tokenizer="items", names=kind({1: "red cup", 2: "pot"}), dim=2)
+    assert model.similar(2, to=1)[0].name == "red cup"
+
+
+def test_metadata_may_be_a_series():
+    for name in "ab":
+        Path(f"{name}.txt").write_text(name)
+    years = pd.Series({"a.txt": 1990, "b.txt": 2001}, name="year")
+    assert [r.term for r in listed(["a.txt", "b.txt"], metadata=years, where="year=2001")] == ["b"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["-1001234567890123456", "-1001234567890123457"],
+        ["1001234567890123456.0", "1001234567890123457.0"],
+        ["1.1", "1.10"],
+    ],
+)
+def test_long_ids_and_dotted_codes_stay_apart(cells):
+    table = pd.DataFrame({"k": cells, "text": [*"ab"]})
+    assert len({row.document for row in listed(table, group_by="k")}) == 2
+    assert [row.term for row in listed(table, where=f"k={cells[1]}")] == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["1990-03-01", "1990"], "line 3, column 'k': '1990' names no one month"),
+        (["1700000000000", "1700000000"], "line 3, column 'k': 1700000000 is a time in another"),
+    ],
+)
+def test_a_bin_invents_no_date(cells, cause):
+    pd.DataFrame({"k": cells, "text": [*"ab"]}).to_csv("a.csv", index=False)
+    with pytest.raises(DataError, match=cause):
+        listed("a.csv", group_by="k", bin="month")
+
+
+@pytest.mark.parametrize("cell", ["x\t", '  "x"', "X"])
+@pytest.mark.parametrize("filler", [1, 100_000])
+def test_a_large_file_is_read_as_a_small_one(cell, filler):
+    Path("a.csv").write_text("text,k\na,x\n" + "some filler,y\n" * filler + f"b,{cell}\nc,z\n")
+    assert [row.term for row in listed("a.csv", where=["k=x", "K=z"])] == [*"abc"]
 
 
 @pytest.mark.parametrize(
@@ -96,6 +179,10 @@ def test_a_time_is_chosen_on_its_own_clock(frame):
         ["my notes"],
         ["data/a b.txt", "data/c d.txt"],
         ["novels", "plays"],
+        ["données/romans"],
+        ["My Documents/State of the Union 2020"],
+        ["my corpus/part one", "my corpus/part two"],
+        ["a b.CSV", "my file.TXT"],
     ],
 )
 def test_a_mistyped_path_is_never_trained_on(paths):

@@ -91,6 +91,10 @@ class Documents:
     def cell_readers(self) -> Mapping[str, Callable[[str], object]]:
         return self._records.readers
 
+    def _cells_of(self, record: Record) -> tuple[str, ...]:
+        """A file may spell 1990 as `1990.0`. A frame's types leave no such doubt."""
+        return record.cells if self.cell_readers else tuple(map(normal_form, record.cells))
+
     def __iter__(self) -> Iterator[str]:
         """Lines and rows are passed on many at a time, so that what follows is spared the calls."""
         held, size = [], 0
@@ -129,7 +133,7 @@ class Documents:
         for batch in records.batches(detail, self._spacers):
             if detail is Detail.RECORDS:
                 self.names += [record.name for record in batch]
-                self.cells += [tuple(map(normal_form, each.cells)) for each in batch if each.cells]
+                self.cells += [self._cells_of(each) for each in batch if each.cells]
             texts = self._cleaned(
                 [each.text for each in batch] if detail is Detail.RECORDS else batch
             )
@@ -201,7 +205,7 @@ class Documents:
     ) -> Iterator[Record]:
         """The records of one whole must agree, since its documents get a single value."""
         for record in records:
-            cells = tuple(map(normal_form, record.cells))
+            cells = self._cells_of(record)
             noted[:] = noted or [cells]
             for (column, option), first, cell in zip(
                 self._records.columns.items(), noted[0], cells, strict=True

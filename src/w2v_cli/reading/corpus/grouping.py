@@ -34,9 +34,15 @@ def arranged(
         SELECT {cells}, min(rowid) AS first, min({place}) AS earliest, count(*) AS size,
             count(*) - count({place}) AS unplaced
         FROM {rows} WHERE {kept} GROUP BY {cells} ORDER BY first""")
-    groups, numbers = _groups(
-        [replace(c, table=distinct, place_of=None) for c in by], options, unit
-    )
+
+    def place_of(rowid: int) -> str:
+        assert first.place_of
+        return first.place_of(
+            engine.rows(f"SELECT first FROM {distinct} WHERE rowid = {rowid}")[0][0]
+        )
+
+    by_distinct = [replace(each, table=distinct, place_of=place_of) for each in by]
+    groups, numbers = _groups(by_distinct, options, unit)
     _warn_of_unplaced(
         engine,
         f"sum(unplaced) FROM {distinct} JOIN {numbers} USING ({cells}) WHERE unplaced > 0",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import count
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.options import is_integer
 from w2v_cli.reading.corpus.chunks import DOCUMENT_END, too_long
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
@@ -39,7 +39,8 @@ class TokenLists:
                     "tokens. Give texts or lists of tokens, and not both."
                 )
             for token in tokens:
-                token = str(token) if type(token) is not str and is_integer(token) else token
+                if type(token) is not str and isinstance(token, Real) and token % 1 == 0:
+                    token = token if isinstance(token, bool) else str(int(token))  # type: ignore[call-overload]
                 if not isinstance(token, str) or "\n" in token:
                     raise DataError(
                         f"Item {name!r} of the corpus holds {token!r:.40}. "

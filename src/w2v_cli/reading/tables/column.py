@@ -32,7 +32,7 @@ class Column:
 
     @property
     def text(self) -> str:
-        return f"trim(coalesce({sql_as_text(self.sql, self.kind)}, ''))"
+        return f"trim(coalesce({sql_as_text(self.sql, self.kind)}, ''), E' \\t\\r\\n\xa0')"
 
     @cached_property
     def sample(self) -> list[str]:
@@ -55,15 +55,18 @@ class Column:
     def number(self) -> str | None:
         """None unless every value is one. The engine reads the plain ones, and `Numbers` others."""
         if is_numeric(self.kind):
-            return self.sql if "INT" in self.kind else f"nullif({self.sql}::DOUBLE, 'nan')"
+            shown = f"{self.sql}::VARCHAR" if self.kind == "FLOAT" else self.sql  # 0.1 stays 0.1
+            return self.sql if "INT" in self.kind else f"nullif({shown}::DOUBLE, 'nan')"
         if not (self.sample and all(map(_is_number, self.sample))):
             return None
         plain = f"nullif(try_cast({self.sql} AS DOUBLE), 'nan')"
         if not (odd := self.cells(f"coalesce(abs({plain}) > {2**53}, true)")):
             return plain
-        if odd[0].isdecimal():  # a float would round a long id, or a time in nanoseconds
+        if re.fullmatch(
+            r"-?\d+(\.0+)?", odd[0]
+        ):  # a float would round a long id, or a time in nanoseconds
             whole = f"try_cast({self.sql} AS HUGEINT)"
-            return None if self.cells(f"{whole} IS NULL") else whole
+            return None if self.cells(f"{whole} IS NULL OR {plain} <> floor({plain})") else whole
         return self._read_by_us() if _is_number(odd[0]) else None
 
     def _read_by_us(self) -> str | None:

@@ -47,7 +47,7 @@ def sql_of(conditions: Iterable[Condition], column_called: Callable[[str], Value
     for each in conditions:
         column = column_called(each.column)
         sql = _in_range(each, column) if each.ends else _equal(each, column)
-        parts[each if each.ends else column].append(sql)
+        parts[each if each.ends else each.column.casefold()].append(sql)
     return " AND ".join(f"({' OR '.join(each)})" for each in parts.values()) or "true"
 
 
@@ -158,6 +158,6 @@ def _period(typed: str, column: Values) -> Dates | None:
 
 def _number(typed: str, condition: Condition, column: Values) -> str:
     """`1,234` is read as its column would have it."""
-    if typed.isdecimal() and len(typed) < 38:
-        return column.engine.value(int(typed))
+    if whole := re.fullmatch(r"(-?\d{1,37})(\.00?)?", typed):  # a float would round a long id
+        return column.engine.value(int(whole[1]))
     return column.engine.value(Numbers([typed, *column.sample]).read(typed, str(condition)))

@@ -12,7 +12,7 @@ from w2v_cli.reading.tables.column import Column
 from w2v_cli.reading.tables.dates import COMPACT, YEAR_LAST, Format, format_of
 from w2v_cli.reading.tables.engine import Engine
 from w2v_cli.reading.tables.numbers import is_number
-from w2v_cli.reading.tables.typed_cells import sql_as_text
+from w2v_cli.reading.tables.typed_cells import on_own_clock, sql_as_text
 
 EPOCH_TIMES, COMPACT_DATES = "epoch times", "compact dates"
 _LAST_SHORT_YEAR = 2035
@@ -62,12 +62,17 @@ class DateColumn(Column):
     def dates(self) -> Dates:
         """The formats are those of the first cells, and then of any that are left unread."""
         if self.kind.startswith(("TIMESTAMP", "DATE")):
-            start, unit = f"{self.sql}::TIMESTAMP", "day" if self.kind == "DATE" else "microsecond"
+            start = on_own_clock(self.sql, self.kind)
+            unit = "day" if self.kind == "DATE" else "microsecond"
             return Dates(start, f"{start} + INTERVAL 1 {unit}", self.sql)
         if self.numbers_are == EPOCH_TIMES:  # today has 10 digits in seconds, and 13 in ms
             scale = 1000.0 ** (max(0, (19 - max(map(_digits, self.sample))) // 3) - 1)
             start = f"try(make_timestamp(({self.number}::DOUBLE * {scale})::BIGINT))"
-            return Dates(start, f"{start} + INTERVAL 1 microsecond", start)
+            # Only seconds among milliseconds leave the years from 1970 to 2001 empty.
+            is_early = f"{start} < '1970-06-01'"
+            is_mixed = not self.cells(f"{start} < '2001-01-01' AND NOT {is_early}")
+            early = self.cells(f"{is_early} AND {self.number} > 1e9") if is_mixed else []
+            return Dates(start, f"{start} + INTERVAL 1 microsecond", start, (), *early)
         text = str(sql_as_text(self.sql, self.kind))
         dates, cells = parsed(self.engine, text, ()), self.sample
         while len(dates.formats) < _MOST_FORMATS:
@@ -85,6 +90,10 @@ class DateColumn(Column):
             if self._evidence and cell in self.cells(self._has_day_first(not self.is_day_first())):
                 both = f"{self._evidence[0]!r:.40} and {cell!r:.40}"
                 cause = f"{both} have the day and the month in different orders"
+            elif self.numbers_are == EPOCH_TIMES:
+                cause = f"{cell} is a time in another unit than the others"
+            elif re.fullmatch(r"[2-5]\d{4}([.,]\d+)?", cell):
+                cause += ", which may be a spreadsheet's count of days"
             raise self.fault(cell, f"{cause}. Export that column in one such form.")
         if any("%y" in each.pattern for each in self.dates.formats):
             years = f"{_LAST_SHORT_YEAR - 99} to {_LAST_SHORT_YEAR}"

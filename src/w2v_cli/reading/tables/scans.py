@@ -29,8 +29,9 @@ def delimited_scan(engine: Engine, source: Source, encoding: str, table: Table, 
     whole, header = f"concat({', '.join(names)})", engine.value("".join(table.header))
     # Between tabs, two stray quotation marks can make several rows look like one.
     breaks = [f"contains({name}, chr(10))" for name in names if table.separator in ("\t", "::")]
+    breaks += [f"{name} ^@ '  '" for name in names]  # it skips only one space before a quote
     return rf"""{scan} WHERE CASE
-        WHEN {" OR ".join(breaks) or "false"} THEN error('')
+        WHEN {" OR ".join(breaks)} THEN error('')
         WHEN c{text} = {engine.value(table.header[text])} THEN {whole} <> {header}
         WHEN c{text} >= '!' THEN true
         ELSE regexp_matches({whole}, '\S') END"""

@@ -7,6 +7,9 @@ from decimal import Decimal
 
 from w2v_cli.base.errors import DataError
 
+ZONED = "TIMESTAMP AT TIME ZONE "
+"""Starts the type of a column of times that have a zone. SQL for the zone follows."""
+
 
 class Joined(str):
     """A list as text. In a log, each of its `parts` is an item."""
@@ -56,7 +59,13 @@ def is_numeric(kind: str) -> bool:
 
 
 def is_scaled(kind: str) -> bool:
-    return is_numeric(kind) or bool(re.fullmatch(r"TIMESTAMP[\w ]*|DATE", kind))
+    return is_numeric(kind) or bool(re.fullmatch(r"TIMESTAMP[^\]]*|DATE", kind))
+
+
+def on_own_clock(column: str, kind: str) -> str:
+    """SQL for a column of times or dates, as the clocks of its zone showed them."""
+    zone = kind.removeprefix("TIMESTAMP") if kind.startswith(ZONED) else ""
+    return f"({column}{zone})::TIMESTAMP"
 
 
 def sql_as_text(column: str, kind: str, between: str = "' '") -> str | None:
@@ -70,8 +79,13 @@ def sql_as_text(column: str, kind: str, between: str = "' '") -> str | None:
             f"THEN {column}::HUGEINT::VARCHAR ELSE nullif({column}::VARCHAR, 'nan') END"
         )
     if kind.startswith("TIMESTAMP"):
-        text = f"replace({column}::VARCHAR, ' ', 'T')"
-        return f"CASE WHEN {column} = {column}::DATE THEN {column}::DATE::VARCHAR ELSE {text} END"
+        local = on_own_clock(column, kind)
+        text = f"replace({local}::VARCHAR, ' ', 'T')"
+        if kind.startswith(ZONED):
+            east = f"((epoch({local}) - epoch({column})) / 60)::INT"
+            parts = f"if({east} < 0, '-', '+'), abs({east}) // 60, abs({east}) % 60"
+            text += f" || printf('%s%02d:%02d', {parts})"
+        return f"CASE WHEN {local} = {local}::DATE THEN {local}::DATE::VARCHAR ELSE {text} END"
     is_nested = kind.startswith(("STRUCT", "MAP", "BLOB", "UNION")) or kind.endswith("]")
     return None if is_nested else f"{column}::VARCHAR"
 

@@ -2,22 +2,26 @@
 
 import json
 import re
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timezone, tzinfo
 from types import SimpleNamespace
 from typing import Any
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.files.kinds import refuse_download
 from w2v_cli.reading.files.sources import FRAME, Source
+from w2v_cli.reading.tables.arrow_schema import names_and_zones
 from w2v_cli.reading.tables.delimited import TITLE_LINES
 from w2v_cli.reading.tables.engine import Engine, EngineError
-from w2v_cli.reading.tables.typed_cells import sql_as_text
+from w2v_cli.reading.tables.typed_cells import ZONED, sql_as_text
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
 TYPED = (*PARQUET, FRAME)
 _LONG_ROW = 30_000
+_NamesAndZones = list[tuple[str, object]]
 
 
 class TypedTable:
@@ -28,17 +32,15 @@ class TypedTable:
         self.index: str | None = None
         """The column that a pandas frame's index has become."""
         with self.explaining():
-            scan, index, zones = self._parquet() if source.frame is None else self._frame()
+            scan, index, own = self._parquet() if source.frame is None else self._frame()
             described = engine.rows(f"DESCRIBE FROM {scan}")
-        if any("ZONE" in kind for _, kind, *_ in described):
-            for zone in ("UTC", *zones[:1]):  # so that a time is read on its own clock
-                with suppress(EngineError):
-                    engine.rows("SET TimeZone = ?", zone)
         self.scan = f"{scan} AS scanned({', '.join(f'c{n}' for n in range(len(described)))})"
+        # DuckDB renames a column that differs from another only in case, and forgets time zones.
+        own = own if len(own) == len(described) else [(name, None) for name, *_ in described]
         # pandas stores its index last, but shows it first.
-        order = sorted(enumerate(described), key=lambda each: each[1][0] not in index)
-        self.header = [each[0].replace("__index_level_0__", "index") for _, each in order]
-        self.columns = [(f"c{at}", each[1]) for at, each in order]
+        order = sorted(range(len(own)), key=lambda at: own[at][0] not in index)
+        self.header = [own[at][0].replace("__index_level_0__", "index") for at in order]
+        self.columns = [(f"c{at}", self._with_zone(described[at][1], own[at][1])) for at in order]
 
     def cells(self) -> Iterator[list[str]]:
         """The header, and then every row. The first are read apart, since they may be enough."""
@@ -74,36 +76,49 @@ class TypedTable:
                 "named and free of a password?"
             ) from error
 
-    def _parquet(self) -> tuple[str, list[object], list[str]]:
+    def _with_zone(self, kind: str, zone: object) -> str:
+        """So that each time is read on its own clock."""
+        if kind != "TIMESTAMP WITH TIME ZONE":
+            return kind
+        offset = zone.utcoffset(None) if isinstance(zone, tzinfo) else None
+        name = re.sub(r"^(UTC)?(?=[-+])", "GMT", str(timezone(offset) if offset else zone or "UTC"))
+        return ZONED + self._engine.value(re.sub(r".*zoneinfo/|'\)$", "", name))  # dateutil's
+
+    def _parquet(self) -> tuple[str, list[object], _NamesAndZones]:
         source, start = self._source.peeked()
         refuse_download(source.path, start.encode())
-        file, index, zones = self._engine.file(source), [], []
-        query = f"SELECT value FROM parquet_kv_metadata({file}) WHERE key = 'pandas'"
-        for (text,) in self._engine.rows(query):
-            with suppress(ValueError, LookupError, TypeError):
-                index = (notes := json.loads(text))["index_columns"]
-                zones = [
-                    c["metadata"]["timezone"]
-                    for c in notes["columns"]
-                    if c["pandas_type"] == "datetimetz"
-                ]
-        return f"read_parquet({file}, hive_partitioning = false)", index, zones
+        file, index, own = self._engine.file(source), [], _NamesAndZones()
+        notes = dict(self._engine.rows(f"SELECT key, value FROM parquet_kv_metadata({file})"))
+        with suppress(ValueError, LookupError, TypeError):
+            index = (of_pandas := json.loads(notes[b"pandas"]))["index_columns"]
+            columns = (
+                (each["field_name"], each["metadata"] or {}) for each in of_pandas["columns"]
+            )
+            own = [(str(name), more.get("timezone")) for name, more in columns]
+        with suppress(ValueError, LookupError, struct.error):
+            own = [*names_and_zones(notes[b"ARROW:schema"])]
+        return f"read_parquet({file}, hive_partitioning = false)", index, own
 
-    def _frame(self) -> tuple[str, list[object], list[str]]:
-        frame, zones = self._source.frame, []
+    def _frame(self) -> tuple[str, list[object], _NamesAndZones]:
+        frame = self._source.frame
+        if isinstance(frame, dict):
+            return self._engine.frame(frame), [], []
         if hasattr(frame, "iloc"):  # pandas
-            zones = [str(kind.tz) for kind in frame.dtypes if getattr(kind, "tz", None)]
-            frame = self._with_index(frame)
-        elif not isinstance(frame, dict):  # this way, Polars needs no pyarrow
+            frame = readable = self._with_index(frame)
+        else:
             frame = frame.collect() if hasattr(type(frame), "collect") else frame
             if not hasattr(frame, "__arrow_c_stream__"):
                 raise DataError(f"A {type(frame).__name__} is no table of pandas, Polars or Arrow.")
-            zones = re.findall(r"(?:time_zone='|tz=)([^'\]]+)", str(frame.schema))
-            frame = SimpleNamespace(__arrow_c_stream__=frame.__arrow_c_stream__)
-        return self._engine.frame(frame), [], zones
+            # This way, Polars needs no pyarrow.
+            readable = SimpleNamespace(__arrow_c_stream__=frame.__arrow_c_stream__)
+        is_arrow = hasattr(type(frame), "column_names")
+        names = frame.column_names if is_arrow else frame.columns
+        kinds = frame.schema.types if is_arrow else frame.dtypes
+        zones = (getattr(kind, "tz", None) or getattr(kind, "time_zone", None) for kind in kinds)
+        return self._engine.frame(readable), [], [*zip(names, zones, strict=True)]
 
     def _with_index(self, frame: Any) -> Any:
-        """The index becomes a column, unless one has its name. Periods become text."""
+        """The index becomes a column, unless one has its name. Types that DuckDB lacks go."""
         index = frame.index
         self.index = "index" if index.name is None else str(index.name)
         if index.nlevels > 1:
@@ -112,12 +127,12 @@ class TypedTable:
         frame = frame.rename(columns=str).reset_index(drop=True)
         if self.index not in frame.columns:
             frame.insert(0, self.index, index)
-        odd = [
-            name
-            for name, kind in frame.dtypes.items()
-            if kind.name.startswith(("period", "interval", "complex"))
-        ]
-        return frame.astype(dict.fromkeys(odd, str)) if odd else frame
+        plain = {}
+        for name, kind in frame.dtypes.items():
+            inner = kind.categories.dtype if kind.name == "category" else kind
+            if inner.name.startswith(("period", "interval", "complex", "Sparse")):
+                plain[name] = kind.subtype if kind.name.startswith("Sparse") else str
+        return frame.astype(plain) if plain else frame
 
 
 def typed_cells(source: Source) -> Iterator[list[str]]:

@@ -28,12 +28,19 @@ class Values(DateColumn):
     def key(self) -> str:
         """What is equal for cells that are the same value. NULL is no value."""
         with suppress(DataError):  # what is in doubt as a number or a date is still a name
-            if self.number and not self.cells(f"regexp_matches({self.sql}::VARCHAR, '^ *0\\d')"):
+            if self.number and not self._has_codes():
                 return self.number
             if not self.number and self.scale:
                 return f"{self.dates.utc}::VARCHAR || ({self.dates.end} - {self.dates.start})"
         is_missing = f"list_contains({self.engine.value(list(MISSING_NAMES))}, {self.text})"
         return f"if({is_missing}, NULL, {folded(self.text, self.keeps_case)})"
+
+    def _has_codes(self) -> bool:
+        """Numbers such as `007`, or `1.1` beside `1.10`, whose zeros are a part of a name."""
+        text = f"{self.sql}::VARCHAR"
+        padded = f"SELECT rtrim({text}, '0') FROM {self.table} WHERE {text} ~ '\\d+\\.\\d*[1-9]0+'"
+        is_code = f"regexp_matches({text}, '^ *0\\d') OR {text} IN ({padded})"
+        return self.kind == "VARCHAR" and bool(self.cells(is_code))
 
     @cached_property
     def keeps_case(self) -> bool:
@@ -43,7 +50,12 @@ class Values(DateColumn):
     def bins(self, size: str | float) -> tuple[str, str]:
         """Each cell's bin: its name, and where it starts on the `scale`."""
         if isinstance(size, str) and size in CALENDAR:
-            start = f"date_trunc('{size}', {self.all_dates(flag.bin).start})"
+            dates = self.all_dates(flag.bin)
+            for cell in self.cells(f"{dates.end} > {dates.start} + INTERVAL 1 {size}"):
+                raise self.fault(
+                    cell, f"{cell!r:.40} names no one {size}. Use a larger {flag.bin}."
+                )
+            start = f"date_trunc('{size}', {dates.start})"
             return f"strftime({start}, '{CALENDAR[size]}')", _in_years(start)
         width, value = float(size), self.number
         if not value or (self.numbers_are and width <= 100):
