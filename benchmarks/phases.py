@@ -16,11 +16,10 @@ from w2v_cli.base.threads import usable_cores
 from w2v_cli.reading.corpus.reading import read_corpus
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
-from w2v_cli.training.sampling import Sampler
+from w2v_cli.training.tables import Tables
 
 SETTINGS = {"Skip-gram": {}, "CBOW": {"arch": "cbow"}, "Large": {"dim": 300, "neg": 15}}
 ARCHITECTURES = ("skipgram", "cbow", "glove")
@@ -101,8 +100,7 @@ def kernels(size, rounds=8):
             recipe = resolve(TrainOptions.pick(STANDARD | change), counts)
             objective, plan = objective_of(recipe), Plan(corpus.ids, recipe)
             weights = objective.initial_weights(len(counts), recipe)
-            tables = (Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
-            stage, seconds = objective.compiled_trainer()(*tables), []
+            stage, seconds = objective.compiled_trainer()(Tables.of(weights, counts, recipe)), []
             for round in map(plan.round, range(rounds)):
                 took = clock(stage.prepare(round)), clock(stage.train(weights, threads=1))
                 seconds.append(np.array(took) / stage.tally().examples)

@@ -84,14 +84,15 @@ def short_texts(count):
 
 
 def where(_):
-    for name, table in with_a_frame(short_texts(500_000)).items():
+    """We also tokenise the texts that are kept, so the engine is given that time too."""
+    tables = with_a_frame(short_texts(500_000))
+    kept = tables["frame"].query("year == 2001")["text"]
+    (plain := WORK / "kept.txt").write_text("\n".join(kept), encoding="utf-8")
+    for name, table in tables.items():
         own = best(ours, table, where="year=2001")
-        compare(
-            f"--where on 500,000 rows: {name}",
-            own,
-            best(engine, table, "SELECT text FROM {} WHERE year = 2001"),
-            2,
-        )
+        choosing = best(engine, table, "SELECT text FROM {} WHERE year = 2001")
+        compare(f"--where on 500,000 rows: {name}", own, choosing + best(ours, plain), 2)
+        report("  beside the engine's query alone", own / choosing)
 
 
 def texts(_):

@@ -5,3 +5,4 @@ train:
   dim: 200
   neg: 15
   window: 7
+  subwords: true

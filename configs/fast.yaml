@@ -4,4 +4,7 @@
 #   w2v train texts/ -c configs/fast.yaml
 train:
   epochs: 3
-  lr: 0.05
+  lr: 0.04
+  window: 3
+  sample: 5.0e-5
+  noise-power: 0.6

@@ -7,6 +7,7 @@ min-count: 1
 
 train:
   engine: reference
+  plain: true
   dim: 10
   window: 2
   fixed-window: true

@@ -13,6 +13,7 @@ from w2v_cli.training.objectives.base import Objective
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import DEFAULT_DIM, EngineName, Recipe, TrainOptions
 from w2v_cli.training.sampling import kept_shares
+from w2v_cli.training.step_sizes import has_step_sizes
 from w2v_cli.training.weights import SLICE_STRIDE
 
 # About a tenth of a second of work at the usual settings, so that Ctrl-C is answered soon.
@@ -68,7 +69,10 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     # Where one item fills much of a log, so many negatives would make its steps overshoot.
     neg = options.neg or (15 if of_items and counts.max() < tokens / 50 else 5)
     options = replace(options, window=window, neg=neg)
-    lr = options.lr or max(_size(tokens).lr * objective.lr_factor(tokens), options.min_lr or 0)
+    usual = _size(tokens)
+    if has_step_sizes(options):  # they double a small corpus's rate, and spare a large one epochs
+        usual = usual._replace(lr=0.025, epochs=min(usual.epochs, 8 if tokens > 10**7 else 50))
+    lr = options.lr or max(usual.lr * objective.lr_factor(tokens), options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"{flag.min_lr(options.min_lr)} is above {flag.lr(lr)}. Lower it.")
     # A popular item is no stop word: it is what people want next.
@@ -92,9 +96,10 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     given = {field.name: getattr(options, field.name) for field in fields(Recipe)}
     chosen: dict[str, Any] = {
         "engine": engine,
+        "plain": options.plain or engine == "reference",
         "dim": dim,
         "center": center,
-        "epochs": options.epochs or _size(tokens).epochs * objective.epoch_factor,
+        "epochs": options.epochs or usual.epochs * objective.epoch_factor,
         "x_max": options.x_max or (10.0 if tokens < 100_000_000 else 100.0),
         "lr": lr,
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,
@@ -134,7 +139,9 @@ def _possible_shards(
         if words * SLICE_STRIDE >= 2**32:
             raise DataError(f"CBOW takes at most 67 million words. Give a {flag.max_vocab}.")
         return 1
-    fewest = 1 + words * objective.row_length(dim) // 2**32  # a row's start must fit in 32 bits
+    fewest = (
+        1 + words * objective.row_length(dim, engine) // 2**32
+    )  # a row's start must fit in 32 bits
     return max(fewest, min(wanted, words // 2))
 
 

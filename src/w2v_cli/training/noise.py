@@ -29,13 +29,25 @@ class Noise(NamedTuple):
     """For each shard, the most pairs that may share their negatives."""
 
 
+def exact_power(values: Floats, power: float) -> Floats:
+    """By square roots and products, which every processor rounds alike, as it does not `**`."""
+    result, root, rest = np.ones(len(values)), values * values, abs(power) / 2
+    for _ in range(26):  # binary digits of a power below 4
+        digit, rest = divmod(rest, 1)
+        result *= root if digit else 1
+        if not (rest := 2 * rest):
+            break
+        root = np.sqrt(root)
+    return result if power >= 0 else 1 / result
+
+
 def noise_distribution(counts: Ints, power: float) -> Floats:
-    mass = counts.astype(np.float64) ** power
+    mass = exact_power(counts.astype(np.float64), power)
     distribution: Floats = mass / mass.sum()
     return distribution
 
 
-def sharded_noise(counts: Ints, recipe: Recipe) -> Noise:
+def sharded_noise(counts: Ints, recipe: Recipe, top_size: float = 1) -> Noise:
     """Tables under which each word serves as a negative as much as it would with no shards.
 
     A pair draws its negatives only from the shard of its context word. That would skew them in
@@ -45,6 +57,8 @@ def sharded_noise(counts: Ints, recipe: Recipe) -> Noise:
        within one shard than in the whole vocabulary, so each word is drawn more to make up for it.
     2. A shard is drawn from as often as its words are contexts, and not as often as they should
        be negatives. So its weight is its share of the noise over its share of the contexts.
+
+    `top_size` is the step size of the commonest word.
     """
     noise = _by_shard(noise_distribution(counts, recipe.noise_power), recipe.shards)
     contexts = _by_shard(kept_shares(counts, recipe.sample, recipe.sample_rule), recipe.shards)
@@ -56,7 +70,9 @@ def sharded_noise(counts: Ints, recipe: Recipe) -> Noise:
     keep, alias = zip(*map(alias_table, noise), strict=True)
     weight = noise.sum(axis=1) / contexts_of_shard[:, 0]
     crowding = (contexts / contexts_of_shard).max(axis=1)
-    sharers = np.clip(_MOST_PUSH / (crowding * recipe.neg * recipe.lr), 2, 1 << 10)
+    sharers = np.clip(
+        _MOST_PUSH / (crowding * recipe.neg * recipe.lr * max(1, top_size)), 2, 1 << 10
+    )
     return Noise(np.array(keep), np.array(alias), weight, sharers.astype(np.int64))
 
 

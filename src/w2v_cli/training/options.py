@@ -88,6 +88,9 @@ class TrainOptions(SubwordOptions):
     fixed_window: Annotated[
         bool, Option("Use the full window at every word.", expert=True), NotWith("window=1")
     ] = False
+    plain: Annotated[
+        bool, Option("Give all words one step size, and subsample each epoch afresh.", expert=True)
+    ] = False
     arch: Annotated[Architecture, Option("The method.")] = "skipgram"
     loss: Annotated[
         Loss, Option("Set the true word against a few random ones, or against all.", expert=True)
@@ -220,6 +223,7 @@ class Recipe:
     sample_rule: SampleRule
     noise_power: float
     fixed_window: bool
+    plain: bool
     center: bool
     seed: int
     engine: EngineName

@@ -14,7 +14,7 @@ from w2v_cli.training.subwords import FITTED_WORDS
 def check_memory(
     words: int, tokens: int, recipe: Recipe, on_cluster: bool, subwords: bool, runs: int = 1
 ) -> None:
-    matrices = 2 * 4 * words * objective_of(recipe).row_length(recipe.dim)
+    matrices = 2 * 4 * words * objective_of(recipe).row_length(recipe.dim, recipe.engine)
     pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
     pair_bytes = 4 if words <= recipe.shards << 16 else 8
     pairs = 2 * pair_bytes * min(tokens, recipe.round_size) * pairs_per_token  # of two rounds

@@ -49,7 +49,10 @@ class Round:
         for row, start in zip(text, starts.tolist(), strict=True):
             first = start - plan.margin + 1
             plan.ids.read_into(row[1 + max(0, -first) : -1], max(0, first))
-        return Piece(text, plan.margin, (plan.recipe.seed, Draw.SAMPLE, self.number, index))
+        recipe, epoch = plan.recipe, self.number // plan.rounds_per_epoch
+        seed = np.random.SeedSequence((recipe.seed, Draw.SAMPLE, epoch * recipe.plain))
+        keys = starts.astype(np.uint64) + seed.generate_state(1, np.uint64)
+        return Piece(text, plan.margin, keys, (epoch << 16) // recipe.epochs)
 
     def pieces(self) -> Iterator[Piece]:
         return map(self.piece, range(self.piece_count))

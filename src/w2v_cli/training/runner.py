@@ -126,7 +126,9 @@ class Runner:
         if self.mean:
             recipe = replace(recipe, seed=seed_of_run(recipe.seed, number))
         return_freed_memory()  # reading leaves tens of megabytes
-        weights = objective_of(recipe).initial_weights(len(vocabulary), recipe)
+        weights = objective_of(recipe).initial_weights(
+            len(vocabulary), recipe, self.earlier.largest if self.earlier else 0
+        )
         if self.earlier:
             self.earlier.fill(weights, vocabulary, corpus.rules)
         if self.checkpoint:
@@ -146,6 +148,11 @@ class Runner:
         vocabulary, objective = self.corpus.vocabulary, objective_of(self.recipe)
         v, u = weights.into_rank_order()
         v[untrained] = 0
+        if weights.bound and max(v.max(), -v.min(), u.max(), -u.min()) > 0.99 * weights.bound:
+            log.warning(
+                f"Some vectors reached the limit of ±{weights.bound:g}, and were held there. Try a "
+                f"lower {flag.lr}, or {flag.engine('numpy')}, which has no limit."
+            )
         own_counts = None
         if self.earlier:
             vocabulary, own_counts, v, u = merge(self.earlier, self.corpus, v, u)
@@ -202,10 +209,9 @@ def untrained_words(weights: Weights, plan: Plan, counts: Ints, check: Callable[
     output vectors are still zero. So a word that had a neighbour in the first epoch is spared.
     """
     recipe = plan.recipe
-    untrained, spread = np.zeros(weights.words, bool), objective_of(recipe).initial_spread
-    rounding = 1e-3 * spread / recipe.dim  # CBOW's running sums leave some on every word
-    for ranks, start in random_start(weights.words, recipe, spread):
-        untrained[ranks] = (abs(weights.inputs[weights.at(ranks)] - start) < rounding).all(axis=1)
+    untrained = np.zeros(weights.words, bool)
+    for ranks, start in random_start(weights.words, recipe, objective_of(recipe).spread(recipe)):
+        untrained[ranks] = (weights.inputs[weights.at(ranks)] == weights.stored(start)).all(axis=1)
     sampler = Sampler.of(counts, recipe)
     for round in map(plan.round, range(plan.rounds_per_epoch)):
         if not untrained.any():

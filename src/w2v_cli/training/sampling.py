@@ -1,7 +1,7 @@
 """Subsampling and windows: from a piece of text to the words that every engine trains on."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,15 @@ from w2v_cli.training.options import Recipe
 
 
 class Piece(NamedTuple):
-    """Some passages of the corpus, and the seed of all that is drawn from them."""
+    """Some passages of the corpus, and the source of all that is drawn from them."""
 
     text: Ints
     """A passage a row, between two margins of the text around it. Each row starts with a break."""
     margin: int
-    seed: tuple[int, ...]
+    keys: Array
+    """uint64: for each row, the key of its first place. The next place has the next key."""
+    turn: int
+    """What the epoch adds to each place's random numbers, in 65,536ths."""
 
 
 class Sample(NamedTuple):
@@ -50,16 +53,24 @@ class Sampler:
         return cls((keep * (2**32 - 1)).astype(np.uint32), recipe.window, widths)
 
     def draw(self, piece: Piece) -> Sample:
-        kept = np.flatnonzero((bits := random_bits(piece)) <= self.thresholds[piece.text.ravel()])
+        keys = piece.keys[:, None] + np.arange(piece.text.shape[1], dtype=np.uint64)
+        chances, widths = place_draws(keys.ravel(), piece.turn)
+        kept = np.flatnonzero(chances <= self.thresholds[piece.text.ravel()])
         words = piece.text.take(kept)
-        # The lowest bits play next to no part in keeping a word, so they can draw its reach.
-        reach = self.window - ((bits[kept] & 0xFFFF) * self.widths >> 16).astype(np.int16)
+        reach = self.window - (widths[kept] * self.widths >> 16).astype(np.int16)
         is_centre = np.zeros(piece.text.shape, bool)
         is_centre[:, piece.margin : -piece.margin] = True
         return Sample(words, reach * (is_centre.take(kept) & (words >= 0)))
 
 
-def random_bits(piece: Piece) -> Array:
-    """uint32: one for each place in the piece."""
-    size = piece.text.size
-    return np.random.SFC64(piece.seed).random_raw(size // 2 + 1).view(np.uint32)[:size]
+def place_draws(keys: Any, turn: int) -> tuple[Any, Any]:
+    """32 random bits that keep or drop the word at a place, and 16 that draw its window.
+
+    Both are a hash of the key, as in SplitMix64, turned by the share of the run that has passed.
+    So over the epochs each pair is seen about as often as it should be, and not by luck.
+    """
+    mixed = keys * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    high, low = np.int64(mixed >> np.uint64(32)), np.int64(mixed >> np.uint64(16))
+    return high + (turn << 16) & 0xFFFFFFFF, low + turn & 0xFFFF

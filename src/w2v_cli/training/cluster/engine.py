@@ -20,14 +20,12 @@ from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, W2VError
 from w2v_cli.base.messages import flag, log, reason
 from w2v_cli.training.cluster.ring import Remote, Ring
-from w2v_cli.training.cluster.tasks import Tables
 from w2v_cli.training.cluster.watch import WorkerLostError, gather_watching
 from w2v_cli.training.cluster.workers import Workers
 from w2v_cli.training.engines.base import Engine, Tally
-from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
-from w2v_cli.training.sampling import Sampler
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
 Result = TypeVar("Result")
@@ -55,7 +53,7 @@ class ClusterEngine(Engine):
 
     def __init__(self, workers: Workers, weights: Weights, counts: Ints, recipe: Recipe) -> None:
         self._workers, self._client, self._weights = workers, workers.client, weights
-        self._tables = Tables(Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
+        self._tables = Tables.of(weights, counts, recipe)
         self._failures = 0
 
     def train(self, rounds: Iterator[Round]) -> Yielding[None]:

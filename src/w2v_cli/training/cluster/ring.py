@@ -12,11 +12,12 @@ from distributed import Client
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.training.cluster import tasks
-from w2v_cli.training.cluster.tasks import Pairing, Tables
+from w2v_cli.training.cluster.tasks import Pairing
 from w2v_cli.training.engines.compiled.skipgram import Blocks
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.schedule import partners, smallest_factor
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
 Remote: TypeAlias = Any

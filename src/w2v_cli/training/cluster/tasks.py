@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats
+from w2v_cli.base.arrays import Array, Floats
 from w2v_cli.training.engines.base import Jobs, Share
 from w2v_cli.training.engines.compiled.skipgram import (
     Blocks,
@@ -20,17 +20,9 @@ from w2v_cli.training.engines.compiled.skipgram import (
 )
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.noise import Noise
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.sampling import Piece, Sample, Sampler
+from w2v_cli.training.sampling import Piece, Sample
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import aligned_copy, place_of
-
-
-class Tables(NamedTuple):
-    """What stays the same for a whole run."""
-
-    sampler: Sampler
-    noise: Noise
-    recipe: Recipe
 
 
 class Pairs(NamedTuple):
@@ -40,15 +32,15 @@ class Pairs(NamedTuple):
     blocks: Blocks
 
     def jobs(
-        self, v: Floats, u: Floats, outputs: slice, noise: Noise, recipe: Recipe, threads: int
+        self, v: Array, u: Array, outputs: slice, tables: Tables, threads: int
     ) -> tuple[Jobs, Floats]:
         buckets = self.buckets._replace(
             starts=self.buckets.starts[..., outputs].copy(),
             counts=self.buckets.counts[..., outputs].copy(),
         )
         blocks = Blocks._make(table[:, outputs].copy() for table in self.blocks)
-        noise = Noise._make(table[outputs].copy() for table in noise)
-        return block_jobs(v, u, buckets, blocks, noise, recipe, threads)
+        noise = Noise._make(table[outputs].copy() for table in tables.noise)
+        return block_jobs(v, u, buckets, blocks, tables._replace(noise=noise), threads)
 
     def size(self) -> int:
         return int(self.buckets.counts.sum())
@@ -57,8 +49,8 @@ class Pairs(NamedTuple):
 class Pairing(NamedTuple):
     """An input group, and the output group that it has just met."""
 
-    v: Floats
-    u: Floats
+    v: Array
+    u: Array
     losses: Floats
     """The input group's shards × all shards: each block's latest loss."""
 
@@ -89,13 +81,13 @@ def train(
     tables: Tables,
     pairs: Share,
     last: Pairing,
-    u: Floats,
+    u: Array,
     outputs: slice,
     threads: int,
 ) -> Pairing:
     """Train the input group of the `last` pairing against `u`, which is the shards `outputs`."""
     pairing = Pairing(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
-    jobs, losses = pairs.jobs(pairing.v, pairing.u, outputs, tables.noise, tables.recipe, threads)
+    jobs, losses = pairs.jobs(pairing.v, pairing.u, outputs, tables, threads)
     with ThreadPoolExecutor(threads) as pool:
         others = [pool.submit(job) for job in jobs[1:]]
         jobs[0]()
@@ -105,7 +97,7 @@ def train(
     return pairing
 
 
-def hand_on(pairing: Pairing) -> Floats:
+def hand_on(pairing: Pairing) -> Array:
     """Pick out the output group, so that Dask sends only that to the next worker."""
     return pairing.u
 

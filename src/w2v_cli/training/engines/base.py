@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from w2v_cli.base.arrays import Floats
-from w2v_cli.training.noise import Noise
-from w2v_cli.training.options import Recipe
+from w2v_cli.base.arrays import Array, Floats
+from w2v_cli.training.tables import Tables
 
 
 class Tally(NamedTuple):
@@ -37,7 +36,7 @@ class Share(Protocol):
     """On a cluster: the examples of a round whose input word is in one group of shards."""
 
     def jobs(
-        self, v: Floats, u: Floats, outputs: slice, noise: Noise, recipe: Recipe, threads: int
+        self, v: Array, u: Array, outputs: slice, tables: Tables, threads: int
     ) -> tuple[Jobs, Floats]:
         """Jobs that train v against u, the shards `outputs`, and where each block's loss goes."""
 

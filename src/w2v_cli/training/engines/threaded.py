@@ -5,9 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeAlias
 
 from w2v_cli.training.engines.base import Engine, Jobs, Tally
-from w2v_cli.training.noise import Noise
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.sampling import Sampler
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
 
@@ -24,7 +22,7 @@ class RoundTrainer(Protocol):
         """The loss of the round that has been trained."""
 
 
-MakeTrainer: TypeAlias = Callable[[Sampler, Noise, Recipe], RoundTrainer]
+MakeTrainer: TypeAlias = Callable[[Tables], RoundTrainer]
 
 
 class NumbaEngine(Engine):

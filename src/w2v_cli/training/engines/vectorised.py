@@ -18,6 +18,7 @@ from w2v_cli.training.noise import alias_table, noise_distribution
 from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
 from w2v_cli.training.sampling import Sample, Sampler, kept_shares
+from w2v_cli.training.step_sizes import step_sizes
 from w2v_cli.training.weights import Weights
 
 _SPAN_WORDS, _BATCH_SPANS = 32, 16
@@ -68,6 +69,8 @@ class Batch(NamedTuple):
     """Each span's negatives."""
     neg: int
     rate: float
+    sizes: Floats
+    """Each word's step size."""
 
 
 Step: TypeAlias = Callable[[Floats, Floats, Batch], Tally]
@@ -89,7 +92,7 @@ def predict(
     hidden: Floats, u: Floats, targets: Ints, wanted: Floats, batch: Batch
 ) -> tuple[Floats, Tally]:
     """Move `u` so that `hidden` predicts its `wanted` targets. Returns the step for `hidden`."""
-    _, noise, neg, rate = batch
+    _, noise, neg, rate, _ = batch
     rows = np.concatenate([targets, noise], axis=1)
     weight = np.concatenate([wanted, negative_weights(targets, wanted, noise, neg)], axis=2)
     # With z = −x for a target and x for a negative, the loss is log(1 + e^z) and its slope σ(z).
@@ -100,7 +103,7 @@ def predict(
     total = odds + 1
     loss = np.vdot(weight, np.log(total))
     steps = odds / total * weight * (-rate * sign)
-    add_rows(u, rows, steps.mT @ hidden, weight.sum(axis=1), rate)
+    add_rows(u, rows, steps.mT @ hidden, weight.sum(axis=1), batch)
     return steps @ outputs, Tally(float(loss), int(wanted.sum()))
 
 
@@ -111,10 +114,12 @@ def damping(scores: Array, rate: float) -> Floats:
     return factors.astype(np.float32)
 
 
-def add_rows(matrix: Floats, rows: Ints, steps: Floats, scores: Floats, rate: float) -> None:
+def add_rows(matrix: Floats, rows: Ints, steps: Floats, scores: Floats, batch: Batch) -> None:
     """Add each step, which is the sum of so many scores' gradients, to its row."""
     slots = rows % _LOAD_SLOTS
-    steps *= damping(np.bincount(slots.ravel(), scores.ravel())[slots], rate)[..., None]
+    sizes = batch.sizes[rows]
+    loads = np.bincount(slots.ravel(), (scores * sizes).ravel())[slots]
+    steps *= (sizes * damping(loads, batch.rate))[..., None]
     # `matrix[rows] += steps` would drop repeated rows. `np.add.at` does not, and is faster
     # with half as many indices, so each two floats are viewed as one complex number.
     pairs = matrix.view(np.complex64)
@@ -127,7 +132,7 @@ class NumpyEngine(Engine):
         self._v, self._u = weights.inputs[0], weights.outputs[0]
         self._sampler = Sampler.of(counts, recipe)
         self._keep, self._alias = alias_table(noise_distribution(counts, recipe.noise_power))
-        self._recipe, self._step = recipe, step
+        self._recipe, self._step, self._sizes = recipe, step, step_sizes(counts, recipe)
         top_share = kept_shares(counts, recipe.sample, recipe.sample_rule).max()
         words = _MOST_REPEATS / top_share * min(1, 25 / (recipe.window * recipe.neg))
         self._size = int(np.clip(words, 2, _SPAN_WORDS))
@@ -157,6 +162,8 @@ class NumpyEngine(Engine):
         ):
             first = index * self._batch
             negatives = noise[first : first + self._batch]
-            tally = self._step(self._v, self._u, Batch(spans, negatives, recipe.neg, rates[first]))
+            tally = self._step(
+                self._v, self._u, Batch(spans, negatives, recipe.neg, rates[first], self._sizes)
+            )
             loss, examples = loss + tally.loss, examples + tally.examples
         return Tally(loss, examples)

@@ -1,17 +1,20 @@
 """All that the rest of training needs to know about an objective."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, fields
 from typing import Any
 
+import numpy as np
+
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.training.engines.base import Engine, Share
 from w2v_cli.training.options import EngineName, Recipe
 from w2v_cli.training.rounds import AnyPlan, Plan
-from w2v_cli.training.weights import Weights, padded
+from w2v_cli.training.weights import Weights, padded, random_start
 
 _USED_BY_ALL = (
     "arch",
@@ -33,6 +36,8 @@ class Objective(ABC):
     """What `info` calls the model."""
     initial_spread: int
     """Input vectors start uniform in ±0.5 × this / dim."""
+    usual_bound = 16.0
+    """Integers stand for numbers within ± this. Trained ones stay under half of it."""
     epoch_factor: int
     """The default number of epochs is multiplied by this."""
     default_window = 5
@@ -63,12 +68,30 @@ class Objective(ABC):
     def gains_by_centring(self, tokens: int) -> bool:
         return True
 
-    def row_length(self, dim: int) -> int:
-        """How many floats each word has in each of the two matrices."""
-        return padded(dim)
+    def dtype(self, engine: EngineName) -> type:
+        """That of the matrices while they train."""
+        return np.float32
 
-    def initial_weights(self, words: int, recipe: Recipe) -> Weights:
-        return Weights.initial(words, recipe, self.initial_spread, self.row_length(recipe.dim))
+    def row_length(self, dim: int, engine: EngineName) -> int:
+        """How many numbers each word has in each of the two matrices."""
+        return padded(dim, self.dtype(engine))
+
+    def spread(self, recipe: Recipe) -> float:
+        """Integers need a wider start than floats, or their first steps would round to nothing."""
+        is_float = self.dtype(recipe.engine) is np.float32
+        return self.initial_spread if is_float else math.sqrt(recipe.dim)
+
+    def layout(self, engine: EngineName) -> type[Weights]:
+        return Weights
+
+    def initial_weights(self, words: int, recipe: Recipe, largest: float = 0) -> Weights:
+        """v is random, and u is zero. There is room for numbers of twice the `largest`."""
+        engine, bound = recipe.engine, max(self.usual_bound, 2.0 ** math.frexp(2 * largest)[1])
+        length, is_float = self.row_length(recipe.dim, engine), self.dtype(engine) is np.float32
+        weights = self.layout(engine).zeros(words, recipe, length, None if is_float else bound)
+        for ranks, vectors in random_start(words, recipe, self.spread(recipe)):
+            weights.inputs[weights.at(ranks)] = weights.stored(vectors)
+        return weights
 
     def token_cost(self, words: int, neg: int) -> float:
         """About how much work a token is, where 1 is skip-gram's with five negatives."""

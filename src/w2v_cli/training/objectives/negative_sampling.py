@@ -5,22 +5,27 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.training.engines.base import Engine, Tally
 from w2v_cli.training.engines.reference import Example, ReferenceEngine, descend
 from w2v_cli.training.engines.threaded import MakeTrainer, NumbaEngine
 from w2v_cli.training.engines.vectorised import Batch, NumpyEngine, Predict, predict
-from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.objectives.base import Objective
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.sampling import Sample, Sampler
+from w2v_cli.training.options import EngineName, Recipe
+from w2v_cli.training.sampling import Sample
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
 
 class NegativeSampling(Objective):
     """A subclass gives each of the three engines the one part that differs."""
 
-    own_options = ("neg", "min_lr", "sample", "sample_rule", "noise_power", "fixed_window")
+    own_options = ("neg", "min_lr", "sample", "sample_rule", "noise_power", "fixed_window", "plain")
+
+    def dtype(self, engine: EngineName) -> type:
+        return np.int16 if engine == "numba" else np.float32
 
     def untrained_loss(self, words: int, recipe: Recipe) -> float:
         """Every score starts at zero, so the true word and each negative lose log 2."""
@@ -31,8 +36,8 @@ class NegativeSampling(Objective):
             return ReferenceEngine(weights, counts, recipe, self.examples, descend)
         if recipe.engine == "numpy":
             return NumpyEngine(weights, counts, recipe, partial(self.numpy_step, predict))
-        tables = (Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
-        return NumbaEngine(weights, partial(self.compiled_trainer(), *tables), threads)
+        tables = Tables.of(weights, counts, recipe)
+        return NumbaEngine(weights, partial(self.compiled_trainer(), tables), threads)
 
     @abstractmethod
     def examples(self, sample: Sample) -> Iterator[Example]:

@@ -23,9 +23,9 @@ class Skipgram(NegativeSampling):
                 yield Example([centre], word)
 
     def numpy_step(self, predict: Predict, v: Floats, u: Floats, batch: Batch) -> Tally:
-        spans, _, neg, rate = batch
+        spans, neg = batch.spans, batch.neg
         step, tally = predict(v[spans.centres], u, spans.around, spans.in_window, batch)
-        add_rows(v, spans.centres, step, (1 + neg) * spans.in_window.sum(axis=2), rate)
+        add_rows(v, spans.centres, step, (1 + neg) * spans.in_window.sum(axis=2), batch)
         return tally
 
     def compiled_trainer(self) -> MakeTrainer:

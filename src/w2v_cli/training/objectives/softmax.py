@@ -68,7 +68,7 @@ class Softmax(Objective):
 
     most_shards = 1
     cluster_refusal = "The softmax cannot train on a cluster, since each example needs every word."
-    own_options = ("min_lr", "sample", "sample_rule", "fixed_window")
+    own_options = ("min_lr", "sample", "sample_rule", "fixed_window", "plain")
     fastest_engine = "numpy"  # it is all matrix products
 
     def __init__(self, sampled: NegativeSampling) -> None:

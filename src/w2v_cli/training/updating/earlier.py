@@ -38,15 +38,22 @@ class Earlier:
                 digest.update(np.ascontiguousarray(matrix).data)
         return digest.hexdigest()
 
+    @cached_property
+    def largest(self) -> float:
+        """Of all the numbers in v and u, whatever their sign."""
+        parts = in_parts(np.arange(len(self.model.words)), self.model.dim)
+        return max(float(abs(each).max()) for rows in parts for each in self.as_trained(rows))
+
     def fill(self, weights: Weights, vocabulary: Vocabulary, rules: TextRules) -> None:
         """Give the words that the earlier model knows its vectors: `paris` those of `Paris`."""
         rows = self.rows_of(vocabulary, rules)
         known = np.flatnonzero(rows >= 0)
         for ranks in in_parts(known, weights.dim):
             v, u = self.as_trained(rows[ranks])
-            trained = v.any(axis=1)  # a word with a zero vector keeps its random start
+            # A word keeps its random start if its vector is zero, or too short for integers.
+            trained = abs(v).max(axis=1) > (8 * weights.unit if weights.bound else 0)
             at = weights.at(ranks[trained])
-            weights.inputs[at], weights.outputs[at] = v[trained], u[trained]
+            weights.inputs[at], weights.outputs[at] = map(weights.stored, (v[trained], u[trained]))
         log.info(
             f"Words that start from {self.name}: {len(known):,}. New: {len(rows) - len(known):,}."
         )

@@ -20,7 +20,7 @@ from w2v_cli.training.updating.earlier import Earlier
 
 _INHERITED = (
     *("arch", "loss", "neg", "noise_power", "x_max", "subwords", "ngrams"),
-    *("window", "fixed_window", "sample", "sample_rule", "context", "tokenizer", "markup"),
+    *("window", "fixed_window", "plain", "sample", "sample_rule", "context", "tokenizer", "markup"),
 )
 
 

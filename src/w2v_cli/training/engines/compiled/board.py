@@ -18,7 +18,7 @@ from numba import types
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.jit import helper
-from w2v_cli.training.engines.compiled.simd import instruction
+from w2v_cli.training.engines.compiled.simd import ARRAY, instruction
 from w2v_cli.training.schedule import block_order, partners
 
 FINISHED, STALLED = -1, -2
@@ -49,23 +49,23 @@ def work_until_finished(kernel: Callable[..., int], *arguments: Any) -> None:
         time.sleep(_NAP)
 
 
-@instruction(types.int64, None, types.intp)
+@instruction(types.int64, ARRAY, types.intp)
 def _read(builder: Any, board: Any, index: Any) -> Any:
     return builder.load_atomic(builder.gep(board, [index]), "acquire", align=8)
 
 
-@instruction(types.none, None, types.intp)
+@instruction(types.none, ARRAY, types.intp)
 def _raise(builder: Any, board: Any, index: Any) -> None:
     builder.atomic_rmw("add", builder.gep(board, [index]), index.type(1), "release")
 
 
-@instruction(types.int64, None, types.int64)
+@instruction(types.int64, ARRAY, types.int64)
 def fetch_add(builder: Any, counter: Any, amount: Any) -> Any:
     """Add to a counter that threads share, and return what it was."""
     return builder.atomic_rmw("add", counter, amount, "monotonic")
 
 
-@instruction(types.boolean, None, types.intp, types.int64)
+@instruction(types.boolean, ARRAY, types.intp, types.int64)
 def _raise_from(builder: Any, board: Any, index: Any, value: Any) -> Any:
     """Raise the entry only if it still has this value, and say whether it had."""
     raised = builder.add(value, value.type(1))

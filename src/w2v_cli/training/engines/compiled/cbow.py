@@ -6,7 +6,7 @@ so the slices' parts of a batch's scores are all that passes between cores. In i
 1. adds up the parts of the last batch's scores, and moves its own columns of that batch's rows;
 2. averages the next batch's contexts, and finds its own part of their scores.
 
-The slices follow from the dimension alone, and are summed in order, so threads change no result.
+The slices follow from the dimension alone, and integers add up alike in any order.
 The plain twin of this file is in tests/training/test_compiled_steps.py.
 """
 
@@ -40,20 +40,12 @@ from w2v_cli.training.engines.compiled.scratch import (
     in_whole_groups,
     new_scratch,
 )
-from w2v_cli.training.engines.compiled.simd import LANES, load, splat, store
-from w2v_cli.training.engines.compiled.tiles import (
-    Coming,
-    Tile,
-    find_steps,
-    score_tile,
-    take_steps,
-    tile_loss,
-)
+from w2v_cli.training.engines.compiled.simd import LANES, SHORTS, load, splat_short, store
+from w2v_cli.training.engines.compiled.steps import Tile, find_steps, tile_loss
+from w2v_cli.training.engines.compiled.tiles import Coming, score_tile, take_steps
 from w2v_cli.training.engines.compiled.windows import draw_sample
-from w2v_cli.training.noise import Noise
-from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
-from w2v_cli.training.sampling import Sampler
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import SLICE, Weights, aligned_zeros
 
 _LEAST_TO_SHARE = 48
@@ -70,10 +62,13 @@ class BatchedPiece(NamedTuple):
 class Shared(NamedTuple):
     """By slice. Any thread may take a slice's next turn."""
 
-    v: Floats
-    u: Floats
-    means: Floats
-    scores: Floats
+    v: Ints
+    u: Ints
+    sizes: Floats
+    means: Ints
+    mean_sizes: Floats
+    """Infinite, so that a mean's error is its whole gradient. Each word then takes its step."""
+    scores: Ints
     """For even and for odd batches, since one slice may be a turn ahead of another."""
 
 
@@ -81,18 +76,19 @@ class Own(NamedTuple):
     """One thread's working space."""
 
     first_slice: int
-    steps: Floats
-    errors: Floats
-    totals: Floats
-    changes: Floats
+    steps: Ints
+    """A row for each tile of a batch."""
+    errors: Ints
+    totals: Ints
+    changes: Ints
     scratch: Scratch
 
 
 class CbowTrainer:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
-    def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
-        self._sampler, self._noise, self._recipe = sampler, noise, recipe
+    def __init__(self, tables: Tables) -> None:
+        self._sampler, self._noise, self._sizes, self._unit, self._recipe = tables
         self._pieces: dict[int, BatchedPiece] = {}
 
     def prepare(self, round: Round) -> Jobs:
@@ -104,7 +100,8 @@ class CbowTrainer:
             repeats = most_repeats(self._recipe.window, rates[index])
             batches = cut_batches(sample, batch_size(sample, repeats), repeats, neg, random)
             seed = random.integers(2**64, dtype=np.uint64)
-            settings = draw_all_negatives(batches, count, neg, rates[index], self._noise, seed)
+            step = (rates[index], self._unit)
+            settings = draw_all_negatives(batches, count, neg, *step, self._noise, seed)
             self._pieces[index] = BatchedPiece(batches, settings, np.zeros(2))
 
         return [functools.partial(cut, index) for index in range(count)]
@@ -114,8 +111,12 @@ class CbowTrainer:
         pieces = [self._pieces[index] for index in range(len(self._pieces))]
         turns = [new_turns(slices) for _ in pieces]
         rows, scores = LARGEST_BATCH + TILE, LARGEST_BATCH * (1 + in_whole_groups(neg))
-        means = aligned_zeros(slices, rows, SLICE)
-        shared = Shared(weights.inputs, weights.outputs, means, aligned_zeros(2, slices, scores))
+        means, parts = (
+            aligned_zeros(np.int16, slices, rows, SLICE),
+            aligned_zeros(np.int32, 2, slices, scores),
+        )
+        whole = np.full(rows + 2 * TILE, np.inf, np.float32)
+        shared = Shared(weights.inputs, weights.outputs, self._sizes, means, whole, parts)
         covered = max(int(np.ptp(piece.batches.runs[:, 2:], axis=1).max()) for piece in pieces)
         batches = sum(len(piece.batches.bounds) - 1 for piece in pieces)
         threads = min(threads, slices) if self._examples() >= _LEAST_TO_SHARE * batches else 1
@@ -123,8 +124,11 @@ class CbowTrainer:
         def job(thread: int) -> None:
             scratch = new_scratch(LARGEST_BATCH, neg, SLICE)
             scratch.inputs[:] = SLICE * np.arange(len(scratch.inputs))
-            sizes = (scores, rows * SLICE, (covered + 1) * SLICE, (covered + 1) * SLICE)
-            steps, errors, totals, changes = map(aligned_zeros, sizes)
+            steps = aligned_zeros(np.int32, LARGEST_BATCH // TILE, len(scratch.steps))
+            errors = aligned_zeros(np.int16, rows * SLICE)
+            totals, changes = (
+                aligned_zeros(each, covered + 1, SLICE) for each in (np.int32, np.int16)
+            )
             own = Own(thread * slices // threads, steps, errors, totals, changes, scratch)
             for piece, board in zip(pieces, turns, strict=True):
                 work_until_finished(_train, board, piece, shared, own)
@@ -166,6 +170,7 @@ def _tile(piece: BatchedPiece, batch: int, first: int, own: Own) -> Tile:
         piece.batches.targets[bounds[batch] + first :],
         piece.batches.negatives[number * piece.settings.negatives :],
         min(TILE, bounds[batch + 1] - bounds[batch] - first),
+        number,
     )
 
 
@@ -201,10 +206,12 @@ def _find_steps(piece: BatchedPiece, batch: int, shared: Shared, own: Own, with_
             for slice in range(1, len(parts)):
                 total = total + load(parts, slice * parts.shape[1] + start + at)
             store(scores, at, total)
-        find_steps(tile, settings, scores, own.steps[start:])
+        find_steps(
+            tile, shared.mean_sizes, shared.sizes, settings, own.scratch, own.steps[first // TILE]
+        )
         number = (piece.batches.bounds[batch] + first) // TILE
         if with_loss and number % settings.loss_every == settings.first_loss:
-            piece.measured[0] += tile_loss(tile, settings, scores, own.scratch)
+            piece.measured[0] += tile_loss(tile, settings, own.scratch)
             piece.measured[1] += tile.size
 
 
@@ -212,15 +219,12 @@ def _find_steps(piece: BatchedPiece, batch: int, shared: Shared, own: Own, with_
 def _move(piece: BatchedPiece, batch: int, slice: int, shared: Shared, own: Own) -> None:
     v, u, means = shared.v[slice], shared.u[slice], shared.means[slice]
     for first in range(0, _size(piece, batch), TILE):
-        tile, steps = (
-            _tile(piece, batch, first, own),
-            own.steps[first * (1 + piece.settings.negatives) :],
-        )
-        for at in range(first * SLICE, (first + TILE) * SLICE, LANES):
-            store(own.errors, at, splat(0))
+        tile, steps = _tile(piece, batch, first, own), own.steps[first // TILE]
+        for at in range(first * SLICE, (first + TILE) * SLICE, SHORTS):
+            store(own.errors, at, splat_short(0))
         # The next batch's centre words are also most of its context words.
         soon = piece.batches.targets[piece.batches.bounds[batch + 1] + first :]
         coming = Coming(v, soon, soon)
         take_steps(means, u, own.errors, tile, coming, piece.settings, steps, own.scratch)
     for run in _runs(piece.batches, batch):
-        spread_errors(v, piece.batches, run, own.errors, own.changes)
+        spread_errors(v, piece.batches, run, piece.settings, own.errors, own.changes)

@@ -109,11 +109,13 @@ def _assign(batches: Batches, run_length: int, seen: Ints) -> int:
 
 @kernel
 def draw_all_negatives(
-    batches: Batches, pieces: int, neg: int, rate: float, noise: Noise, seed: Any
+    batches: Batches, pieces: int, neg: int, rate: float, unit: float, noise: Noise, seed: Any
 ) -> StepSettings:
     """The round has so many `pieces`, which sets how often the loss is measured."""
     examples = batches.bounds[-1]
-    room = examples + TILE * len(batches.bounds)
-    return prepare_steps(
-        room, TILE, examples * pieces, neg, rate, noise, 0, SLICE_STRIDE, seed, batches.negatives
+    room, in_round, drawn = (
+        examples + TILE * len(batches.bounds),
+        examples * pieces,
+        batches.negatives,
     )
+    return prepare_steps(room, TILE, in_round, neg, rate, unit, noise, 0, SLICE_STRIDE, seed, drawn)

@@ -22,10 +22,10 @@ from w2v_cli.training.engines.compiled.simd import prefetch
 from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.compiled.windows import Windows, draw_sample
 from w2v_cli.training.noise import Noise
-from w2v_cli.training.options import Recipe
 from w2v_cli.training.rounds import Round
-from w2v_cli.training.sampling import Sample, Sampler
+from w2v_cli.training.sampling import Sample
 from w2v_cli.training.schedule import step_of_blocks
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
 
@@ -55,24 +55,23 @@ class Blocks(NamedTuple):
 class SkipgramTrainer:
     """One round at a time: `prepare` it, `train` it, and read its `tally`."""
 
-    def __init__(self, sampler: Sampler, noise: Noise, recipe: Recipe) -> None:
-        self._sampler, self._noise, self._recipe = sampler, noise, recipe
-        self._buckets = new_buckets(0, 0, noise)
+    def __init__(self, tables: Tables) -> None:
+        self._tables, self._buckets = tables, new_buckets(0, 0, tables.noise)
 
     def prepare(self, round: Round) -> Jobs:
-        plan, shards = round.plan, self._recipe.shards
+        plan, tables = round.plan, self._tables
         if len(self._buckets.starts) < round.piece_count:  # fresh pages are slow, so reuse them
-            self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, self._noise)
+            self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, tables.noise)
         self._buckets.counts[:] = self._buckets.used[:] = 0
-        self._blocks = Blocks.of(round, shards)
+        self._blocks = Blocks.of(round, tables.recipe.shards)
 
         def fill(index: int) -> None:
-            fill_buckets(self._buckets, index, draw_sample(self._sampler, round.piece(index)))
+            fill_buckets(self._buckets, index, draw_sample(tables.sampler, round.piece(index)))
 
         return [functools.partial(fill, index) for index in range(round.piece_count)]
 
     def train(self, weights: Weights, threads: int) -> Jobs:
-        work = (self._buckets, self._blocks, self._noise, self._recipe, threads)
+        work = (self._buckets, self._blocks, self._tables, threads)
         jobs, self._losses = block_jobs(weights.inputs, weights.outputs, *work)
         return jobs
 
@@ -95,25 +94,25 @@ def fill_buckets(buckets: Buckets, piece: int, sample: Sample) -> None:
 
 
 def block_jobs(
-    v: Floats,
-    u: Floats,
+    v: Ints,
+    u: Ints,
     buckets: Buckets,
     blocks: Blocks,
-    noise: Noise,
-    recipe: Recipe,
+    tables: Tables,
     threads: int,
 ) -> tuple[Jobs, Floats]:
     """A job for each thread, and where they put each block's loss. Any one job can do it all.
 
     `v` and `u` are all the shards, or one group of each; the other arguments are cut to match.
     """
-    shards = len(v)
+    shards, (_, noise, sizes, unit, recipe) = len(v), tables
     losses = np.zeros((shards, shards))
     board, tasks = new_board(2 * shards), block_tasks(shards, threads)
     largest = int(buckets.counts.sum(axis=0).max())
 
     def job() -> None:
-        arguments = (v, u, buckets, blocks, noise, recipe.shards, recipe.neg, losses)
+        rows = (v, u, sizes, unit)
+        arguments = (*rows, buckets, blocks, noise, recipe.shards, recipe.neg, losses)
         scratch = new_scratch(largest, recipe.neg, recipe.dim, int(noise.sharers.min()))
         work_until_finished(_train, board, tasks, *arguments, scratch)
 
@@ -154,8 +153,10 @@ def _bucket(windows: Windows, pairs: Array, used: Ints, starts: Ints, counts: In
 def _train(
     board: Ints,
     tasks: Ints,
-    v: Floats,
-    u: Floats,
+    v: Ints,
+    u: Ints,
+    sizes: Floats,
+    unit: float,
     buckets: Buckets,
     blocks: Blocks,
     noise: Noise,
@@ -171,8 +172,10 @@ def _train(
         count = _gather_mixed(buckets, p, q, width, seed, scratch)
         in_round, drawn = count * all_shards**2, scratch.negatives
         tile = min(TILE, noise.sharers[q])
-        settings = prepare_steps(count, tile, in_round, neg, rate, noise, q, width, seed, drawn)
-        losses[p, q] = train_pairs(v[p], u[q], count, settings, scratch)
+        settings = prepare_steps(
+            count, tile, in_round, neg, rate, unit, noise, q, width, seed, drawn
+        )
+        losses[p, q] = train_pairs(v[p], u[q], sizes, count, settings, scratch)
         end_task(board, tasks, task)
         task = take_task(board, tasks)
     return task

@@ -6,33 +6,32 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.jit import helper, kernel
-from w2v_cli.training.sampling import Piece, Sample, Sampler, random_bits
+from w2v_cli.training.sampling import Piece, Sample, Sampler, place_draws
 from w2v_cli.training.weights import shard_of
 
-_shard_of = helper(shard_of)
+_shard_of, _place_draws = helper(shard_of), helper(place_draws)
 
 
 def draw_sample(sampler: Sampler, piece: Piece) -> Sample:
     """The same as `sampler.draw(piece)`, in a third of the time."""
     room = Sample(np.empty(piece.text.size, np.int32), np.empty(piece.text.size, np.int16))
-    bits, rule = random_bits(piece), (sampler.thresholds, sampler.window, sampler.widths)
-    kept = _subsample(piece.text, piece.margin, bits, *rule, room)
+    kept = _subsample(piece, sampler.thresholds, sampler.window, sampler.widths, room)
     return Sample(room.words[:kept], room.reach[:kept])
 
 
 @kernel
-def _subsample(
-    text: Ints, margin: int, bits: Array, thresholds: Array, window: int, widths: int, room: Sample
-) -> int:
+def _subsample(piece: Piece, thresholds: Array, window: int, widths: int, room: Sample) -> int:
     """Each word is written, and the next overwrites it if it is dropped. That needs no branch."""
+    text, margin, keys, turn = piece
     kept, length = 0, text.shape[1]
     for row in range(len(text)):
         for column in range(length):
-            word, own = text[row, column], np.int64(bits[np.uintp(row * length + column)])
+            word = text[row, column]
+            chance, width = _place_draws(keys[row] + np.uint64(column), turn)
             is_centre = (column >= margin) & (column < length - margin) & (word >= 0)
             room.words[np.uintp(kept)] = word
-            room.reach[np.uintp(kept)] = (window - ((own & 0xFFFF) * widths >> 16)) * is_centre
-            kept += own <= thresholds[word]
+            room.reach[np.uintp(kept)] = (window - (width * widths >> 16)) * is_centre
+            kept += chance <= thresholds[word]
     return kept
 
 

@@ -13,9 +13,9 @@ from w2v_cli.training.engines.threaded import NumbaEngine
 from w2v_cli.training.objectives.base import Objective
 from w2v_cli.training.objectives.glove.cells import CellRound, counted_cells
 from w2v_cli.training.objectives.glove.reference import PlainGloveEngine
-from w2v_cli.training.options import Recipe
+from w2v_cli.training.options import EngineName, Recipe
 from w2v_cli.training.rounds import AnyPlan, Draw
-from w2v_cli.training.weights import Weights, padded, random_start
+from w2v_cli.training.weights import Weights, random_start
 
 _MUCH_TEXT = 10_000_000
 _FROZEN = 1e30
@@ -38,10 +38,10 @@ class Glove(Objective):
     def gains_by_centring(self, tokens: int) -> bool:
         return tokens < _MUCH_TEXT
 
-    def row_length(self, dim: int) -> int:
-        return 2 * padded(dim + 2)
+    def row_length(self, dim: int, engine: EngineName) -> int:
+        return 2 * super().row_length(dim + 2, engine)
 
-    def initial_weights(self, words: int, recipe: Recipe) -> Weights:
+    def initial_weights(self, words: int, recipe: Recipe, largest: float = 0) -> Weights:
         """As reference.py lays them out. Biases start at a rate of 1, as Stanford's do."""
         weights, dim = super().initial_weights(words, recipe), recipe.dim
         for ranks, vectors in random_start(words, recipe, self.initial_spread, Draw.CONTEXTS):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper, kernel
 from w2v_cli.training.engines.base import Jobs, Tally
 from w2v_cli.training.engines.compiled.board import (
@@ -27,9 +27,9 @@ from w2v_cli.training.engines.compiled.simd import (
     store,
     total,
 )
-from w2v_cli.training.noise import Noise
 from w2v_cli.training.objectives.glove.cells import CellRound, Cells
 from w2v_cli.training.options import Recipe
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
 _AHEAD = 4
@@ -63,9 +63,9 @@ class GroupCells(NamedTuple):
     cells: Cells
 
     def jobs(
-        self, v: Floats, u: Floats, outputs: slice, noise: Noise, recipe: Recipe, threads: int
+        self, v: Array, u: Array, outputs: slice, tables: Tables, threads: int
     ) -> tuple[Jobs, Floats]:
-        return cell_jobs(v, u, self.cells.of_outputs(outputs), recipe.x_max, threads)
+        return cell_jobs(v, u, self.cells.of_outputs(outputs), tables.recipe.x_max, threads)
 
     def size(self) -> int:
         return len(self.cells.table)
