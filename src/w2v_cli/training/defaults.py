@@ -71,7 +71,10 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     options = replace(options, window=window, neg=neg)
     usual = _size(tokens)
     if has_step_sizes(options):  # they double a small corpus's rate, and spare a large one epochs
-        usual = usual._replace(lr=0.025, epochs=min(usual.epochs, 8 if tokens > 10**7 else 50))
+        is_large = tokens > 10_000_000
+        usual = usual._replace(
+            lr=0.03 if is_large else usual.lr / 2, epochs=min(usual.epochs, 8 if is_large else 50)
+        )
     lr = options.lr or max(usual.lr * objective.lr_factor(tokens), options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"{flag.min_lr(options.min_lr)} is above {flag.lr(lr)}. Lower it.")

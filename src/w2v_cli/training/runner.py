@@ -210,7 +210,7 @@ def untrained_words(weights: Weights, plan: Plan, counts: Ints, check: Callable[
     """
     recipe = plan.recipe
     untrained = np.zeros(weights.words, bool)
-    for ranks, start in random_start(weights.words, recipe, objective_of(recipe).spread(recipe)):
+    for ranks, start in random_start(weights.words, recipe, objective_of(recipe).spread(weights)):
         untrained[ranks] = (weights.inputs[weights.at(ranks)] == weights.stored(start)).all(axis=1)
     sampler = Sampler.of(counts, recipe)
     for round in map(plan.round, range(plan.rounds_per_epoch)):

@@ -37,7 +37,7 @@ class Objective(ABC):
     initial_spread: int
     """Input vectors start uniform in ±0.5 × this / dim."""
     usual_bound = 16.0
-    """Integers stand for numbers within ± this. Trained ones stay under half of it."""
+    """Integers stand for numbers within ± this; more in few dimensions, and less in many."""
     epoch_factor: int
     """The default number of epochs is multiplied by this."""
     default_window = 5
@@ -76,20 +76,20 @@ class Objective(ABC):
         """How many numbers each word has in each of the two matrices."""
         return padded(dim, self.dtype(engine))
 
-    def spread(self, recipe: Recipe) -> float:
+    def spread(self, weights: Weights) -> float:
         """Integers need a wider start than floats, or their first steps would round to nothing."""
-        is_float = self.dtype(recipe.engine) is np.float32
-        return self.initial_spread if is_float else math.sqrt(recipe.dim)
+        return math.sqrt(weights.dim) if weights.bound else self.initial_spread
 
     def layout(self, engine: EngineName) -> type[Weights]:
         return Weights
 
     def initial_weights(self, words: int, recipe: Recipe, largest: float = 0) -> Weights:
         """v is random, and u is zero. There is room for numbers of twice the `largest`."""
-        engine, bound = recipe.engine, max(self.usual_bound, 2.0 ** math.frexp(2 * largest)[1])
+        usual = self.usual_bound * (2 if recipe.dim < 10 else 1 if recipe.dim < 200 else 0.5)
+        engine, bound = recipe.engine, max(usual, 2.0 ** math.frexp(2 * largest)[1])
         length, is_float = self.row_length(recipe.dim, engine), self.dtype(engine) is np.float32
         weights = self.layout(engine).zeros(words, recipe, length, None if is_float else bound)
-        for ranks, vectors in random_start(words, recipe, self.spread(recipe)):
+        for ranks, vectors in random_start(words, recipe, self.spread(weights)):
             weights.inputs[weights.at(ranks)] = weights.stored(vectors)
         return weights
 
