@@ -94,10 +94,10 @@ def crowded(size):
 
 def kernels(size, rounds=8):
     """On one thread, so that drawing the examples and training them are timed apart."""
-    with read_corpus([wikipedia(size)], TextOptions.pick(STANDARD)) as corpus:
+    with read_corpus([wikipedia(size)], TextOptions(min_count=5)) as corpus:
         counts, peak = corpus.vocabulary.counts, sgemm_rate()
         for name, change in SETTINGS.items():
-            recipe = resolve(TrainOptions.pick(STANDARD | change), counts)
+            recipe = resolve(TrainOptions().with_values(STANDARD | change), counts)
             objective, plan = objective_of(recipe), Plan(corpus.ids, recipe)
             weights = objective.initial_weights(len(counts), recipe)
             stage, seconds = objective.compiled_trainer()(Tables.of(weights, counts, recipe)), []

@@ -32,7 +32,7 @@ def tenfold(size):
     tokens = model.info()["tokens"]
     ratio = large.seconds / tokens / (usual.seconds / usual_tokens)
     note = f"{tokens:,} tokens and {len(model):,} words in {large.seconds:.0f} s"
-    report("Time per word, over the benchmark's", ratio, at_most=1.4, note=note)
+    report("Time per word, over the benchmark's", ratio, at_most=1.35, note=note)
 
     matrices = 2 * model.vectors.nbytes / 2**20
     vocabulary = sum(sys.getsizeof(word) + 16 for word in model) / 2**20  # its pointer and count

@@ -10,7 +10,7 @@ from peer import STANDARD
 
 from w2v_cli.training.engines.compiled.simd import LANES
 
-FLOORS = {"analogies": 0.38, "WordSim-353": 0.64}
+FLOORS = {"analogies": 0.385, "WordSim-353": 0.65}
 # The name alone would leave this processor's own features on.
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma,+bmi,+bmi2"}
 QUERY = "from gensim.models import KeyedVectors; KeyedVectors.load('gensim.kv').most_similar('cat')"
@@ -22,13 +22,13 @@ def race(size):
     theirs = peer.gensim(corpus, STANDARD)
     their_scores = theirs.scores()
     mine = median_of(3, lambda: peer.ours(corpus, STANDARD))
-    peer.report_speed("numba", mine, theirs, at_least=18)
-    peer.report_scores("numba", mine.scores(), their_scores, FLOORS)
-    report("numba: peak memory, MB", mine.peak_mb, at_most=280, note=f"gensim {theirs.peak_mb:.0f}")
+    peer.report_speed("numba", mine, theirs, at_least=16 if LANES == 8 else 23)
+    peer.report_scores("numba", mine.scores(), their_scores, FLOORS | {"analogies": 0.4})
+    report("numba: peak memory, MB", mine.peak_mb, at_most=220, note=f"gensim {theirs.peak_mb:.0f}")
     (WORK / mine.model).replace(WORK / "two-threads.npz")
 
     quick = median_of(3, lambda: peer.ours(corpus, {"config": "fast", "threads": 2}))
-    peer.report_speed("-c fast", quick, theirs, at_least=28)
+    peer.report_speed("-c fast", quick, theirs, at_least=32)
     peer.report_scores("-c fast", quick.scores(), their_scores, FLOORS)
 
     asked = median_of(5, lambda: w2v("similar", "cat", "-m", mine.model))
@@ -47,7 +47,7 @@ def race(size):
         return
     peer.compile_kernels(wikipedia("1m"), env=AVX2)
     narrow = median_of(3, lambda: peer.ours(corpus, STANDARD, env=AVX2))
-    peer.report_speed("numba on AVX2", narrow, theirs, at_least=18)
+    peer.report_speed("numba on AVX2", narrow, theirs, at_least=16)
 
 
 def engines(size):

@@ -6,5 +6,4 @@ train:
   epochs: 3
   lr: 0.04
   window: 3
-  sample: 5.0e-5
   noise-power: 0.6

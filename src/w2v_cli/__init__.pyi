@@ -600,6 +600,7 @@ def train(
     sample_rule: str = "word2vec",
     noise_power: float = 0.75,
     fixed_window: bool = False,
+    plain: bool = False,
     arch: str = "skipgram",
     loss: str = "negative",
     x_max: float | Literal["auto"] | None = None,

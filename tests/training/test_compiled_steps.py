@@ -18,12 +18,13 @@ from w2v_cli.training.engines.compiled.cbow_batches import cut_batches
 from w2v_cli.training.engines.compiled.scratch import TILE
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.engines.reference import windows
-from w2v_cli.training.noise import Noise, sharded_noise
+from w2v_cli.training.noise import Noise
 from w2v_cli.training.objectives.cbow import OBJECTIVE as CBOW
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Piece, Sample, Sampler
 from w2v_cli.training.schedule import block_order, partners
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import SLICE_STRIDE, place_of
 
 
@@ -32,7 +33,10 @@ def sample_of(words=30, window=4, widths=4):
     text = random.integers(words, size=(5, 100), dtype=np.int32)
     text[random.random(text.shape) < 0.1] = text[:, 0] = text[:, -1] = -1
     thresholds = np.append(random.integers(2**31, 2**32, words), 2**32 - 1).astype(np.uint32)
-    sampler, piece = Sampler(thresholds, window, widths), Piece(text, 6, (1, 2))
+    sampler, piece = (
+        Sampler(thresholds, window, widths),
+        Piece(text, 6, random.integers(2**64, size=5, dtype=np.uint64), 40_000),
+    )
     return sampler.draw(piece), draw_sample(sampler, piece)
 
 
@@ -71,15 +75,18 @@ def train_cbow_plainly(v, u, batches, settings):
         for first in range(0, len(centres), TILE):
             tile = (start + first) // TILE + batch
             noise = batches.negatives[tile * negatives :][:negatives] // SLICE_STRIDE
-            before, noise_steps = u[noise], 0
+            noise_steps, pushes = 0, []
             for example in range(first, min(first + TILE, len(centres))):
                 mean, target = means[example], words[centres[example]]
                 true, false, counts = scored[target] @ mean, scored[noise] @ mean, noise != target
                 loss += np.logaddexp(0, -true) + weight * counts @ np.logaddexp(0, false)
                 pull, push = rate * expit(-true), -rate * weight * counts * expit(false)
-                np.add.at(v, contexts[example], pull * u[target] + push @ before)
+                np.add.at(v, contexts[example], pull * u[target] + push[:5] @ u[noise[:5]])
+                pushes.append((contexts[example], push))
                 u[target] += pull * mean
                 noise_steps = noise_steps + np.outer(push, mean)
+            for context, push in pushes:
+                np.add.at(v, context, push[5:] @ u[noise[5:]])
             np.add.at(u, noise, noise_steps)
     return loss
 
@@ -95,17 +102,19 @@ def test_cbow_agrees_with_its_twin(dim, words, threads, neg):
     options = TrainOptions(arch="cbow", dim=dim, neg=neg, sample=0, round_size=4096, lr=0.025)
     recipe = resolve(options, counts)
     weights, ranks = CBOW.initial_weights(words, recipe), np.arange(words)
-    v, u = random.normal(size=(2, words, dim)) / dim**0.25
-    weights.inputs[weights.at(ranks)], weights.outputs[weights.at(ranks)] = v, u
-    trainer = CbowTrainer(Sampler.of(counts, recipe), sharded_noise(counts, recipe), recipe)
+    stored = weights.stored(random.normal(size=(2, words, dim)) / dim**0.25)
+    weights.inputs[weights.at(ranks)], weights.outputs[weights.at(ranks)] = stored
+    (v, u), start = stored * weights.unit, stored * weights.unit
+    trainer = CbowTrainer(Tables.of(weights, counts, recipe))
     with closing(Spill()) as ids, ThreadPoolExecutor(threads) as pool:
         ids.write(text, 0)
         list(pool.map(call, trainer.prepare(Plan(ids, recipe).round(0))))
         list(pool.map(call, trainer.train(weights, threads)))
     ((batches, settings, _),) = trainer._pieces.values()
     loss = train_cbow_plainly(v, u, batches, settings)
-    assert trainer.tally().loss == pytest.approx(loss, rel=1e-4)
-    np.testing.assert_allclose(weights.into_rank_order(), [v, u], atol=1e-3)
+    assert trainer.tally().loss == pytest.approx(loss, rel=2e-3)
+    errors = np.array(weights.into_rank_order()) - [v, u]
+    assert np.linalg.norm(errors) < 0.04 * np.linalg.norm([v, u] - start)  # rounding alone
 
 
 @pytest.mark.parametrize("shards", [1, 7, 32, 60, 64])

@@ -22,13 +22,16 @@ def zipf_counts(words):
 
 def test_the_rule_is_the_docs_table():
     page = (ROOT / "docs" / "training.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| ([\d,]+) \| (\d+) \| (\d+) \| (0\.\d+) \|$", page, re.MULTILINE)
+    rows = re.findall(r"^\| ([\d,]+)" + r" \| ([\d.]+)" * 5 + r" \|$", page, re.MULTILINE)
     starts = [int(row[0].replace(",", "")) for row in rows]
-    assert len(rows) == 6
+    assert len(rows) == 7
     for (_, *values), start, end in zip(rows, starts, [*starts[1:], 2**40], strict=True):
         for tokens in (max(10, start), end - 1):
-            recipe = resolve(TrainOptions(), even_counts(tokens))
-            assert [default_min_count(tokens), recipe.epochs, recipe.lr] == list(map(float, values))
+            own, plain = (
+                resolve(TrainOptions(plain=so), even_counts(tokens)) for so in (False, True)
+            )
+            chosen = [default_min_count(tokens), own.epochs, own.lr, plain.epochs, plain.lr]
+            assert chosen == list(map(float, values))
 
 
 def test_cbow_gets_twice_the_epochs_unless_they_are_given():

@@ -10,12 +10,16 @@ import w2v_cli
 from w2v_cli.jobs.inputs import model_of
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
+from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
-from w2v_cli.training.sampling import Sampler
+from w2v_cli.training.sampling import Sampler, kept_shares
+from w2v_cli.training.weights import place_of
 
 every_engine = pytest.mark.parametrize("engine", ["reference", "numpy", "numba"])
+float_engines = pytest.mark.parametrize("engine", ["reference", "numpy"])
+"""Only floats can take steps so small that they add up. test_tiles.py has the integers'."""
 every_arch = pytest.mark.parametrize("arch", ["skipgram", "cbow"])
 
 
@@ -28,7 +32,7 @@ class Run:
         text = random.choice(words, (tokens // 20, 21), p=shares / shares.sum())
         text[:, -1] = -1
         self.counts = np.bincount(text[text >= 0])
-        self.recipe = resolve(TrainOptions(epochs=1, **options), self.counts)
+        self.recipe = resolve(TrainOptions(epochs=1, **{"plain": True} | options), self.counts)
         ids = Spill()
         ids.write(text.ravel(), at=0)
         self.plan = Plan(ids, self.recipe)
@@ -47,12 +51,12 @@ class Run:
                 yield from self.objective.examples(sampler.draw(round.piece(index)))
 
 
-@every_engine
+@float_engines
 @every_arch
 @pytest.mark.parametrize("sample", [0, 0.01])
 def test_weighted_negatives_follow_counts_to_the_power(engine, arch, sample):
     """With v = 1 and u near 0, each target adds lr/2 to its u, and each negative takes as much."""
-    tokens = {"reference": 4000, "numpy": 100_000, "numba": 200_000}[engine]
+    tokens = {"reference": 4000, "numpy": 100_000}[engine]
     tokens *= 3 if arch == "cbow" else 1
     rate = 1e-9
     options = {"dim": 1, "neg": 7, "window": 2, "lr": rate, "min_lr": rate, "shards": 4}
@@ -68,7 +72,31 @@ def test_weighted_negatives_follow_counts_to_the_power(engine, arch, sample):
     assert negatives == pytest.approx(expected, rel=0.12)
 
 
-@every_engine
+@pytest.mark.parametrize("sample", [0, 0.01])
+@pytest.mark.parametrize("shards", [1, 4])
+def test_shards_draw_negatives_as_the_whole_vocabulary_would(sample, shards):
+    run = Run(20_000, sample=sample, shards=shards)
+    noise, (shard, row) = sharded_noise(run.counts, run.recipe), place_of(np.arange(24), shards)
+    tables = zip(noise.keep, noise.alias, strict=True)
+    drawn = np.array([(keep + np.bincount(to, 1 - keep, len(to))) / len(to) for keep, to in tables])
+    targets = kept_shares(run.counts, sample, "word2vec")
+    others = np.bincount(shard, targets)[shard] - targets  # no word is its own negative
+    expected = run.counts**0.75 / (run.counts**0.75).sum() * (1 - targets)
+    assert noise.weight[shard] * drawn[shard, row] * others == pytest.approx(expected, rel=1e-5)
+
+
+def test_numpy_multiplies_each_words_steps_by_its_size():
+    def moved(plain):
+        run = Run(4000, engine="numpy", dim=2, lr=1e-9, min_lr=1e-9, sample=0, plain=plain)
+        run.weights.inputs[..., 0] = 1
+        run.train()
+        return run.weights.into_rank_order()[1][:, 0], run.counts
+
+    (own, counts), (plain, _) = moved(False), moved(True)
+    assert own / plain == pytest.approx(np.minimum(2, (1000 / counts) ** 0.3), rel=1e-3)
+
+
+@float_engines
 @every_arch
 def test_a_tiny_rate_moves_v_by_the_summed_gradient(engine, arch):
     """Every score is far below zero, so no draw of negatives matters."""
@@ -86,7 +114,7 @@ def test_a_tiny_rate_moves_v_by_the_summed_gradient(engine, arch):
     assert loss / trained == pytest.approx(30, rel=0.01)
 
 
-@every_engine
+@float_engines
 def test_each_context_word_of_cbow_takes_the_whole_error_in_every_column(engine):
     """The expected steps come from the sampled text alone, and not from the reference engine."""
     rate, dim = 1e-7, 37

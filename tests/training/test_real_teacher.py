@@ -7,6 +7,7 @@ import pytest
 from support import ROOT
 
 import w2v_cli
+from w2v_cli.training.teacher import loading
 
 pytestmark = pytest.mark.teacher
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
@@ -64,3 +65,21 @@ def test_a_folder_causes_no_request(w2v):
         hub.setblocking(False)
         with pytest.raises(BlockingIOError):
             hub.accept()
+
+
+def test_e5_gets_the_prompt_on_its_card():
+    from sentence_transformers import SentenceTransformer
+
+    with loading.open_teacher("intfloat/e5-small-v2", 1) as teacher:
+        (answer,) = teacher.ask(["kitten"])
+    asked, bare = SentenceTransformer("intfloat/e5-small-v2").encode(["query: kitten", "kitten"])
+    assert answer @ asked > 0.999 > 0.99 > answer @ bare
+
+
+def test_bfloat16_gives_the_answers_of_float32(monkeypatch):
+    answers = []
+    for is_quick in (False, True):
+        monkeypatch.setattr(loading, "_is_quick_at_bfloat16", lambda _, so=is_quick: so)
+        with loading.open_teacher(NAME, 1) as teacher:
+            answers.append(teacher.ask(TEXT.splitlines()).astype(float))
+    assert (answers[0] != answers[1]).any() and (answers[0] * answers[1]).sum(axis=1).min() > 0.995

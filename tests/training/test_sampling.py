@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from w2v_cli.model.subsampling import keep_probabilities
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.noise import alias_table
+from w2v_cli.training.noise import alias_table, exact_power
 from w2v_cli.training.objectives.skipgram import OBJECTIVE as SKIPGRAM
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
 from w2v_cli.training.schedule import partners
+from w2v_cli.training.step_sizes import step_sizes
 
 COUNTS = np.array([50_000, 9000, 700, 80, 5])
 
@@ -127,4 +128,33 @@ def test_weights_start_the_same_at_any_number_of_shards():
     )
     assert (v == sharded_v).all()
     assert not u.any()
-    assert (v.min(), v.max()) == pytest.approx((-0.5 / 20, 0.5 / 20), rel=0.01)
+    assert (v.min(), v.max()) == pytest.approx((-0.5 / 20**0.5, 0.5 / 20**0.5), rel=0.01)
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_over_the_epochs_each_place_is_kept_and_given_each_width_as_often_as_it_should(plain):
+    def drawn(**options):
+        ids, counts = Spill(), np.ones(1000, int)
+        ids.write(np.arange(1000), at=0)  # each word names its place
+        recipe = resolve(TrainOptions(epochs=8, window=4, plain=plain, **options), counts)
+        pieces = (piece for round in Plan(ids, recipe).rounds_from(0) for piece in round.pieces())
+        samples = map(Sampler.of(counts, recipe).draw, pieces)
+        return [pair for sample in samples for pair in zip(*sample, strict=True) if pair[1]]
+
+    kept = Counter(word for word, _ in drawn(sample=0.00025, sample_rule="paper"))
+    for times, expected in ((kept, 4), (Counter(drawn(sample=0)), 2)):
+        assert (set(times.values()) == {expected}) is not plain
+
+
+@pytest.mark.parametrize("power", [0, 0.3, 0.75, 1, -0.5, 2, -2, 1.99])
+def test_exact_power_is_a_power(power):
+    values = np.array([1e-3, 1, 7, 1e9])
+    assert exact_power(values, power) == pytest.approx(values**power, rel=1e-5)
+
+
+def test_step_sizes_follow_the_counts_that_subsampling_leaves():
+    counts = np.array([10**9, 32_000, 1000, 5])
+    sizes = step_sizes(counts, resolve(TrainOptions(sample=0), counts))
+    assert sizes == pytest.approx([0.1, 2**-1.5, 1, 2])
+    for options in ({"plain": True}, {"engine": "reference"}, {"arch": "cbow"}):
+        assert (step_sizes(counts, resolve(TrainOptions(**options), counts)) == 1).all()

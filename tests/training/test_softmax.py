@@ -32,7 +32,7 @@ def test_the_matrix_products_add_up_the_examples():
         own, *gradients = softmax.loss_and_gradients(hidden[span, centre], u, targets[span, place])
         loss, moved = loss + own, moved - 0.01 * gradients[1]
         steps[span, centre] -= 0.01 * gradients[0]
-    step, tally = softmax.predict(hidden, u, targets, wanted, Batch(None, None, 5, 0.01))
+    step, tally = softmax.predict(hidden, u, targets, wanted, Batch(None, None, 5, 0.01, None))
     assert tally == (pytest.approx(loss), wanted.sum())
     np.testing.assert_allclose(step, steps, atol=1e-7)
     np.testing.assert_allclose(u, moved, atol=1e-7)

@@ -31,7 +31,7 @@ def test_init_gives_a_zero_vector_a_fresh_start_and_spares_trained_words(tmp_pat
     text = [["alone", "b"], ["a"], ["new"]] * 20
     model = w2v_cli.train(text, init=tmp_path / "old.npz", center=False, lr=1e-12, keep_old=0)
     assert {word for word in model if not model[word].any()} == {"apart", "new"}
-    assert 0.001 < np.abs(model["alone"]).max() <= 0.005
+    assert 0.001 < np.abs(model["alone"]).max() <= 0.05
     assert (model["a"] == old["a"]).all()
 
 

@@ -3,6 +3,7 @@ import pytest
 from support import DEMO
 
 import w2v_cli
+from w2v_cli.training.objectives.base import Objective
 
 NEW = [["the", "emperor", "wore", "the", "crown"], ["the", "king", "wore", "the", "crown"]] * 10
 
@@ -36,7 +37,7 @@ def test_words_are_added_counts_merge_and_none_is_lost(old, tmp_path):
 def test_old_words_start_from_their_vectors_as_trained(old, tmp_path):
     w2v_cli.train(NEW, init=old, lr=1e-12, output=tmp_path / "new.npz")
     before, after = as_trained(old), as_trained(tmp_path / "new.npz")
-    np.testing.assert_allclose(after["king"][1:], before["king"][1:], atol=1e-6)
+    np.testing.assert_allclose(after["king"][1:], before["king"][1:], atol=2**-12 + 1e-6)
 
 
 def test_another_tools_vectors(tmp_path):
@@ -104,3 +105,20 @@ def test_a_model_that_only_guessed_goes_on_guessing(tmp_path):
 def test_the_old_mean_cannot_change_while_old_words_are_held():
     with pytest.raises(w2v_cli.OptionError, match="`center` cannot apply"):
         w2v_cli.train(NEW, init=w2v_cli.train(DEMO, dim=8, epochs=1), center=False)
+
+
+@pytest.mark.parametrize("scale", [1e-4, 1, 40])
+def test_vectors_of_any_size_fit_the_integers(scale):
+    words = sorted({word for line in NEW for word in line})
+    vectors = np.random.default_rng(0).uniform(-scale, scale, (len(words), 20)).astype("f4")
+    options = {"init": w2v_cli.from_arrays(words, vectors), "center": False, "sample": 0}
+    assert (w2v_cli.train(NEW, keep_old=1, lr=1e-5, **options)[words[0]] == vectors[0]).all()
+    still = w2v_cli.train(NEW, keep_old=0, lr=1e-12, **options)[words[0]]
+    assert still == pytest.approx(vectors[0], abs=max(scale / 1000, 0.12 * (scale < 1)))
+    assert abs(still).max() > 0.05
+
+
+def test_a_number_at_the_limit_is_reported(monkeypatch, caplog):
+    monkeypatch.setattr(Objective, "usual_bound", 1.0)
+    w2v_cli.train(DEMO, dim=10, epochs=10)
+    assert "reached the limit of ±1," in caplog.text

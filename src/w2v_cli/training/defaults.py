@@ -25,17 +25,19 @@ _MOST_CROWDING = 0.5
 class _Size(NamedTuple):
     from_tokens: int
     min_count: int
-    epochs: int
-    lr: float
+    sized: tuple[int, float]
+    """The epochs and the rate, where each word has a step size of its own."""
+    plain: tuple[int, float]
 
 
 _SIZES = (
-    _Size(0, min_count=1, epochs=50, lr=0.05),
-    _Size(10_000, min_count=2, epochs=20, lr=0.05),
-    _Size(100_000, min_count=5, epochs=16, lr=0.05),
-    _Size(500_000, min_count=5, epochs=12, lr=0.04),
-    _Size(50_000_000, min_count=5, epochs=8, lr=0.04),
-    _Size(200_000_000, min_count=5, epochs=5, lr=0.025),
+    _Size(0, min_count=1, sized=(50, 0.025), plain=(50, 0.05)),
+    _Size(10_000, min_count=2, sized=(20, 0.025), plain=(20, 0.05)),
+    _Size(100_000, min_count=5, sized=(16, 0.025), plain=(16, 0.05)),
+    _Size(500_000, min_count=5, sized=(12, 0.02), plain=(12, 0.04)),
+    _Size(10_000_000, min_count=5, sized=(8, 0.03), plain=(12, 0.04)),
+    _Size(50_000_000, min_count=5, sized=(6, 0.03), plain=(8, 0.04)),
+    _Size(200_000_000, min_count=5, sized=(5, 0.025), plain=(5, 0.025)),
 )
 
 
@@ -69,13 +71,8 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     # Where one item fills much of a log, so many negatives would make its steps overshoot.
     neg = options.neg or (15 if of_items and counts.max() < tokens / 50 else 5)
     options = replace(options, window=window, neg=neg)
-    usual = _size(tokens)
-    if has_step_sizes(options):  # they double a small corpus's rate, and spare a large one epochs
-        is_large = tokens > 10_000_000
-        usual = usual._replace(
-            lr=0.03 if is_large else usual.lr / 2, epochs=min(usual.epochs, 8 if is_large else 50)
-        )
-    lr = options.lr or max(usual.lr * objective.lr_factor(tokens), options.min_lr or 0)
+    epochs, usual_lr = _size(tokens).sized if has_step_sizes(options) else _size(tokens).plain
+    lr = options.lr or max(usual_lr * objective.lr_factor(tokens), options.min_lr or 0)
     if options.min_lr is not None and options.min_lr > lr:
         raise OptionError(f"{flag.min_lr(options.min_lr)} is above {flag.lr(lr)}. Lower it.")
     # A popular item is no stop word: it is what people want next.
@@ -102,7 +99,7 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
         "plain": options.plain or engine == "reference",
         "dim": dim,
         "center": center,
-        "epochs": options.epochs or usual.epochs * objective.epoch_factor,
+        "epochs": options.epochs or epochs * objective.epoch_factor,
         "x_max": options.x_max or (10.0 if tokens < 100_000_000 else 100.0),
         "lr": lr,
         "min_lr": float(f"{lr / 250:.6g}") if options.min_lr is None else options.min_lr,

@@ -1,6 +1,8 @@
 """Opening a teacher: a sentence model on the Hub or in a folder, or a caller's function."""
 
 import hashlib
+import platform
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -12,7 +14,7 @@ import numpy as np
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.extras import import_extra
-from w2v_cli.base.messages import flag, reason
+from w2v_cli.base.messages import flag, log, reason
 from w2v_cli.base.options import path_of
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.jobs.hub import hub_errors, status_of, without_telemetry
@@ -82,14 +84,40 @@ def open_teacher(given: str | TeacherFunction, threads: int) -> Iterator[Teacher
             elif is_cut_off:
                 cause = f"The Hub cannot be reached, and the cached copy fails: {cause}"
             raise DataError(f"Cannot load the teacher {given}. {cause}") from error
-    is_on_cpu = model.device.type == "cpu"
+    is_on_cpu, prompt = model.device.type == "cpu", _prompt(model, record.name)
+    if _is_quick_at_bfloat16(model.device.type):
+        model.bfloat16()
+    if prompt:
+        log.info(f"Each text for the teacher starts with {prompt!r}.")
 
     def encode(texts: list[str]) -> Any:
-        return model.encode(texts, batch_size=32 if is_on_cpu else 512, show_progress_bar=False)
+        size = 32 if is_on_cpu else 512
+        return model.encode(texts, prompt=prompt, batch_size=size, show_progress_bar=False)
 
     pieces = min(model.max_seq_length or np.inf, _LONGEST * 4 // 3)
     with _one_thread_a_call():
         yield Teacher(record, encode, threads if is_on_cpu else 1, int(pieces * 3 // 4))
+
+
+def _prompt(model: Any, name: str) -> str | None:
+    """The one for comparing texts of one kind. e5's is on its card, and not in its files."""
+    prompts = {key.lower(): text for key, text in model.prompts.items() if text}
+    if model.default_prompt_name:
+        return None  # the library adds that
+    if re.search(r"\be5\b", name.replace("_", "-").lower()) and "instruct" not in name.lower():
+        return "query: "
+    return next(filter(None, map(prompts.get, ("sts", "clustering", "document", "passage"))), None)
+
+
+def _is_quick_at_bfloat16(device: str) -> bool:
+    """Where that type is only emulated, it is slower than float32."""
+    import torch
+    from llvmlite.binding import get_host_cpu_features
+
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return device == "cpu" and is_x86 and bool(get_host_cpu_features().get("avx512bf16"))
 
 
 def on_hub(given: str) -> tuple[Taught, Path]:

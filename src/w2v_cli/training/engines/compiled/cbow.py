@@ -67,7 +67,7 @@ class Shared(NamedTuple):
     sizes: Floats
     means: Ints
     mean_sizes: Floats
-    """Infinite, so that a mean's error is its whole gradient. Each word then takes its step."""
+    """Huge, so that a mean's error is its whole gradient. Each word then takes its step."""
     scores: Ints
     """For even and for odd batches, since one slice may be a turn ahead of another."""
 
@@ -115,7 +115,7 @@ class CbowTrainer:
             aligned_zeros(np.int16, slices, rows, SLICE),
             aligned_zeros(np.int32, 2, slices, scores),
         )
-        whole = np.full(rows + 2 * TILE, np.inf, np.float32)
+        whole = np.full(rows + 2 * TILE, 1e30, np.float32)
         shared = Shared(weights.inputs, weights.outputs, self._sizes, means, whole, parts)
         covered = max(int(np.ptp(piece.batches.runs[:, 2:], axis=1).max()) for piece in pieces)
         batches = sum(len(piece.batches.bounds) - 1 for piece in pieces)

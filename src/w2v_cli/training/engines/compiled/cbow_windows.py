@@ -101,8 +101,11 @@ def spread_errors(
             error = _load(errors, batches.slots[np.uintp(at)])
             _store(changes, first - low, wrapping_add(_load(changes, first - low), error))
             _store(changes, last + 1 - low, _load(changes, last + 1 - low) - error)
-    rate = min(ONE, max(1, int(ONE * settings.rate / settings.scale)))
-    total, step = _splat(0), (_splat(rate), _splat(int(ONE * dither_of(settings, run) / rate)))
+    rate = min(ONE, int(ONE * settings.rate / settings.scale))
+    total, step = (
+        _splat(0),
+        (_splat(rate), _splat(int(ONE * dither_of(settings, run) / max(1, rate)))),
+    )
     for at in range(low, high):
         word, total = _row(words, at), wrapping_add(total, _load(changes, at - low))
         _store(changes, at - low, _splat(0))

@@ -112,9 +112,10 @@ def find_steps(
     rate = splat(ONE * settings.rate / settings.scale)
     dither = splat(ONE * dither_of(settings, tile.number))
     for row in range(0, 2 * TILE + settings.negatives, LANES):
-        rates = minimum(splat(ONE), maximum(splat(1), rate * load(sizes, row)))
+        # Past 2^23 a float has no fraction, so this rounds them.
+        rates = minimum(splat(ONE), rate * load(sizes, row)) + splat(2**23) - splat(2**23)
         store_twice(steps, 2 * row, rates)
-        store_twice(steps, 2 * row + LANES, dither / rates)
+        store_twice(steps, 2 * row + LANES, dither / maximum(splat(1), rates))
 
 
 @helper
