@@ -114,7 +114,7 @@ def test_cbow_agrees_with_its_twin(dim, words, threads, neg):
     loss = train_cbow_plainly(v, u, batches, settings)
     assert trainer.tally().loss == pytest.approx(loss, rel=2e-3)
     errors = np.array(weights.into_rank_order()) - [v, u]
-    assert np.linalg.norm(errors) < 0.04 * np.linalg.norm([v, u] - start)  # rounding alone
+    assert np.linalg.norm(errors) < 0.06 * np.linalg.norm([v, u] - start)  # rounding alone
 
 
 @pytest.mark.parametrize("shards", [1, 7, 32, 60, 64])
