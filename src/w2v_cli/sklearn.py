@@ -7,7 +7,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from w2v_cli.base.arrays import Array, Floats
-from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory, report_empty
+from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory
+from w2v_cli.embedding.documents import report_empty
 from w2v_cli.embedding.means import Weighting, fit_embedding, vectors_of
 from w2v_cli.embedding.texts import read_memory, rules_of
 from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of, word_model

@@ -83,7 +83,7 @@ def test_a_large_matrix_is_refused(w2v):
 
 def test_a_batch_goes_on_past_a_bad_query(w2v):
     Path("a.jsonl").write_text('{"id": "a b", "text": "wine"}\n{"id": "c", "text": "cat"}\n')
-    Path("q.tsv").write_text("q1\tunicorn\nq2\twine\n")
+    Path("q.tsv").write_text('q1\t"red wine" -x\nq0\tunicorn\nq2\twine\n')
     w2v("tfidf", "a.jsonl")
     result = w2v("search", "--queries", "q.tsv", "--format", "trec", status=1)
     assert "Query q1" in result.err
@@ -92,9 +92,9 @@ def test_a_batch_goes_on_past_a_bad_query(w2v):
 
 
 def test_search_in_a_corpus_by_word_vectors(w2v):
-    Path("a.vec").write_text("3 2\nclaret 1 0\nwine 2 0\ncat 0 1\n")
+    Path("a.vec").write_text("3 2\nclaret 1 0\nwine 1 0\ncat 0 1\n")
     rows = w2v("search", "claret", "-m", "a.vec", "--in", "a.txt").rows
-    assert rows == [["4", "1.000000", "claret"]]
+    assert rows[0][::2] == ["4", "claret"]
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="cannot limit the cores here")

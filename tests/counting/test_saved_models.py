@@ -32,8 +32,12 @@ def test_an_old_file_opens_whole_and_answers_as_a_new_model_does(name, tmp_path)
     rows, new_rows = (as_array(model_of(model).storage.matrix) for model in (old, new))
     np.testing.assert_allclose(rows @ rows.T, new_rows @ new_rows.T, atol=1e-4)
     if make is tfidf:
-        expected = dict(search(new, "Chasing cats", None))
-        assert dict(search(old, "Chasing cats", None)) == pytest.approx(expected, abs=1e-4)
+        # An old latent index has no exact scores to mix in.
+        asked = {"like": "1"} if "svd" in options else {"query": "Chasing cats"}
+        expected = dict(row[:2] for row in search(new, top=None, **asked))
+        found = dict(row[:2] for row in search(old, top=None, **asked))
+        assert found == pytest.approx(expected, abs=1e-4)
+        assert search(old, "Chasing cats")[0].document in "12"
 
     old.save(tmp_path / "again.npz")
     assert_holds_all_of(tmp_path / "again.npz", path)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from support import make_model
 
-from w2v_cli import ppmi, search, tfidf
-from w2v_cli.base.errors import DataError, OptionError, UnknownWordError
+from w2v_cli import embed, ppmi, search, tfidf
+from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.model.formats.members import pack_json
 from w2v_cli.vectors import WordVectors
 
@@ -63,16 +63,28 @@ def test_latent_search_agrees_with_scikit_learn(folder, power):
     from sklearn.pipeline import make_pipeline
 
     peer = make_pipeline(TfidfVectorizer(analyzer=str.split), TruncatedSVD(2, random_state=0))
-    expected = cosines(peer.fit_transform(TEXTS.values()), peer.transform([QUERY])[0])
+    latent = cosines(peer.fit_transform(TEXTS.values()), peer.transform([QUERY])[0])
+    exact = cosines(
+        peer[0].transform(TEXTS.values()).toarray(), peer[0].transform([QUERY]).toarray()[0]
+    )
+    # The space holds much of the query, and no document has all of it.
+    expected = 0.8 * latent + 0.2 * exact * latent.max() / exact.max()
     model = tfidf(folder, scheme="sklearn", svd=2, svd_power=power)
     assert scores(model) == pytest.approx(expected, abs=1e-5)
 
 
-def test_centroids_of_word_vectors(folder):
-    vectors = {"cat": [1, 0], "cheese": [0, 2], "dog": [3, 1]}
-    sums = np.array([[2, 0], [4, 1], [0, 0], [0, 4], [0, 2]])
-    found = scores(WordVectors(make_model(vectors)), "Cat cheese cat", corpus=folder)
-    assert found == pytest.approx(cosines(sums, np.array([2, 2])), abs=1e-6)
+def test_a_text_that_has_the_whole_query_is_found_despite_the_latent_space():
+    random = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in random.zipf(1.3, 12) % 5000) for _ in range(3000)]
+    model, asked = tfidf(texts, scheme="bm25", svd=20), range(0, 3000, 100)
+    assert [search(model, texts[n])[0].document for n in asked] == [str(n + 1) for n in asked]
+
+
+def test_text_is_ranked_as_embed_would_have_it(folder, tmp_path_factory):
+    words = WordVectors(make_model({"cat": [1, 0], "cheese": [0, 2], "dog": [3, 1], "a": [1, 1]}))
+    embed(words, folder, output=(saved := tmp_path_factory.mktemp("saved") / "d.npz"))
+    found = search(words, QUERY, corpus=folder)
+    assert found == search(words, QUERY, corpus=saved) and len(found) == 4
 
 
 def test_only_the_whole_ranking_lists_documents_that_do_not_match(folder):
@@ -91,9 +103,8 @@ def test_a_query_is_read_as_the_corpus_was(folder):
     ("query", "message"),
     [("", "no known word"), ("the a", "only stop words"), ("mousse", "Did you mean 'mouse'")],
 )
-def test_a_query_with_no_known_word_says_so(folder, query, message):
-    with pytest.raises(UnknownWordError, match=message):
-        search(tfidf(folder, stopwords="english"), query)
+def test_a_query_with_no_known_word_says_so(folder, query, message, caplog):
+    assert search(tfidf(folder, stopwords="english"), query) == [] and message in caplog.text
 
 
 @pytest.mark.parametrize(

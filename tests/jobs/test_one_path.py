@@ -56,7 +56,7 @@ def test_every_job_reads_vectors_in_the_encoding_given():
     Path("d.txt").write_bytes("été\ncafé\n".encode("cp1252"))
     old = {"encoding": "cp1252"}
     assert list(w2v_cli.pca("v.txt", **old).points) == ["été", "thé", "café"]
-    assert w2v_cli.search("v.txt", "été", corpus="d.txt", **old) == [("1", 1.0)]
+    assert w2v_cli.search("v.txt", "été", corpus="d.txt", **old)[0] == ("1", pytest.approx(1))
     assert w2v_cli.similar("v.txt", "été", top=1, **old)[0].word == "thé"
     assert w2v_cli.analogy("v.txt", "été", "thé", "été", **old)[0].word == "café"
     assert w2v_cli.info("v.txt", **old)["words"] == 3

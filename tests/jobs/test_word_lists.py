@@ -22,6 +22,7 @@ RUNS = [
     "concordance king t.csv --also",
     "explore --frequent 3 --include",
     "search -m index.npz --like",
+    "tfidf --init index.npz --idf --drop",
 ]
 WITH_PATTERNS = "similar king --to|similar king --among|tfidf t.csv --words|score t.csv --toward"
 

@@ -122,3 +122,15 @@ def test_a_number_at_the_limit_is_reported(monkeypatch, caplog):
     monkeypatch.setattr(Objective, "usual_bound", 1.0)
     w2v_cli.train(DEMO, dim=10, epochs=10)
     assert "reached the limit of ±1," in caplog.text
+
+
+def test_a_huge_number_matters_only_in_a_word_of_the_text():
+    vectors = np.random.default_rng(0).normal(size=(2, 20)) * [[0.2], [1e4]]
+    old = w2v_cli.from_arrays([NEW[0][0], "unused"], vectors)
+    alone = w2v_cli.from_arrays([NEW[0][0]], vectors[:1])
+    both = (
+        w2v_cli.train(NEW, init=each, keep_old=0, center=False)[NEW[0]] for each in (old, alone)
+    )
+    assert np.array_equal(*both)
+    with pytest.raises(w2v_cli.DataError, match="too coarse"):
+        w2v_cli.train([*NEW, ["unused", NEW[0][0]]], init=old)

@@ -152,7 +152,8 @@ class Setting:
     def convert_argument(self, value: Any) -> Any:
         """Like `convert`, but a collection that a program made does not become `Typed`."""
         value = self.option.prepare(value) if self.option.prepare else value
-        is_table = is_frame(value) or isinstance(value, Mapping) or hasattr(value, "iloc")
+        is_keyed = isinstance(value, Mapping) or hasattr(value, "iloc")
+        is_table = is_frame(value) or (is_keyed and not isinstance(value, self.objects))
         if self.kind is Path and not self.option.writes and is_table:
             value = as_path(value)
         if isinstance(value, self.objects):

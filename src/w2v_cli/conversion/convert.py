@@ -20,6 +20,7 @@ from w2v_cli.items.naming import NamesTable, read_names, with_names
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Output
+from w2v_cli.model.columns import NO_COLUMNS
 from w2v_cli.model.embedded import fingerprint
 from w2v_cli.model.formats.models import COLUMNS, NPZ, PROJECTOR, files_of, format_of, save_model
 from w2v_cli.model.index import faiss_library
@@ -118,7 +119,9 @@ def _converted(model: Model, settings: ConvertOptions, names: dict[str, str] | N
     if names:
         model = with_names(model, names)
     if settings.vectors_only:
-        model = replace(model, rules=_public_rules(model), contexts=None, runs=None)
+        model = replace(
+            model, rules=_public_rules(model), contexts=None, runs=None, columns=NO_COLUMNS
+        )
     if settings.dtype:
         model = _with_dtype(model, settings.dtype)
     if settings.index:
@@ -145,6 +148,7 @@ def _normalised(model: Model) -> Model:
         contexts = contexts._replace(inputs=vectors)
     if model.documents:
         log.warning(f"After {flag.normalize}, the model can no longer search its documents.")
+        model = replace(model, columns=NO_COLUMNS)
     units = Dense(unit_rows(vectors))
     teacher = model.teacher and model.teacher._replace(normalised=True)
     return replace(model, storage=units, contexts=contexts, documents=None, teacher=teacher)

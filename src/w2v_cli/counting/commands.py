@@ -33,7 +33,8 @@ def run_tfidf(
 
     Examples:
       w2v tfidf plays/ --scheme log-odds -n 5      # each play's keywords
-      w2v tfidf plays/ -c search                   # an index to search
+      w2v tfidf plays/ -c search --keep text       # an index to search
+      w2v tfidf today.csv --init tfidf.npz         # add to it
       w2v tfidf plays/ --idf --words romeo,fool    # how rare a word is
       w2v tfidf plays/ --show counts --words wit   # a term-document matrix
     """

@@ -1,18 +1,21 @@
 """Sparse counts of words in documents, and of words near words."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints, Matrix
+from w2v_cli.model.columns import NO_COLUMNS, TEXT, Columns, columns_to_read
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Sparse
-from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
+from w2v_cli.reading.corpus.scripts import RulesFrom
 from w2v_cli.reading.corpus.tallies import document_sums, owners, window_sums
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
+from w2v_cli.reading.text.choosing import rules_for
 from w2v_cli.reading.text.options import DIVIDING, TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 
@@ -34,6 +37,9 @@ class Counts:
     digest: str | None = None
     table_order: Sequence[int] | None = None
     """The rows as the user's table had them, if the counts came from one."""
+    kept: Columns = NO_COLUMNS
+    fresh: Ints | None = None
+    """After an update, the documents that it brought."""
 
     def model(self, kind: str, weights: Matrix, options: Mapping[str, Any]) -> Model:
         """The model of these counts, once they have been turned into `weights`."""
@@ -41,16 +47,31 @@ class Counts:
             kind=kind, options={**self.options, **options}, tokens=self.tokens, digest=self.digest
         )
         return Model(
-            vocabulary=self.vocabulary, storage=Sparse(weights), facts=facts, rules=self.rules
+            vocabulary=self.vocabulary,
+            storage=Sparse(weights),
+            facts=facts,
+            rules=self.rules,
+            columns=self.kept,
         )
 
 
-def count_in_documents(corpus: Corpus, options: TextOptions) -> Counts:
-    """The term-document matrix of a corpus that was read `by_document`."""
+def count_in_documents(
+    inputs: Inputs, options: TextOptions, keep: Sequence[str], rules_from: RulesFrom = rules_for
+) -> tuple[Counts, bool]:
+    """The term-document matrix, and whether the documents have only numbers for names."""
     chosen = {
         name: value for name in DIVIDING if (value := getattr(options, name)) not in ("auto", None)
     }
-    return _counts_of(corpus, options, document_sums(corpus), corpus.document_names, **chosen)
+    with read_corpus(
+        inputs,
+        options,
+        rules_from=rules_from,
+        by_document=True,
+        columns=columns_to_read(keep),
+        with_texts=TEXT in keep,
+    ) as corpus:
+        counts = _counts_of(corpus, options, document_sums(corpus), corpus.document_names, **chosen)
+    return replace(counts, kept=Columns.of(corpus, keep)), corpus.are_numbered
 
 
 def count_in_windows(corpus: Corpus, options: TextOptions, window: int) -> Counts:

@@ -121,7 +121,7 @@ class TfidfView(View):
             return
         assert model.documents
         check_size(len(counts.columns), self.top)
-        terms = top_terms(model, counts.columns, self.top, self.rows(model))
+        terms = top_terms(model, counts, self.top, self.rows(model))
         plot_keywords(terms, _MEASURES.get(model.documents.scheme, "tf-idf"), self.picture)
 
     def listing(self, weighed: WeightedCounts) -> Listing:
@@ -131,7 +131,7 @@ class TfidfView(View):
             return _labelled_matrix(self.show, weighed, rows)
         if self.idf:
             return Listing(("word", "df", "idf", "cf"), top_idf(model, self.top, rows))
-        terms = top_terms(model, counts.columns, self.top, rows)
+        terms = top_terms(model, counts, self.top, rows)
         return Listing(("document", "term", "weight"), terms)
 
 

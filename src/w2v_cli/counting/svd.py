@@ -17,6 +17,7 @@ from w2v_cli.base.threads import ordered_map, single_threaded, usable_cores
 from w2v_cli.counting.options import CountingOptions
 from w2v_cli.model.matrices import inverse_norms
 from w2v_cli.model.model import Model
+from w2v_cli.model.revision import Revision, count_folded_in
 from w2v_cli.model.storage import Dense
 
 _EXTRA_COLUMNS = 20
@@ -46,11 +47,31 @@ def reduce_if_asked(model: Model, options: CountingOptions) -> Model:
     vectors = _project(rows, right)
     vectors /= values
     documents = model.documents and model.documents._replace(
-        vectors=_project(columns, vectors), svd_power=power
+        vectors=_project(columns, vectors), svd_power=power, weights=rows
     )
     vectors *= values**power
     chosen = {"svd": len(values), "svd_power": power, "seed": options.seed}
     facts = replace(model.facts, options={**model.facts.options, **chosen})
+    return replace(
+        model, storage=Dense(vectors), facts=facts, documents=documents, singular_values=values
+    )
+
+
+def folded_into(earlier: Model, model: Model, revision: Revision) -> Model:
+    """The updated sparse model in the earlier one's latent space, where new words are nowhere."""
+    assert earlier.documents and earlier.documents.vectors is not None and model.documents
+    values, power, weights = (
+        earlier.singular_values,
+        earlier.documents.svd_power,
+        model.storage.matrix,
+    )
+    assert values is not None
+    rows = np.array([earlier.vocabulary.index.get(word, -1) for word in model.words])
+    vectors = earlier.take(rows) * (rows >= 0)[:, None]
+    latent = earlier.documents.vectors.take(revision.order, axis=0, mode="clip")
+    latent[revision.fresh] = _project(weights[:, revision.fresh].T.tocsr(), vectors / values**power)
+    documents = model.documents._replace(vectors=latent, svd_power=power, weights=weights)
+    facts = replace(model.facts, folded_in=count_folded_in(earlier, revision))
     return replace(
         model, storage=Dense(vectors), facts=facts, documents=documents, singular_values=values
     )

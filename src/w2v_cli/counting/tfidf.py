@@ -51,7 +51,9 @@ def tfidf_model(counts: Counts, options: TfidfOptions) -> Model:
     model = counts.model("tfidf", weights, used)
     facts = replace(model.facts, documents=len(counts.columns))
     return replace(
-        model, facts=facts, documents=Documents(counts.columns, df, scheme=options.scheme)
+        model,
+        facts=facts,
+        documents=Documents(counts.columns, df, scheme=options.scheme, counts=counts.matrix),
     )
 
 
@@ -95,13 +97,22 @@ def _warn_of_surprises(counts: Counts, weights: Matrix) -> None:
 
 
 def top_terms(
-    model: Model, names: Sequence[str], top: int | None, rows: Sequence[int] = ()
+    model: Model, counts: Counts, top: int | None, rows: Sequence[int] = ()
 ) -> Iterator[tuple[str, str, float]]:
-    """Each document's heaviest terms, of all or among `rows`; equals by frequency."""
+    """Each document's heaviest terms, of all or among `rows`; equals by frequency.
+
+    After an update, only the documents that it brought are listed.
+    """
     if top == 0:
         return
     words = [model.words[row] for row in sorted(rows)] or model.words
-    columns = (model.storage.matrix[sorted(rows)] if rows else model.storage.matrix).tocsc()
+    columns, names = (
+        model.storage.matrix[sorted(rows)] if rows else model.storage.matrix,
+        counts.columns,
+    )
+    if counts.fresh is not None:
+        columns, names = columns[:, counts.fresh], [names[each] for each in counts.fresh]
+    columns = columns.tocsc()
     for name, start, stop in zip(names, columns.indptr, columns.indptr[1:], strict=False):
         cells = start + best(columns.data[start:stop], top)
         terms, weights = columns.indices[cells].tolist(), columns.data[cells].tolist()

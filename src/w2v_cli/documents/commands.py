@@ -21,9 +21,9 @@ from w2v_cli.jobs.registry import command
 from w2v_cli.jobs.results import Cells
 
 
-@command("embed", calls=embed, common="model output column id-column documents whiten")
+@command("embed", calls=embed, common="model output column id-column documents keep init whiten")
 def run_embed(
-    corpus: CorpusPaths,
+    corpus: CorpusPaths = (),
     model: ModelPath = DEFAULT_MODEL,
     output: Annotated[
         Path, Option("The file to write. An .npy gets the bare matrix.", short="-o", writes=True)
@@ -41,14 +41,17 @@ def run_embed(
 
     Examples:
       w2v embed articles/
-      w2v embed reviews.csv --id-column title --whiten
+      w2v embed reviews.csv --keep text --keep stars
+      w2v embed today.csv --init documents.npz
       w2v embed reviews.csv -m model.npz -o features.npy
     """
     with console.show_progress():
-        embed(model, corpus, output=output, **flags)
+        embed(model, corpus or None, output=output, **flags)
 
 
-@command("search", calls=search, common="model top like in snippets queries qrels format")
+@command(
+    "search", calls=search, common="model top like in where keep passages queries qrels format"
+)
 def run_search(
     query: Annotated[
         str | None, Option("The words to look for, in quotes.", positional=True, metavar="QUERY")
@@ -59,7 +62,7 @@ def run_search(
     within: Annotated[
         tuple[Path, ...],
         Option(
-            "What `embed` saved; or text, ranked by its words' centroids.",
+            "What `embed` saved; or text, which is embedded first.",
             flag="in",
             metavar="CORPUS",
         ),
@@ -72,16 +75,17 @@ def run_search(
 ) -> None:
     """Find documents by a query, or those like another.
 
-    The query is read as the model's corpus was. The options for reading text apply to --in
-    and --snippets.
+    The query is read as the model's corpus was. Quotes insist on a phrase, and -word leaves out
+    the documents that have it. The options for reading text apply to --in and --snippets.
 
-    The score is a cosine; for a query on a BM25 index without --svd, it is the sum of its words'
-    weights. Documents that score 0 are listed only with `-n all`. --queries may also be a table
-    with the columns id and query.
+    The score is a cosine, or with BM25 the sum of the words' weights. With --svd, it mixes that
+    with the latent cosine. Documents that score 0 are listed only with `-n all`. --queries may also
+    be a table with the columns id and query.
 
     Examples:
       w2v search "a fool in the forest"
-      w2v search '"to be or not" question' --snippets plays/
+      w2v search '"to be or not" question -love' --passages
+      w2v search "oil prices" --where year=2020.. --keep url
       w2v search --like hamlet.txt                         # similar documents
       w2v search "royal wedding" -m model.npz --in news/   # by meaning
       w2v search --queries queries.tsv --qrels qrels.txt
@@ -96,7 +100,7 @@ def run_search(
                 model, asked, corpus=within or None, on_error=None if asked else on_error, **flags
             )
         if format != "trec" or flags.get("qrels"):
-            emit(hits, None if format == "trec" else format)
+            emit(hits, None if format == "trec" else format, prose=hits.columns[3:])
         else:
             _print_trec(hits.rows, "1" if asked else None)
 

@@ -1,10 +1,9 @@
 """`embed`: a vector for each document."""
 
 import os
-import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from contextlib import AbstractContextManager
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -16,23 +15,26 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.frames import as_path, is_frame
 from w2v_cli.base.idle import idle, refuse
-from w2v_cli.base.messages import log, some_of
+from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.base.progress import Progress, report_progress
-from w2v_cli.embedding.means import Weighting, fit_embedding
-from w2v_cli.embedding.texts import InMemory, read_files, read_memory, rules_of
-from w2v_cli.jobs.inputs import Frame, ModelLike, named_items, word_model
+from w2v_cli.embedding.documents import as_distinct, as_documents, embedded_by, report_empty
+from w2v_cli.embedding.means import Weighting, fit_embedding, vectors_of
+from w2v_cli.embedding.texts import InMemory, Texts, read_files, read_memory, rules_of
+from w2v_cli.jobs.inputs import Frame, ModelLike, frame_of_texts, model_of, named_items, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Output, PathLike
-from w2v_cli.model.embedded import EmbeddedDocuments, fingerprint
-from w2v_cli.model.formats.models import save_model
-from w2v_cli.model.parts import Facts
+from w2v_cli.jobs.updating import Updating
+from w2v_cli.model.embedded import EmbeddedDocuments
+from w2v_cli.model.formats.models import NPZ, format_of, save_model
+from w2v_cli.model.model import Model
+from w2v_cli.model.revision import columns_kept, count_folded_in, digest_after, revise
 from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.files.atomic import write_atomically
-from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextForModel
+from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextForModel, TextOptions
 
 TextsLike: TypeAlias = Iterable[str] | Iterable[Iterable[str]] | Mapping[Any, str | Iterable[str]]
 
@@ -50,64 +52,106 @@ class EmbedOptions(Options):
 @job
 def embed(
     model: ModelLike,
-    texts: TextsLike | Frame | PathLike | Iterable[os.PathLike[str]],
+    texts: TextsLike | Frame | PathLike | Iterable[os.PathLike[str]] | None = None,
     *,
     output: Output = None,
     settings: EmbedOptions,
+    updating: Updating,
     text: TextForModel,
 ) -> Floats:
     """float32, documents × dim, in the order given. A text with no known word gets zeros.
 
     `texts` is a list of strings or of token lists, or a dict of either by name. To read files,
     give one path, or a list of `Path` objects. A data frame is read as its file would be.
+    With `init`, the result has a row for each document after the update.
     """
-    files, given = _files_or_texts(texts)
+    if texts is None and not updating.drop:
+        raise OptionError("Give the texts to embed.")
+    files, given = _files_or_texts(() if texts is None else texts)
     check_outputs([model, files, text], model=output)
-    words = word_model(model, text.encoding)
-    if not files:
-        refuse(*SELECTING, "min_count", "max_vocab", when="for texts that are not in files")
-        idle(*FOR_FILES, when="for texts that are not in files")
+    words, keep, earlier = word_model(model, text.encoding), updating.keep, None
+    if not output or format_of(output) != NPZ:
+        refuse("keep", when=f"unless the {flag.output} is an .npz")
     if output:
         words.verify()
-    with (
-        read_files(files, text, words)
-        if files
-        else read_memory(given, TokenizerChoice(text, partial(rules_of, words)))
-    ) as read:
+    if updating.init is not None:
+        earlier = embedded_by(words, model_of(updating.init), flag.init)
+        keep, made = tuple(columns_kept(earlier, keep)), earlier.facts.options
+        other = (name for name, value in asdict(settings).items() if value != made[name])
+        refuse(*other, when="to documents that were embedded otherwise")
+        earlier.verify()
+    names = None if files or texts is None else named_items(texts)[0]
+    if keep and not files and texts is not None:
+        files = [frame_of_texts(given, names)]
+    reader = replace(words, rules=earlier.rules, foreign=False) if earlier else words
+    with _read(files, given, text, reader, keep) as read:
         report_progress(Progress("Embedding"))
-        embedding, vectors = fit_embedding(words, read, settings.weighting, settings.whiten)
-    names: Sequence[object] = read.names or range(1, len(vectors) + 1)
+        if earlier:
+            embedding, vectors = earlier.embedding, vectors_of(read, words, earlier.embedding)
+        else:
+            embedding, vectors = fit_embedding(words, read, settings.weighting, settings.whiten)
     if not files:
-        names = named_items(texts)[0] or names
-    if (files or output) and not vectors.any():
-        raise DataError("The model knows no word of these documents. Is it the right model?")
-    report_empty(vectors, names)
-    if output is None:
-        return vectors
+        numbers = [*map(str, range(1, len(vectors) + 1))]
+        read = read._replace(names=names or numbers, are_numbered=not names)
+    if earlier:
+        documents = _updated(earlier, read, vectors, updating.drop, text.encoding)
+    elif files or output:
+        documents = as_documents(words, read, embedding, vectors, asdict(settings))
+    report_empty(vectors, read.names)
+    vectors = documents.storage.matrix if earlier else vectors
+    del earlier  # Windows cannot replace a file that is still mapped
+    if output:
+        _save(documents, output, text)
+    return vectors
+
+
+def _read(
+    files: list[Path], given: InMemory, text: TextOptions, model: Model, keep: Sequence[str]
+) -> AbstractContextManager[Texts]:
+    if files:
+        return read_files(files, text, model, keep)
+    refuse(*SELECTING, "min_count", "max_vocab", when="for texts that are not in files")
+    idle(*FOR_FILES, when="for texts that are not in files")
+    return read_memory(given, TokenizerChoice(text, partial(rules_of, model)))
+
+
+def _updated(
+    earlier: EmbeddedDocuments, new: Texts, vectors: Floats, drop: Sequence[str], encoding: str
+) -> EmbeddedDocuments:
+    names, made = as_distinct(new.names), earlier.facts.options
+    revision = revise(earlier.words, names, new.are_numbered and bool(names), drop, encoding)
+    is_fitted = made["whiten"] or made["weighting"] == "tfidf"
+    facts = replace(
+        earlier.facts,
+        digest=digest_after(earlier, new.digest, revision),
+        folded_in=count_folded_in(earlier, revision) if is_fitted else None,
+    )
+    all_vectors = earlier.take(np.minimum(revision.order, len(earlier.words) - 1))
+    all_vectors[revision.fresh] = vectors[revision.order[revision.fresh] - len(earlier.words)]
+    if earlier.index:
+        log.warning("The index of the earlier documents is not carried over. `convert` makes one.")
+    return EmbeddedDocuments(
+        vocabulary=Vocabulary(revision.names, np.zeros(len(all_vectors), np.int64)),
+        storage=Dense(all_vectors),
+        facts=facts,
+        rules=earlier.rules,
+        columns=revision.columns(earlier.columns, new.columns),
+        embedding=earlier.embedding,
+    )
+
+
+def _save(documents: EmbeddedDocuments, output: Path, text: TextOptions) -> None:
     if output.suffix.lower() == ".npy":
         with write_atomically(output) as file:
-            np.save(file, vectors)
+            np.save(file, documents.storage.matrix)
         if text.where or text.order_by or text.group_by:
             log.warning(
                 f"The rows of {output} are not those of the input, which were chosen or arranged. "
                 "An .npz keeps their names."
             )
     else:
-        documents = EmbeddedDocuments(
-            vocabulary=Vocabulary(as_words(list(map(str, names))), np.zeros(len(names), np.int64)),
-            storage=Dense(vectors),
-            facts=Facts(
-                kind="documents",
-                options=asdict(settings),
-                digest=read.digest,
-                word_model=fingerprint(words),
-            ),
-            rules=read.rules,
-            embedding=embedding,
-        )
         save_model(documents, output)
-    log.info(f"Wrote {output}: {len(vectors):,} documents × {words.dim:,}.")
-    return vectors
+    log.info(f"Wrote {output}: {len(documents.words):,} documents × {documents.dim:,}.")
 
 
 def in_memory(texts: TextsLike) -> InMemory:
@@ -137,32 +181,3 @@ def _files_or_texts(texts: Any) -> tuple[list[Path], InMemory]:
     if first and isinstance(first[0], os.PathLike):
         return list(map(path_of, chain(first, given))), ()
     return [], chain(first, given)
-
-
-def report_empty(vectors: Floats, names: Sequence[object]) -> None:
-    if len(empty := np.flatnonzero(~vectors.any(axis=1))):
-        some = some_of([repr(str(names[number])[:40]) for number in empty.tolist()])
-        log.warning(
-            f"No known word, and so a zero vector, for {len(empty):,} of {len(vectors):,} "
-            f"documents: {some}."
-        )
-
-
-def as_words(names: Sequence[str]) -> list[str]:
-    """Words are distinct and on one line. So a break becomes a space, and a second `a`, `a#2`."""
-    words = [re.sub(r"[\r\n]+", " ", name).encode(errors="replace").decode() for name in names]
-    if len(taken := set(words)) < len(words):
-        times: Counter[str] = Counter()
-        for number, word in enumerate(words):
-            times[word] += 1
-            if times[word] > 1:
-                while (numbered := f"{word}#{times[word]}") in taken:
-                    times[word] += 1
-                words[number] = numbered
-    if changed := [(old, new) for old, new in zip(names, words, strict=True) if old != new]:
-        old, new = changed[0]
-        log.warning(
-            f"Names must be distinct and on one line, so {len(changed):,} of them changed: "
-            f"{old[:40]!r} is saved as {new[:50]!r}."
-        )
-    return words

@@ -85,9 +85,17 @@ def judge(
             raise DataError(f"There is none of the {cause} Are they named by the same ids?")
         log.warning(f"No query can find {cause}")
     # A query with no hit scores 0, as with trec_eval's -c.
-    scores = [_scores(rankings[query], grades[query]) for query in grades]
+    scores = [_scores(_without_itself(q, rankings[q], grades[q]), grades[q]) for q in grades]
     metrics = zip(("map", "ndcg@10", "recall@100"), zip(*scores, strict=True), strict=True)
     return [RankingScore(metric, fmean(each), len(scores)) for metric, each in metrics]
+
+
+def _without_itself(
+    query: str, ranking: Sequence[tuple[str, float]], grades: Mapping[str, int]
+) -> list[tuple[str, float]]:
+    """A query may be one of the documents, as in BEIR. Elsewhere an equal id is mere chance."""
+    is_itself = bool(ranking) and (query, ranking[0][1]) in ranking and grades.get(query, 0) <= 0
+    return [hit for hit in ranking if not (is_itself and hit[0] == query)]
 
 
 def _scores(ranking: Sequence[tuple[str, float]], grades: Mapping[str, int]) -> tuple[float, ...]:

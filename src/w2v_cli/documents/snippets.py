@@ -1,30 +1,19 @@
-"""What `search` can do with the documents' text: insist on a phrase, and quote the best passage."""
+"""The passage of a document that best shows why a query found it."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.frames import FramePath
-from w2v_cli.base.idle import refuse
-from w2v_cli.base.messages import flag, log, some_of
-from w2v_cli.documents.indexes import Index
+from w2v_cli.documents.operators import Parsed
 from w2v_cli.matching.passages import matches
 from w2v_cli.matching.patterns import Pattern
 from w2v_cli.matching.quoting import located_terms, on_one_line, widened
-from w2v_cli.model.formats.models import NPZ
 from w2v_cli.model.model import Model, Term
-from w2v_cli.model.neighbours import Query, Ranking, rank
-from w2v_cli.reading.corpus.reading import documents_in
+from w2v_cli.model.neighbours import Query, rank
 from w2v_cli.reading.corpus.stretches import Stretch
-from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import Located, TextRules
-from w2v_cli.reading.text.wildcards import without_question_marks
 
-_QUOTED = re.compile(r'["“„«]([^"“”„«»]*\w[^"“”„«»]*)["”“»]')
 _LENGTH = 160
 """Characters in a snippet."""
 _PHRASE_WORTH = 1e6
@@ -37,79 +26,9 @@ class QueryTerms(NamedTuple):
     phrases: Mapping[str, Pattern]
 
 
-class PhraseFilter:
-    """Keeps the documents that have a query's quoted phrases, if their text can be read again."""
-
-    def __init__(
-        self, queries: Iterable[str], corpus: object, text: TextOptions, rules: TextRules
-    ) -> None:
-        self._documents_with: dict[str, set[str]] = {}
-        self._read: set[str] = set()
-        self._unread: set[str] = set()
-        if not (quoted := [phrase for query in queries for phrase in quoted_phrases(query)]):
-            return
-        paths = corpus if isinstance(corpus, list | tuple) else ()
-        if paths and all(
-            p.suffix.lower() != NPZ and (p.is_file() or p.is_dir() or isinstance(p, FramePath))
-            for p in paths
-        ):
-            self._find(_exact_patterns(quoted, rules), prose_in(paths, text, rules))
-        else:
-            log.warning(
-                f"The quotes around {quoted[0][:40]!r} are ignored, since a model keeps no word "
-                f"order. To insist on a phrase, name the documents' files with {flag.snippets}."
-            )
-
-    def ranking(self, query: str, index: Index, top: int | None) -> Ranking:
-        if not (self._documents_with and (phrases := quoted_phrases(query))):
-            return index.search(query, top)
-        allowed = set.intersection(*(self._documents_with[phrase] for phrase in phrases))
-        if not allowed:
-            log.info(f"No document has the quoted words of {query[:80]!r}.")
-        ranked = index.search(query, None)
-        self._unread |= dict(ranked).keys() - self._read
-        return [hit for hit in ranked if hit[0] in allowed][:top]
-
-    def warn_of_unread(self) -> None:
-        _warn_of_missing_text(sorted(self._unread), "a quoted phrase cannot be found there")
-
-    def _find(self, patterns: dict[str, Pattern], stretches: Iterable[Stretch]) -> None:
-        found = self._documents_with = {phrase: set() for phrase in patterns}
-        for stretch in stretches:
-            self._read.add(stretch.document)
-            for phrase, pattern in patterns.items():
-                if stretch.document not in found[phrase] and any(matches(stretch, pattern)):
-                    found[phrase].add(stretch.document)
-
-
-def prose_in(paths: Sequence[Path], text: TextOptions, rules: TextRules) -> Iterator[Stretch]:
-    """A phrase or a snippet may run over the end of a line, as in verse."""
-    return documents_in(paths, text, rules).stretches(across_lines=not rules.of_items)
-
-
-def quoted_phrases(query: str) -> list[str]:
-    return _QUOTED.findall(query)
-
-
-def wanted_by(query: str, model: Model, rules: TextRules) -> QueryTerms:
-    return QueryTerms(_worths(query, model, rules), _exact_patterns(quoted_phrases(query), rules))
-
-
-def _warn_of_missing_text(documents: Iterable[str], consequence: str) -> None:
-    if names := [repr(name) for name in documents]:
-        refuse("where", "group_by", when=f"to documents that are already saved, such as {names[0]}")
-        log.warning(
-            f"{flag.snippets} has no text for {some_of(names, 3)}, so {consequence}. Give the "
-            "corpus and the options for reading it as they were given for the index."
-        )
-
-
-def _exact_patterns(phrases: Iterable[str], rules: TextRules) -> dict[str, Pattern]:
-    """For those very words, stop words too, in any letter case."""
-    exact = replace(
-        rules, stopwords=(), stop_patterns=(), phrases=(), lemmas=None, stem=None, keep_case=False
-    )
-    return {phrase: Pattern(without_question_marks(phrase), exact) for phrase in phrases}
+def wanted_by(query: Parsed, model: Model, rules: TextRules) -> QueryTerms:
+    phrases = {each.words: each.pattern(rules) for each in query.demands if each.is_wanted}
+    return QueryTerms(_worths(query.text, model, rules), phrases)
 
 
 def _worths(query: str, model: Model, rules: TextRules) -> dict[str, float]:
@@ -146,8 +65,6 @@ def best_passages(
                 merit = worth, min(len(stretch.text), _LENGTH) if worth else 0
                 if merit > merits[number]:
                     merits[number], best[number] = merit, _excerpt(stretch.text, start, end)
-    missing = (name for name, each in numbers.items() if not best[each[0]])
-    _warn_of_missing_text(missing, "nothing is quoted there")
     return best
 
 

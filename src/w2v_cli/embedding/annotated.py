@@ -13,6 +13,7 @@ from w2v_cli.embedding.texts import Texts, rules_of
 from w2v_cli.model.model import Model
 from w2v_cli.reading.corpus.groups import Groups, groups_of
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
+from w2v_cli.reading.tables.typed_cells import as_values
 from w2v_cli.reading.text.options import TextOptions
 
 
@@ -44,8 +45,7 @@ class AnnotatedCorpus:
 
     def values(self, column: str) -> Sequence[object]:
         """Its cells, with the types that they had in a data frame."""
-        read, cells = self.corpus.cell_readers.get(column, str), self.cells(column)
-        return cells if read is str else [read(cell) if cell else None for cell in cells]
+        return as_values(self.cells(column), self.corpus.cell_kinds.get(column, ""))
 
 
 @contextmanager

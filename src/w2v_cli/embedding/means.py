@@ -1,7 +1,6 @@
 """A document's vector: the mean of its words' weighted vectors, whitened before or after."""
 
 from typing import Literal, NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -51,10 +50,6 @@ class KnownWords(NamedTuple):
         return places[known], np.searchsorted(known, bounds).astype(np.int32)
 
 
-_SIF_OF: WeakKeyDictionary[Model, Embedding] = WeakKeyDictionary()
-"""Kept, so that a program which embeds one text at a time reads the whole model only once."""
-
-
 def vectors_of(texts: Texts, model: Model, embedding: Embedding) -> Floats:
     """float32, documents × dim. A document with no known word gets zeros."""
     return _vectors(KnownWords.of(model, texts), texts, embedding)
@@ -95,7 +90,7 @@ def usual_table(model: Model) -> Floats:
 def _usual(model: Model) -> Embedding:
     if model.lengths_are_weights:
         return Embedding(np.ones(len(model.words) + 1, np.float32))
-    return _SIF_OF.get(model) or _SIF_OF.setdefault(model, _sif(model))
+    return model.derived(_sif)
 
 
 def _weighted(rows: Ints, vectors: Floats, embedding: Embedding) -> Floats:

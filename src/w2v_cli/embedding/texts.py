@@ -1,6 +1,6 @@
 """Documents as a model reads them: by its own rules, into ids that wait on disk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError
+from w2v_cli.model.columns import NO_COLUMNS, TEXT, Columns, columns_to_read
 from w2v_cli.model.model import Model, Term
 from w2v_cli.reading.corpus.chunks import DOCUMENT_END, cut_blocks
 from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT
@@ -38,6 +39,8 @@ class Texts(NamedTuple):
     """Empty for texts that were in memory."""
     rules: TextRules
     digest: str | None = None
+    columns: Columns = NO_COLUMNS
+    are_numbered: bool = True
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Texts":
@@ -81,12 +84,20 @@ def rows_of(model: Model, terms: Iterable[str]) -> list[int | None]:
 
 
 @contextmanager
-def read_files(inputs: Inputs, text: TextOptions, model: Model) -> Iterator[Texts]:
-    rules_from = partial(rules_of, model)
+def read_files(
+    inputs: Inputs, text: TextOptions, model: Model, keep: Sequence[str] = ()
+) -> Iterator[Texts]:
     with read_corpus(
-        inputs, text, rules_from=rules_from, by_document=True, blank_lines=True
+        inputs,
+        text,
+        rules_from=partial(rules_of, model),
+        by_document=True,
+        blank_lines=True,
+        columns=columns_to_read(keep),
+        with_texts=TEXT in keep,
     ) as corpus:
-        yield Texts.of(corpus)
+        columns = Columns.of(corpus, keep)
+        yield Texts.of(corpus)._replace(columns=columns, are_numbered=corpus.are_numbered)
 
 
 @contextmanager

@@ -24,6 +24,7 @@ from w2v_cli.jobs.chosen_words import stopped_rows
 from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Output
+from w2v_cli.model.columns import TEXT
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.atomic import write_atomically
@@ -80,11 +81,11 @@ def explore(
         raise OptionError(
             f"A page holds up to {MAX_MODELS} models, so give {flag.model} fewer times."
         )
-    if not inputs:
-        refuse("keep", when=f"without {flag.corpus}")
-        without_text(f"without {flag.corpus}", but=["stopwords"])
     check_outputs([[model for _, model in given], inputs, text, settings], other=(output, PAGE))
     named = _with_short_names(opened(given, text.encoding))
+    if not inputs:
+        refuse(*["keep"] * (not named[-1].model.columns.find(TEXT)), when=f"without {flag.corpus}")
+        without_text(f"without {flag.corpus}", but=["stopwords"])
     contents = _contents(named, inputs, settings, text)
     page = page_bytes(contents)
     is_kept = isinstance(output, DefaultOutput) and output.exists() and output.read_bytes() != page
@@ -94,7 +95,7 @@ def explore(
     log.info(f"Wrote {output}: {held}, {size_of(len(page))}. Open it in a browser.")
     if len(page) > _LARGE_PAGE and not settings.frequent:
         log.warning(f"{output} is large for an e-mail. {flag.frequent} makes it hold fewer.")
-    if inputs:
+    if contents["passages"]:
         log.warning(f"{output} holds parts of the corpus. Whoever gets the page can read them.")
     return PagePath(output)
 
@@ -106,7 +107,8 @@ def _contents(
     stopped = [stopped_rows(model, text.stopwords, text.encoding) for model in models]
     included = included_words(models, settings.include, text.encoding)
     drawn, spare = choose_words(models, settings.frequent, stopped, included)
-    passages = passages_of(named, drawn, corpus, text, settings.keep) if corpus else None
+    has_text = corpus or models[-1].columns.find(TEXT)
+    passages = passages_of(named, drawn, corpus, text, settings.keep) if has_text else None
     names = names_of(models, drawn + spare, settings.names, text.encoding, passages)
     quoted = passage_contents(passages)
     words = drawn + spare[: max(0, words_that_fit(models, [quoted, names]) - len(drawn))]

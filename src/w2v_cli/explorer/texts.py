@@ -1,6 +1,6 @@
 """What the page shows beside its words: passages from the corpus, and names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,6 +17,7 @@ from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.metadata import describing_columns
 from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
+from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
 
@@ -36,9 +37,13 @@ def passages_of(
     columns = dict.fromkeys(keep, flag.keep)
     if text.metadata and named[1:]:
         columns |= dict.fromkeys(describing_columns(text.metadata, text.encoding), flag.metadata)
-    stretches = choice.after_start(
-        documents_in(corpus, text, choice.rules, columns=columns).stretches()
-    )
+    stretches: Iterable[Stretch]
+    if corpus:
+        documents = documents_in(corpus, text, choice.rules, columns=columns)
+        stretches = choice.after_start(documents.stretches())
+    else:
+        names = model.document_names
+        stretches = model.columns.stretches(names, range(len(names)), [*dict.fromkeys(keep)])
     rules = choice.rules
     citing = Citing([rules, *(each.model.rules for each in named)], len(set(keep)))
     if model.holds_documents:

@@ -9,11 +9,12 @@ from typing import Any, Protocol, TypeAlias
 
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.frames import as_path, is_columns, is_frame
+from w2v_cli.base.messages import flag
 from w2v_cli.base.options import path_of
 from w2v_cli.jobs.hub import as_typed, local_copy
 from w2v_cli.jobs.options import PathLike
 from w2v_cli.model.embedded import EmbeddedDocuments
-from w2v_cli.model.formats.models import first_words, load_model
+from w2v_cli.model.formats.models import NPZ, first_words, load_model
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.reading import Inputs
@@ -62,8 +63,14 @@ def inputs_of(corpus: CorpusLike) -> Inputs:
     texts = [*first, *rest]
     if not isinstance(corpus, Mapping) and _are_paths(texts):
         return list(map(_path, texts))
+    return [frame_of_texts(texts, names)]
+
+
+def frame_of_texts(texts: Any, names: list[str] | None) -> Path:
+    if isinstance(texts, TokenLists):
+        raise OptionError(f"Token lists have no columns to {flag.keep}. Give texts, or a table.")
     columns = {"text": list(map(_text, texts, count(1)))} | ({"id": names} if names else {})
-    return [as_path(columns, "the texts")]
+    return as_path(columns, "the texts")
 
 
 def named_items(given: Any) -> tuple[list[str] | None, Iterable[Any]]:
@@ -145,6 +152,17 @@ def word_model(given: ModelLike, encoding: str = "utf-8") -> Model:
     if isinstance(model, EmbeddedDocuments):
         raise DataError("This model holds embedded documents, not words. Give the word model.")
     return model
+
+
+def saved_documents(given: Inputs | LoadedModel) -> Model | None:
+    """The model that stands in the place of a corpus, if one does."""
+    if isinstance(given, LoadedModel):
+        return model_of(given)
+    if isinstance(given, TokenLists) or not any(path.suffix.lower() == NPZ for path in given):
+        return None
+    if len(given) > 1:
+        raise OptionError(f"Saved documents stand alone, so give {flag.corpus} only once.")
+    return model_of(given[0])
 
 
 def labelled(models: ModelsLike) -> list[tuple[str, ModelLike]]:

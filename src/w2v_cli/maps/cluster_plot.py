@@ -20,16 +20,21 @@ _LEGEND_CHARACTERS_AN_INCH = 3.5
 
 
 def plot_clusters(
-    vectors: Matrix, names: Sequence[str], clustering: Clustering, picture: Picture
+    vectors: Matrix,
+    names: Sequence[str] | None,
+    keywords: list[list[str]],
+    clustering: Clustering,
+    picture: Picture,
 ) -> None:
     """The map is t-SNE's, which knows nothing of the clusters."""
+    count, sizes = len(clustering.labels), np.bincount(clustering.labels)
     groups = _thinned(clustering.members(), min(_MAX_DOTS, compact_limit(vectors)))
     drawn = np.sort(np.concatenate(groups))
-    if len(drawn) < len(names):
+    if len(drawn) < count:
         log.info(f"The plot has an even sample of each cluster: {len(drawn):,} dots in all.")
-    points = np.zeros((len(names), 2))
+    points = np.zeros((count, 2))
     points[drawn] = tsne_layout(vectors[drawn])
-    with drawing(picture, size=(12, 8) if len(names) > 100 else (8, 5)) as axes:
+    with drawing(picture, size=(12, 8) if count > 100 else (8, 5)) as axes:
         width, height = inches_of(axes)
         axes.set(xticks=[], yticks=[], xlabel="t-SNE: near dots have similar vectors")
         axes.spines[:].set(visible=True, color="0.85")
@@ -38,16 +43,21 @@ def plot_clusters(
             axes.scatter(*points[members].T, s=area, lw=0, alpha=0.8, **style_of(number))
             for number, members in enumerate(groups)
         ]
-        entries = [
-            plain(
-                f"{number}: " + ", ".join(names[member] for member in members[:3]),
-                int(_LEGEND_CHARACTERS_AN_INCH * width),
-            )
-            for number, members in enumerate(groups, 1)
+        titles = [
+            ", ".join(words[:4] or [names[each] for each in members[:3] if names])
+            or f"{size:,} documents"
+            for words, members, size in zip(keywords, groups, sizes, strict=True)
         ]
+        longest = int(_LEGEND_CHARACTERS_AN_INCH * width)
+        entries = [plain(f"{number}: {title}", longest) for number, title in enumerate(titles, 1)]
         add_legend(axes, marks, entries, "Cluster", scale=(30 / area) ** 0.5)
         axes.margins(0.08)
         axes.set_aspect("equal", adjustable="datalim")
+        if any(keywords) or not names:
+            middles = np.array([np.median(points[members], axis=0) for members in groups])
+            labels = [plain(f"{n} {' '.join(each[:2])}") for n, each in enumerate(keywords, 1)]
+            label_points(axes, middles, labels, ["black"] * len(labels), backed=True)
+            return
         named = _in_turns(groups)
         labels = [plain(names[member], _LONGEST_LABEL) for member in named]
         letters = np.cumsum([len(label) + 2 for label in labels])

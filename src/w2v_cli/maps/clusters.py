@@ -1,34 +1,60 @@
 """`clusters`: groups of words or documents."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from w2v_cli.base.errors import DataError
-from w2v_cli.base.idle import idle, refuse
+import numpy as np
+
+from w2v_cli.base.arrays import Array
+from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.idle import idle, refuse, used
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option, Options, Typed, word_list
+from w2v_cli.embedding.documents import as_documents
+from w2v_cli.embedding.means import fit_embedding
+from w2v_cli.embedding.texts import Texts, read_files, read_memory
+from w2v_cli.figures.drawing import Picture
+from w2v_cli.figures.shares import plot_shares
 from w2v_cli.jobs.chosen_words import (
     candidate_rows,
     frequent_rows,
     rows_with_vectors,
     stopped_rows,
 )
-from w2v_cli.jobs.inputs import ModelLike, model_of
+from w2v_cli.jobs.inputs import (
+    CorpusLike,
+    LoadedModel,
+    ModelLike,
+    inputs_of,
+    model_of,
+    saved_documents,
+    word_model,
+)
 from w2v_cli.jobs.job import check_outputs, job
-from w2v_cli.jobs.options import Plotting, Top
+from w2v_cli.jobs.options import By, Plotting, Top
 from w2v_cli.jobs.results import Listing
 from w2v_cli.maps.cluster_plot import plot_clusters
+from w2v_cli.maps.topics import Occurrences, Topics
+from w2v_cli.model.columns import TEXT
+from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
-from w2v_cli.reading.text.options import Encoding, Stopwords
-from w2v_cli.statistics.kmeans import MAX_CLUSTERS, cluster_vectors
+from w2v_cli.reading.corpus.groups import groups_of
+from w2v_cli.reading.text.choosing import without_text
+from w2v_cli.reading.text.options import (
+    TextOptions,
+    WholeTextForModel,
+)
+from w2v_cli.reading.text.stopwords import with_stopwords
+from w2v_cli.statistics.kmeans import MAX_CLUSTERS, Clustering, automatic_count, cluster_vectors
 
-_FREQUENT = 2000
+_FREQUENT, _TOPICS, _FEW_DOCUMENTS = 2000, 10, 20
 
 
 class ClusterOptions(Options):
     k: Annotated[
         int | None,
         Option(
-            "How many clusters. Auto: √(words / 2), at most 100.",
+            "How many clusters. Auto: √(n / 2); at most 100 of words, or 10 of documents.",
             low=1,
             high=MAX_CLUSTERS,
             none="auto",
@@ -43,10 +69,16 @@ class ClusterOptions(Options):
             none="auto",
         ),
     ] = None
-    stopwords: Stopwords = None
+    by: By = ()
+    passages: Annotated[bool, Option("Quote each topic's documents, the most typical first.")] = (
+        False
+    )
+    keep: Annotated[
+        tuple[str, ...],
+        Option("List each document's topic beside this column. May repeat.", metavar="COL"),
+    ] = ()
     seed: Annotated[int, Option("Fixes the first centres.", low=0, high=2**32 - 1)] = 0
     top: Top = None
-    encoding: Encoding = "utf-8"
 
 
 @job
@@ -56,56 +88,121 @@ def clusters(
         tuple[str, ...], word_list("Group those of these words that the model knows.")
     ] = (),
     *,
+    corpus: CorpusLike | LoadedModel | None = None,
     settings: ClusterOptions,
+    text: WholeTextForModel,
     plotting: Plotting,
 ) -> Listing:
-    """Group words, or the documents that `embed` saved, by their cosines.
+    """Group words, or documents, by their cosines. Cluster 1 is the largest.
 
-    The rows are `(word, cluster, score)`, with each cluster's most typical words first. Cluster 1
-    is the largest, and a score is the cosine with the cluster's mean.
+    The rows are `(word, cluster, score)`, with each cluster's most typical words first. A score is
+    the cosine with the cluster's mean. For a `corpus`, or saved documents that keep their text,
+    they are `(cluster, documents, share, words)`, and with `by` each ends in a `group`.
     """
-    check_outputs([model, words, settings], plot=plotting.plot)
-    opened = model_of(model, settings.encoding)
+    inputs = corpus if isinstance(corpus, LoadedModel | None) else inputs_of(corpus)
+    check_outputs([model, words, inputs, settings, text], plot=plotting.plot)
+    if settings.keep and (settings.passages or settings.by):
+        raise OptionError(
+            f"{flag.keep} lists every document. Leave out {flag.passages} and {flag.by}."
+        )
+    if settings.passages and not plotting.picture:
+        refuse("by", when=f"with {flag.passages}")
+    if inputs is not None and not (saved := saved_documents(inputs)):
+        assert not isinstance(inputs, LoadedModel)
+        opened = word_model(model, text.encoding)
+        keep = [*settings.keep, *settings.by, *[TEXT] * settings.passages]
+        used(*["bin"] * bool(settings.by))
+        with read_files(
+            inputs, replace(text, bin=None) if settings.by else text, opened, keep
+        ) as read:
+            documents = as_documents(opened, read, *fit_embedding(opened, read, "sif", False), {})
+            return _clustered(documents, words, read, None, settings, text, plotting.picture)
+
+    opened = model_of(model, text.encoding) if inputs is None or not saved else saved
     opened = opened if isinstance(words, Typed) else opened.with_guesses(words)
-    unit = f"{opened.noun}s"
-    rows = _chosen_rows(opened, words, settings)
-    if len(rows) < (least := max(settings.k or 2, 2)):
+    if not opened.holds_documents:
+        refuse("by", "keep", "passages", when=f"to words, without {flag.corpus}")
+    allowed = opened.columns.matching(text.where) if opened.holds_documents else None
+    used(*["bin"] * bool(settings.by))
+    without_text(f"without {flag.corpus}", but=["stopwords"])
+    if not (stored := opened.holds_documents and opened.columns.find(TEXT)):
+        return _clustered(opened, words, None, allowed, settings, text, plotting.picture)
+    rules = with_stopwords(opened.rules, text.stopwords or (), text.encoding)
+    with read_memory(stored, rules) as read:
+        return _clustered(opened, words, read, allowed, settings, text, plotting.picture)
+
+
+def _clustered(
+    model: Model,
+    words: tuple[str, ...],
+    texts: Texts | None,
+    allowed: Array | None,
+    settings: ClusterOptions,
+    text: TextOptions,
+    picture: Picture | None,
+) -> Listing:
+    used(*["stopwords"] * bool(texts))
+    unit, listed = f"{model.noun}s", _chosen_rows(model, words, settings.frequent, text)
+    listed = listed if allowed is None else [row for row in listed if allowed[row]]
+    if len(rows := rows_with_vectors(model, listed)) < (least := max(settings.k or 2, 2)):
         raise DataError(
             f"{settings.k or 2:,} clusters need at least {least:,} {unit}, not {len(rows):,}."
         )
-    vectors, names = opened.take(rows), [opened.word(row) for row in rows]
-    clustering = cluster_vectors(vectors, settings.k, settings.seed)
-    groups = clustering.members()
-    if len(groups) < (settings.k or 0):
+    vectors, names = model.take(rows), [model.word(row) for row in rows]
+    usual = min(automatic_count(len(rows)), _TOPICS) if model.holds_documents else None
+    clustering = cluster_vectors(vectors, settings.k or usual, settings.seed)
+    if occurrences := texts and Occurrences.of(texts, rows):
+        clustering = Clustering.of(unit_rows(vectors), occurrences.sharpened(clustering.labels))
+    members, topics = clustering.members(), Topics(model, np.array(rows), clustering)
+    if len(members) < (settings.k or 0):
         log.warning(f"The {unit} point in too few directions for {settings.k:,} clusters.")
-    sizes = f"{len(groups[-1]):,} to {len(groups[0]):,}"
-    log.info(f"Put {len(rows):,} {unit} in {len(groups):,} clusters, of {sizes} each.")
-    if settings.top and settings.top < len(groups[0]):
+    sizes = f"{len(members[-1]):,} to {len(members[0]):,}"
+    log.info(f"Put {len(rows):,} {unit} in {len(members):,} clusters, of {sizes} each.")
+    if model.holds_documents and not texts:
+        log.info(f"For their keywords, embed with {flag.keep(TEXT)}, or name the {flag.corpus}.")
+
+    keywords = [*occurrences.keywords(clustering)] if occurrences else [[] for _ in members]
+    cells = {name: [*model.columns.needed(name, flag.by)] for name in settings.by}
+    groups = groups_of(cells, flag.by, text.bin) if cells else None
+    if picture and groups:
+        headings, legend = ("", "Topic", "documents"), [" ".join(each[:3]) for each in keywords]
+        plot_shares(headings, legend, topics.counts(groups), groups, _FEW_DOCUMENTS, picture)
+    elif picture:
+        labels = [*map(model.label, names)]
+        are_numbers = model.holds_documents and all(name.isdecimal() for name in names)
+        plot_clusters(vectors, None if are_numbers else labels, keywords, clustering, picture)
+    if settings.keep:
+        return topics.by_document(settings.keep, listed)
+    if settings.passages:
+        return topics.passages(settings.top)
+    if texts or groups:
+        return topics.summary(keywords, groups)
+    if settings.top and settings.top < len(members[0]):
         log.info(
             f"The first {settings.top:,} of each are listed. {flag.top('all')} lists the rest."
         )
-    if plotting.picture:
-        plot_clusters(vectors, list(map(opened.label, names)), clustering, plotting.picture)
-    members = [
+    found = [
         (names[member], number, float(clustering.scores[member]))
-        for number, group in enumerate(groups, 1)
+        for number, group in enumerate(members, 1)
         for member in group[: settings.top]
     ]
-    return Listing(("word", "cluster", "score"), members).with_item_names(opened)
+    return Listing(("word", "cluster", "score"), found).with_item_names(model)
 
 
-def _chosen_rows(model: Model, words: tuple[str, ...], settings: ClusterOptions) -> list[int]:
+def _chosen_rows(
+    model: Model, words: tuple[str, ...], frequent: int | None, text: TextOptions
+) -> list[int]:
     """In the model's order, so that the order in which they were given changes nothing."""
     if words:
         idle("frequent", when="when words are named")
     if words and not isinstance(words, Typed):  # each was named, and so must be there
         refuse("stopwords", when="when words are named")
-        return rows_with_vectors(model, sorted(map(model.row, words)))
-    stopped = stopped_rows(model, settings.stopwords, settings.encoding)
-    if words:
-        listed = candidate_rows(model, words, settings.encoding, flag.words).tolist()
-        return rows_with_vectors(model, [row for row in listed if row not in stopped])
-    if model.holds_documents:
+        return sorted(map(model.row, words))
+    if model.holds_documents and not words:
         refuse("stopwords", when="for documents")
-        return rows_with_vectors(model, range(len(model.words))[: settings.frequent])
-    return frequent_rows(model, settings.frequent or _FREQUENT, stopped)
+        return [*range(len(model.words))[:frequent]]
+    stopped = stopped_rows(model, text.stopwords, text.encoding)
+    if words:
+        listed = candidate_rows(model, words, text.encoding, flag.words).tolist()
+        return [row for row in listed if row not in stopped]
+    return frequent_rows(model, frequent or _FREQUENT, stopped)

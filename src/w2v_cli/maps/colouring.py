@@ -33,16 +33,20 @@ class Colouring(NamedTuple):
     """For each value, if they are many and all numbers or dates. They then get a colour scale."""
 
 
-def read_colouring(model: Model, table: Path, column: str, encoding: str) -> Colouring:
+def read_colouring(model: Model, table: Path | None, column: str, encoding: str) -> Colouring:
     if not isinstance(model, EmbeddedDocuments):
         raise DataError(
             f"{flag.color_by} colours documents, and this model holds words. Make the documents' "
             "vectors with `w2v embed`."
         )
-    sources = [Source.of(Path(name), name) for name in model.words]
-    numbered = all(name == str(n) for n, name in enumerate(model.words, 1))
-    sheet = Metadata(table, sources, {column: flag.color_by}, [column], encoding, numbered)
-    cells = {source.name: normal_form(sheet.row(source)[1][column]) for source in sources}
+    if table:
+        sources = [Source.of(Path(name), name) for name in model.words]
+        numbered = all(name == str(n) for n, name in enumerate(model.words, 1))
+        sheet = Metadata(table, sources, {column: flag.color_by}, [column], encoding, numbered)
+        cells = {source.name: normal_form(sheet.row(source)[1][column]) for source in sources}
+    else:
+        stored = model.columns.needed(column, f"Without {flag.metadata}, {flag.color_by}")
+        cells = dict(zip(model.words, stored, strict=True))
     cells = {name: cell for name, cell in cells.items() if cell.lower() not in MISSING}
     values = list(dict.fromkeys(cells.values()))
     if len(values) > len(COLORS) and (scale := scale_of(values, column)):

@@ -1,10 +1,12 @@
 """The commands `pca` and `clusters`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.base.idle import refuse
 from w2v_cli.base.options import Option
+from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.batch import all_words
 from w2v_cli.cli.output import emit
@@ -38,7 +40,7 @@ def run_pca(
       w2v pca cat paris --neighbors 8 --plot words.png
       w2v pca --pairs king queen man woman
       w2v pca --method tsne --frequent 200 --stopwords english --plot map.png
-      w2v pca -m documents.npz --metadata m.csv --color-by party --plot map.png
+      w2v pca -m documents.npz --color-by party --plot map.png
     """
     result = pca(model, all_words(word), **flags)
     emit(result.table, format)
@@ -51,13 +53,16 @@ def run_pca(
         terminal_plot.draw(result.projection, Console(stderr=not for_people))
 
 
-@command("clusters", calls=clusters, common="model k frequent stopwords top plot format")
+@command("clusters", calls=clusters, common="model in k by passages keep stopwords top plot format")
 def run_clusters(
     word: Annotated[
         tuple[str, ...],
         Option("The words to group; - reads one a line.", positional=True, metavar="WORD..."),
     ] = (),
     model: ModelPath = DEFAULT_MODEL,
+    within: Annotated[
+        tuple[Path, ...], Option("Sort these documents into topics.", flag="in", metavar="CORPUS")
+    ] = (),
     top: Top = 10,
     format: OutputFormat = None,
     **flags: object,
@@ -72,9 +77,12 @@ def run_clusters(
     Examples:
       w2v clusters --stopwords english --plot clusters.png
       w2v clusters cat dog paris rome -k 2
-      w2v clusters -m documents.npz -k 5 --top all
+      w2v clusters --in news.csv -k 8 --passages
+      w2v clusters --in news.csv --by date --bin year --plot topics.png
     """
     if word:
         refuse("words", when="when words are named")
         flags["words"] = all_words(word)
-    emit(clusters(model, top=top, **flags), format)
+    with console.show_progress():
+        rows = clusters(model, corpus=within or None, top=top, **flags)
+    emit(rows, format, prose=["text", *rows.columns[3:]] if "document" in rows.columns else ())

@@ -30,13 +30,13 @@ def pca(
 ) -> Components:
     """Each word's coordinates, and each axis's share of the variance, which t-SNE has not."""
     check_outputs([model, settings], plot=plotting.plot)
-    if settings.color_by and not (settings.metadata and plotting.plot):
-        raise OptionError(f"{flag.color_by} needs a table of {flag.metadata}, and a {flag.plot}.")
+    if settings.color_by and not plotting.plot:
+        raise OptionError(f"{flag.color_by} needs a {flag.plot}.")
     words = as_words(words)
     encoding = settings.encoding
     opened = model_of(model, encoding)
     colouring = None
-    if settings.color_by and settings.metadata:
+    if settings.color_by:
         colouring = read_colouring(opened, settings.metadata, settings.color_by, encoding)
     stopped = stopped_rows(opened, settings.stopwords, encoding)
     projection = project_words(opened, words, settings, stopped)

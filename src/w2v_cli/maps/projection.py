@@ -43,7 +43,8 @@ class PcaOptions(Options):
         False
     )
     color_by: Annotated[
-        str | None, Option("Colour documents by this column of --metadata.", metavar="COL")
+        str | None,
+        Option("Colour documents by this column: their own, or that of --metadata.", metavar="COL"),
     ] = None
     metadata: Annotated[
         Path | None,

@@ -28,7 +28,7 @@ class EmbeddedDocuments(Model):
         return True
 
     def find(self, word: str) -> int | None:
-        return self.vocabulary.index.get(word)
+        return self.vocabulary.index.get(word, self._guessed_rows.get(word))
 
     def with_guesses(self, words: Iterable[str], *, quietly: bool = False, name: str = "") -> Model:
         return self
@@ -46,7 +46,7 @@ def is_embedded_by(documents: Model, model: Model) -> bool:
     """A rounded copy will do, as its vectors are in the same space."""
     storage, wanted = model.storage, documents.facts.word_model
     is_copy = isinstance(storage, Quantised) and storage.rounded_from == wanted
-    return is_copy or (not model.is_sparse and fingerprint(model) == wanted)
+    return is_copy or (not model.is_sparse and model.derived(fingerprint) == wanted)
 
 
 def fingerprint(model: Model) -> str:

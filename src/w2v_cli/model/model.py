@@ -6,6 +6,7 @@ import shlex
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from w2v_cli.base import messages
 from w2v_cli.base.arrays import Floats, Ints, Matrix
 from w2v_cli.base.errors import DataError, UnknownWordError
 from w2v_cli.base.messages import as_flags, did_you_mean, example, flag, log, some_of
+from w2v_cli.model.columns import NO_COLUMNS, Columns
 from w2v_cli.model.index import Index
 from w2v_cli.model.matrices import as_array, held_like, is_sparse, unit_rows
 from w2v_cli.model.parts import Contexts, Documents, Facts, Names, Runs, Taught
@@ -22,6 +24,7 @@ from w2v_cli.model.subwords import HashedSubwords, Subwords
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH, TextRules
 
+Derived = TypeVar("Derived")
 FOREIGN_RULES = TextRules(tokenizer="whitespace")
 """For another tool's vectors: a query that fails as typed is tried in NFC and lower case."""
 
@@ -48,6 +51,8 @@ class Model:
     """Another tool read the text, so `rules` is a guess and the words may have capitals."""
     contexts: Contexts | None = None
     documents: Documents | None = None
+    columns: Columns = NO_COLUMNS
+    """What its documents keep."""
     singular_values: Floats | None = None
     subwords: Subwords | None = None
     runs: Runs | None = None
@@ -82,6 +87,17 @@ class Model:
     def holds_documents(self) -> bool:
         """Whether its rows are documents, and its words their names."""
         return False
+
+    @property
+    def document_names(self) -> list[str]:
+        return (
+            self.documents.names if self.documents else self.words if self.holds_documents else []
+        )
+
+    def derived(self, make: Callable[["Model"], Derived]) -> Derived:
+        """`make(self)`, which is kept, since a model never changes. Threads may share it."""
+        kept: dict[object, Derived] = self.__dict__.setdefault("_derived", {})
+        return kept[make] if make in kept else kept.setdefault(make, make(self))
 
     def require_dense(self, job: str) -> None:
         if self.is_sparse:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
-from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats, Ints, Matrix
 from w2v_cli.model.storage import Rows
 from w2v_cli.model.subsampling import SampleRule
 
@@ -25,6 +25,8 @@ class Facts:
     digest: str | None = None
     """SHA-256 of the tokens that were kept."""
     documents: int | None = None
+    folded_in: int | None = None
+    """How many documents were added to a space that was fitted without them."""
     loss: Sequence[float] | None = None
     """The mean loss in each epoch."""
     init: str | None = None
@@ -92,6 +94,10 @@ class Documents(NamedTuple):
     scheme: Scheme = "textbook"
     svd_power: float = 1
     """After an SVD, the words were scaled by the singular values to this power."""
+    counts: Matrix = None
+    """words × documents, from which an update weighs them anew. Format 3 has none."""
+    weights: Matrix = None
+    """After an SVD, the matrix as it was before. Format 3 has none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,6 +47,8 @@ def describe(model: Model) -> dict[str, Any]:
         held["dtype"] = model.storage.matrix.dtype.name
     if model.names:
         held |= {"names": len(model.names.of), "guessed_from_names": len(model.names.guessed)}
+    if model.columns:
+        held["columns"] = ",".join(each.name for each in model.columns)
     if model.index:
         held["index_recall"] = model.index.recall
     teacher = model.teacher.recorded() if model.teacher else {}

@@ -27,6 +27,20 @@ class Clustering(NamedTuple):
     scores: Floats
     """Each vector's cosine with the mean of its cluster."""
 
+    @classmethod
+    def of(cls, units: Matrix, labels: Ints) -> "Clustering":
+        """Of two equal clusters, the one with the earlier vector comes first."""
+        _, first, dense, sizes = np.unique(
+            labels, return_index=True, return_inverse=True, return_counts=True
+        )
+        labels, scores = np.argsort(np.lexsort((first, -sizes)))[dense], np.empty(len(labels), "f4")
+        for members in np.split(
+            np.argsort(labels, kind="stable"), np.sort(sizes)[::-1].cumsum()[:-1]
+        ):
+            own = units[members]
+            scores[members] = own @ unit_rows(own.sum(axis=0)[None])[0]
+        return cls(labels, scores.clip(-1, 1))
+
     def members(self) -> list[Ints]:
         """For each cluster, the positions of its vectors, the most typical first."""
         order = np.lexsort((-self.scores.round(6), self.labels))
@@ -42,7 +56,7 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
     from sklearn.exceptions import ConvergenceWarning
 
     count = vectors.shape[0]
-    k = min(k or _automatic_count(count), count)
+    k = min(k or automatic_count(count), count)
     units = _for_scikit_learn(unit_rows(vectors))
     if k * units.shape[1] > _MAX_CENTRE_VALUES:
         raise OptionError(
@@ -54,10 +68,7 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
     with single_threaded(), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # of too few directions
         fitted = KMeans(k, n_init=starts, random_state=seed).fit(units)
-        scores = np.empty(count, np.float32)
-        for label, centre in enumerate(unit_rows(fitted.cluster_centers_)):
-            scores[fitted.labels_ == label] = units[fitted.labels_ == label] @ centre
-    return Clustering(_numbered_by_size(fitted.labels_), scores.clip(-1, 1))
+        return Clustering.of(units, fitted.labels_)
 
 
 def in_majority(vectors: Matrix, categories: Sequence[str]) -> Array:
@@ -78,7 +89,7 @@ def in_majority(vectors: Matrix, categories: Sequence[str]) -> Array:
     return np.asarray(truth == counts.argmax(axis=1)[labels])
 
 
-def _automatic_count(vectors: int) -> int:
+def automatic_count(vectors: int) -> int:
     return min(max(round(math.sqrt(vectors / 2)), 2), _MAX_AUTOMATIC)
 
 
@@ -88,11 +99,3 @@ def _for_scikit_learn(units: Matrix) -> Matrix:
         units = units[:, np.unique(units.indices)]
         units.indices, units.indptr = units.indices.astype(np.int32), units.indptr.astype(np.int32)
     return units
-
-
-def _numbered_by_size(labels: Ints) -> Ints:
-    """Of two equal clusters, the one with the earlier vector comes first."""
-    _, first, dense, sizes = np.unique(
-        labels, return_index=True, return_inverse=True, return_counts=True
-    )
-    return np.argsort(np.lexsort((first, -sizes)))[dense]

@@ -58,7 +58,7 @@ def sharded_noise(counts: Ints, recipe: Recipe, top_size: float = 1) -> Noise:
     2. A shard is drawn from as often as its words are contexts, and not as often as they should
        be negatives. So its weight is its share of the noise over its share of the contexts.
 
-    `top_size` is the step size of the commonest word.
+    `top_size` is the step size of the shards' first row.
     """
     noise = _by_shard(noise_distribution(counts, recipe.noise_power), recipe.shards)
     contexts = _by_shard(kept_shares(counts, recipe.sample, recipe.sample_rule), recipe.shards)

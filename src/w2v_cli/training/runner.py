@@ -33,6 +33,7 @@ from w2v_cli.training.updating.earlier import Earlier
 from w2v_cli.training.updating.merging import merge
 from w2v_cli.training.weights import Weights, random_start
 
+_WIDEST_BOUND = 256
 MakeEngine: TypeAlias = Callable[[Weights, Ints, Recipe], Engine]
 
 
@@ -86,6 +87,12 @@ class Runner:
                     f"{flag.sample(recipe.sample)} left no pairs. Raise it, or use "
                     f"{flag.sample(0)}."
                 )
+            at_first = objective_of(recipe).untrained_loss(weights.words, recipe)
+            if not self.earlier and max(history.losses()) > 1.1 * at_first:
+                log.warning(
+                    f"An epoch's loss was above that of untrained vectors, so {flag.lr(recipe.lr)} "
+                    "has harmed this model. Try half of it."
+                )
             is_last = number + 1 == self.options.runs
             if self.checkpoint and is_last:
                 self.interrupts.at_stake = AtStake.SAVING
@@ -126,9 +133,13 @@ class Runner:
         if self.mean:
             recipe = replace(recipe, seed=seed_of_run(recipe.seed, number))
         return_freed_memory()  # reading leaves tens of megabytes
-        weights = objective_of(recipe).initial_weights(
-            len(vocabulary), recipe, self.earlier.largest if self.earlier else 0
-        )
+        largest = self.earlier.largest(vocabulary, corpus.rules) if self.earlier else 0
+        weights = objective_of(recipe).initial_weights(len(vocabulary), recipe, largest)
+        if weights.bound and weights.bound > _WIDEST_BOUND:
+            raise DataError(
+                f"{flag.init} has numbers of up to {largest:,.0f}, which leave integers too coarse "
+                f"to learn in. Scale its vectors down, or give {flag.engine('numpy')}."
+            )
         if self.earlier:
             self.earlier.fill(weights, vocabulary, corpus.rules)
         if self.checkpoint:

@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.arrays import Floats
 from w2v_cli.base.messages import flag, log
 from w2v_cli.figures.by_group import draw_by_group, legend_beside, size_for
 from w2v_cli.figures.drawing import Picture, drawing, panels_in
 from w2v_cli.figures.labels import plain
-from w2v_cli.figures.palette import COLORS
-from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.uses.grouped import FEW_USES, GroupedUses
 
 MOST_PANELS, MOST_LINES = 6, 14
@@ -49,27 +47,3 @@ def _telling_words(word: GroupedUses) -> dict[str, Floats]:
         for place in [place for place in places if word.space.word(place) not in chosen][:1]:
             chosen[word.space.word(place)] = word.space.units[place]
     return chosen
-
-
-def plot_senses(
-    query: str, names: Sequence[str], counts: Ints, groups: Groups | None, picture: Picture
-) -> None:
-    """`counts` is senses × groups. With no groups, it has one column."""
-    labels, totals = [f"{n}: {name}" for n, name in enumerate(names, 1)], counts.sum(axis=0)
-    shares = np.divide(counts, totals, out=np.full(counts.shape, np.nan), where=totals > 0)
-    size = size_for(groups, len(names)) if groups else (7, 1.4 + 0.4 * len(names))
-    with drawing(picture, size) as axes:
-        axes.set_title(f"Senses of “{plain(query)}”", loc="left")
-        if groups:
-            tables = np.pad(
-                100 * shares[..., None], [(0, 0), (0, 0), (0, 2)], constant_values=np.nan
-            )
-            series, small = dict(zip(labels, tables, strict=True)), totals < FEW_USES
-            marks = draw_by_group(axes, groups, series, small, "% of uses")
-            axes.set(**{"ylim" if groups.positions else "xlim": (-3, 103)})
-            legend_beside(axes, marks, labels, _SMALL if totals[small].any() else None, "Sense")
-        else:
-            colors = [COLORS[number % len(COLORS)] for number in range(len(names))]
-            axes.barh(range(len(names)), 100 * shares[:, 0], color=colors)
-            axes.set_yticks(range(len(names)), [plain(label, 45) for label in labels])
-            axes.set(xlabel="% of uses", ylim=(len(names) - 0.4, -0.6))

@@ -13,6 +13,8 @@ from w2v_cli.base.options import Needs, Option, Options
 from w2v_cli.base.threads import single_threaded
 from w2v_cli.embedding.annotated import read_annotated
 from w2v_cli.embedding.means import UNKNOWN
+from w2v_cli.figures.labels import plain
+from w2v_cli.figures.shares import plot_shares
 from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import By, Plotting, Seed, Top
@@ -23,7 +25,6 @@ from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.reading.text.options import WholeTextForModel
 from w2v_cli.uses.finding import Uses, find_uses
 from w2v_cli.uses.grouped import FEW_USES, warn_of_small
-from w2v_cli.uses.plot import plot_senses
 from w2v_cli.uses.quoting import Width, check_quotable, quoted
 from w2v_cli.uses.sorting import SENSE_WINDOW, sort_uses
 from w2v_cli.uses.space import Space
@@ -75,7 +76,11 @@ def senses(
     _remark_on(members, settings.k)
     counts = _counts(labels, uses, read.groups)
     if picture:
-        plot_senses(word, [" ".join(each[:3]) for each in words], counts, read.groups, picture)
+        headings, names = (
+            (f"Senses of “{plain(word)}”", "Sense", "uses"),
+            [" ".join(each[:3]) for each in words],
+        )
+        plot_shares(headings, names, counts, read.groups, FEW_USES, picture)
     if settings.passages:
         chosen = np.concatenate([own[best(cosines[own], settings.top)] for own in members])
         (found,) = quoted(read, [(uses, chosen)], settings.width)

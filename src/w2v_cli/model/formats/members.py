@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from w2v_cli.base.arrays import Array
+from w2v_cli.base.arrays import Array, Matrix
 from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.archive import checksum_of
 from w2v_cli.model.model import Model
@@ -56,10 +56,14 @@ def unpack_json(member: Array) -> Any:
 
 def storage_members(storage: Storage) -> dict[str, Array]:
     if isinstance(storage, Sparse):
-        return {f"vectors_{part}": np.asarray(getattr(storage.matrix, part)) for part in CSR_PARTS}
+        return _sparse_members("vectors", storage.matrix)
     if isinstance(storage, Quantised):
         return {"vector_codes": storage.matrix, "vector_scales": storage.scales}
     return {"vectors": storage.matrix}
+
+
+def _sparse_members(name: str, matrix: Matrix) -> dict[str, Array]:
+    return {f"{name}_{part}": np.asarray(getattr(matrix, part)) for part in CSR_PARTS}
 
 
 def _optional_members(model: Model) -> dict[str, Array]:
@@ -82,6 +86,18 @@ def _optional_members(model: Model) -> dict[str, Array]:
         members["document_names"] = pack_json(documents.names)
         members["document_frequencies"] = documents.frequencies
         members["document_vectors"] = documents.vectors
+        if (weights := documents.weights) is not None:
+            members |= _sparse_members("document_weights", weights)
+        if (counts := documents.counts) is not None:
+            if counts.nnz != (model.storage.matrix if weights is None else weights).nnz:
+                members |= _sparse_members("document_counts", counts)
+            members["document_counts_data"] = counts.data.astype(
+                np.min_scalar_type(counts.data.max())
+            )
+    if model.columns:
+        members["columns"] = pack_json([[each.name, each.kind] for each in model.columns])
+    for number, column in enumerate(model.columns):
+        members |= {f"column_{number}": column.data, f"column_{number}_ends": column.ends}
     if isinstance(model, EmbeddedDocuments):
         members |= embedding_members(model.embedding)
     return {name: array for name, array in members.items() if array is not None}

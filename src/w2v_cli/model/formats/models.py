@@ -18,6 +18,7 @@ import numpy as np
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import example, flag, log
 from w2v_cli.base.options import DefaultOutput
+from w2v_cli.model.columns import Columns
 from w2v_cli.model.formats.archive import write_arrays
 from w2v_cli.model.formats.extensions import warn_of_other_extension
 from w2v_cli.model.formats.foreign import check_finite
@@ -193,6 +194,8 @@ def save_model(model: Model, path: Path, *, header: bool = True) -> None:
         )
     if model.rules.merges_forms:
         log.warning(f"{path} cannot record that its words are lemmas or stems. An .npz would.")
+    if model.columns:
+        log.warning(f"{path} gets none of the documents' columns. An .npz would keep them.")
     if model.runs:
         log.warning(f"{path} gets only the mean of the runs. An .npz would keep each run too.")
     if save := {PROJECTOR: save_projector, NPY: save_npy, COLUMNS: save_parquet}.get(format):
@@ -263,4 +266,5 @@ def first_words(model: Model, limit: int | None) -> Model:
         runs=model.runs and model.runs.of_words(slice(limit)),
         own_counts=None if model.own_counts is None else model.own_counts[:limit],
         singular_values=None,
+        columns=Columns(each.arranged(np.arange(limit)) for each in model.columns),
     )

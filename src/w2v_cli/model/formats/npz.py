@@ -9,9 +9,10 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from w2v_cli.base.arrays import Array
+from w2v_cli.base.arrays import Array, Matrix
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log, reason
+from w2v_cli.model.columns import Column, Columns
 from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.archive import checksum_of, damaged_model, map_arrays
 from w2v_cli.model.formats.members import CSR_PARTS, FORMAT_VERSION, storage_members, unpack_json
@@ -77,7 +78,7 @@ def model_from(
     if (len(words),) != vocabulary.counts.shape or len(words) != vectors.shape[0]:
         raise ValueError("its words, counts and vectors differ in number")
     facts = _from_json(Facts, {**meta, "options": dict(meta.get("options", {}))})
-    documents = _documents_from(members, facts, shape)
+    documents = _documents_from(members, facts, vectors)
     embedding = embedding_from(members, shape[1])
     make = partial(EmbeddedDocuments, embedding=embedding) if embedding else Model
     return make(
@@ -88,6 +89,7 @@ def model_from(
         foreign="imported" in (facts.kind, facts.made_from),
         contexts=_contexts_from(members, facts, shape),
         documents=documents,
+        columns=_columns_from(members, len(documents.names if documents else words)),
         singular_values=_fitting(members, "singular_values", shape[1]),
         subwords=_subwords_from(members, shape[1]),
         runs=_runs_from(members, facts, shape),
@@ -159,10 +161,20 @@ def _subwords_from(members: dict[str, Array], dim: int) -> Subwords | None:
     return FittedSubwords(lengths, vectors, hashes)
 
 
-def _documents_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Documents | None:
+def _columns_from(members: dict[str, Array], documents: int) -> Columns:
+    columns = []
+    for n, (name, kind) in enumerate(
+        unpack_json(members["columns"]) if "columns" in members else ()
+    ):
+        _fitting(members, f"column_{n}_ends", documents)
+        columns.append(Column(name, kind, members[f"column_{n}"], members[f"column_{n}_ends"]))
+    return Columns(columns)
+
+
+def _documents_from(members: dict[str, Array], facts: Facts, matrix: Matrix) -> Documents | None:
     if "document_names" not in members:
         return None
-    names = unpack_json(members["document_names"])
+    names, shape = unpack_json(members["document_names"]), matrix.shape
     frequencies = _fitting(members, "document_frequencies", shape[0])
     vectors = _fitting(members, "document_vectors", len(names), shape[1])
     if vectors is None:
@@ -172,7 +184,14 @@ def _documents_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Do
     if frequencies is None or not whole or "scheme" not in facts.options:
         raise ValueError("its documents do not fit its vectors")
     scheme, svd_power = facts.options["scheme"], facts.options.get("svd_power", 1)
-    return Documents(names, frequencies, vectors, scheme, svd_power)
+    weights, counts = (_sparse(members, f"document_{each}") for each in ("weights", "counts"))
+    if counts is None and "document_counts_data" in members:  # it has the cells of the weights
+        cells = matrix if weights is None else weights
+        data = _fitting(members, "document_counts_data", cells.nnz)
+        counts = type(cells)((data, cells.indices, cells.indptr), cells.shape)
+    if any(each is not None and each.shape != (shape[0], len(names)) for each in (weights, counts)):
+        raise ValueError("its documents do not fit its vectors")
+    return Documents(names, frequencies, vectors, scheme, svd_power, counts, weights)
 
 
 def embedding_from(members: dict[str, Array], dim: int) -> Embedding | None:
@@ -203,18 +222,23 @@ def _storage_from(members: dict[str, Array], rounded_from: str | None) -> Storag
         if scales.shape != codes.shape[:1] or scales.dtype != np.float32:
             raise ValueError("its vector_scales do not fit its vectors")
         return Quantised(codes, scales, rounded_from)
-    if "vectors_data" not in members:
-        return Dense(members["vectors"])
+    sparse = _sparse(members, "vectors")
+    return Dense(members["vectors"]) if sparse is None else Sparse(sparse)
+
+
+def _sparse(members: dict[str, Array], name: str) -> Matrix:
+    """None if the file lacks it."""
+    if f"{name}_indices" not in members:
+        return None
     from scipy.sparse import csr_array
 
-    *parts, shape = (members[f"vectors_{part}"] for part in CSR_PARTS)
-    vectors = csr_array(tuple(parts), shape=tuple(shape))
-    vectors.check_format()  # SciPy would follow a damaged index out of bounds
-    if (np.diff(vectors.indptr) < 0).any():  # check_format skips this if the last offset is 0
+    *parts, shape = (members[f"{name}_{part}"] for part in CSR_PARTS)
+    matrix = csr_array(tuple(parts), shape=tuple(shape))
+    matrix.check_format()  # SciPy would follow a damaged index out of bounds
+    if (np.diff(matrix.indptr) < 0).any():  # check_format skips this if the last offset is 0
         raise ValueError("its rows are out of order")
-    if not vectors.has_canonical_format:  # SciPy would sort it in place, and a map is read-only
-        return Sparse(vectors.copy())
-    return Sparse(vectors)
+    # SciPy would sort it in place, and a map is read-only.
+    return matrix if matrix.has_canonical_format else matrix.copy()
 
 
 def _rules_from(stored: dict[str, Any]) -> TextRules:

@@ -88,12 +88,18 @@ class Documents:
         return " and ".join(sorted(units))
 
     @property
-    def cell_readers(self) -> Mapping[str, Callable[[str], object]]:
-        return self._records.readers
+    def cell_kinds(self) -> Mapping[str, str]:
+        return self._records.kinds
+
+    @property
+    def are_numbered(self) -> bool:
+        """Whether their names only say where they stand in a lone file."""
+        has_names = self._records.has_ids or self._options.group_by or self.unit == "files"
+        return self._lone and not has_names
 
     def _cells_of(self, record: Record) -> tuple[str, ...]:
         """A file may spell 1990 as `1990.0`. A frame's types leave no such doubt."""
-        return record.cells if self.cell_readers else tuple(map(normal_form, record.cells))
+        return record.cells if self.cell_kinds else tuple(map(normal_form, record.cells))
 
     def __iter__(self) -> Iterator[str]:
         """Lines and rows are passed on many at a time, so that what follows is spared the calls."""

@@ -1,7 +1,7 @@
 """Reading a corpus. The text is tokenised once, and all later work uses the tokens' ids."""
 
 import hashlib
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from w2v_cli.base.messages import flag, log
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.base.threads import ordered_map, usable_cores
 from w2v_cli.reading.corpus.chunks import BREAK, DOCUMENT_END, cut_blocks
-from w2v_cli.reading.corpus.documents import Documents
+from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT, Documents
 from w2v_cli.reading.corpus.hints import with_hints
 from w2v_cli.reading.corpus.items import EventLog, check_items, without_last
 from w2v_cli.reading.corpus.lexicon import Lexicon
@@ -50,8 +50,11 @@ class Corpus:
     """Document d is `ids[document_ends[d - 1]:document_ends[d]]`. Empty unless asked for."""
     document_cells: Sequence[tuple[str, ...]] = ()
     """For each document, its values in the `columns` that were asked for."""
-    cell_readers: Mapping[str, Callable[[str], object]] = field(default_factory=dict)
-    """For a data frame: from each of those columns' cells back to its values."""
+    cell_kinds: Mapping[str, str] = field(default_factory=dict)
+    """For a data frame: the type of each of those columns."""
+    document_texts: Sequence[str] = ()
+    are_numbered: bool = False
+    """Whether the documents' names only say where they stand."""
 
     @property
     def tokens_kept(self) -> int:
@@ -83,6 +86,7 @@ def read_corpus(
     mark_gaps: bool = False,
     hold_out_last: bool = False,
     as_written: bool = False,
+    with_texts: bool = False,
     threads: int | None = None,
 ) -> Corpus:
     """Read, count and rank. Use the result in a `with` block, which frees its disk space.
@@ -103,8 +107,9 @@ def read_corpus(
             return _spill_and_count(without_last(blocks) if hold_out_last else blocks, ids)
 
         documents: Documents | TokenLists
+        texts: list[str] = []
         if isinstance(inputs, TokenLists):
-            for option in (columns or {}).values():
+            for option in [*(columns or {}).values(), *[flag.keep] * with_texts]:
                 raise OptionError(
                     f"{option} names a column, and token lists have none. Give a table."
                 )
@@ -120,6 +125,7 @@ def read_corpus(
                     inputs, options, choice.rules, by_document, blank_lines, columns, threads
                 )
                 text = choice.watching(documents, documents.can_be_read_again)
+                text = _noted(text, texts := []) if with_texts else text
                 rules, lexicon = choice.rules, Lexicon(choice.rules)
                 text = text if rules.of_items else with_hints(text, options)
                 blocks = cut_blocks(text, rules, decisions=documents.decisions)
@@ -147,10 +153,9 @@ def read_corpus(
         on_failure.pop_all()
 
     corpus = Corpus(vocabulary, rules, ids, digest, tokens_read, min_count, documents.names, ends)
+    corpus = replace(corpus, are_numbered=documents.are_numbered, document_texts=texts)
     if isinstance(documents, Documents):
-        corpus = replace(
-            corpus, document_cells=documents.cells, cell_readers=documents.cell_readers
-        )
+        corpus = replace(corpus, document_cells=documents.cells, cell_kinds=documents.cell_kinds)
     within = f" in {len(ends):,} documents ({documents.unit})" if by_document else ""
     log.info(
         f"Read {tokens_read:,} tokens{within} and kept {corpus.tokens_kept:,}: a vocabulary of "
@@ -174,6 +179,18 @@ def documents_in(
     return kind(
         find_sources(paths, but=options.metadata), options, named, blank_lines, columns, threads
     )
+
+
+def _noted(stream: Iterable[str], texts: list[str]) -> Iterator[str]:
+    """Pass the stream on, and add each of its documents to `texts`."""
+    held: list[str] = []
+    for piece in stream:
+        *ended, rest = piece.split(END_OF_DOCUMENT)
+        if ended:
+            ended[0], held = "".join([*held, ended[0]]), []
+        texts += map(str.strip, ended)
+        held.append(rest)
+        yield piece
 
 
 def _spill_and_count(blocks: Iterable[Ints], ids: Spill) -> Ints:

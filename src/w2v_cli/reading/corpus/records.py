@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import partial
 from itertools import count, islice, starmap
@@ -94,8 +94,9 @@ class Records:
         self.group_names: Sequence[str] = ()
         self.group_sizes: Ints | None = None
         """These two are known by the first batch."""
-        self.readers: dict[str, Callable[[str], object]] = {}
-        """For a frame: from each column's cells back to its values."""
+        self.kinds: dict[str, str] = {}
+        """For a frame: each column's type."""
+        self.has_ids = False
         self._ids: Counter[str] = Counter()
 
     def batches(self, detail: Detail, spacers: bool = False) -> Iterator[list[Any]]:
@@ -238,7 +239,7 @@ class Records:
         is_usual = naming(usual_columns(self._options.of_items))
         if not self._options.column and not all(is_usual([name]) for name in table.text_columns):
             self._decisions.text_columns |= dict.fromkeys(table.text_columns)
-        self.readers = table.readers()
+        self.kinds, self.has_ids = table.kinds(), table.has_ids
         return table
 
     def _find_tables(self) -> set[Source]:

@@ -4,7 +4,7 @@ The engine reads a sound file. Our own reader, which is slower, reads what the e
 can name the line of a fault. It also reads a small file sooner than the engine is imported.
 """
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -22,7 +22,6 @@ from w2v_cli.reading.tables.typed_cells import (
     Nested,
     is_scaled,
     not_text,
-    reader_of,
     sql_as_text,
 )
 from w2v_cli.reading.tables.typed_files import SPREADSHEETS, TYPED, TypedTable
@@ -139,11 +138,17 @@ class TableRows:
         """For the engine's queries. If it refuses a file that `parsed` can read, the block ends."""
         return self._typed.explaining() if self._typed else suppress(EngineError)
 
-    def readers(self) -> dict[str, Callable[[str], object]]:
-        """For a data frame: from each other column's cells back to its values."""
+    def kinds(self) -> dict[str, str]:
+        """For a data frame: the type of each other column."""
         if not self._typed or self._source.frame is None:
             return {}
-        return {name: reader_of(self._typed.columns[at][1]) for name, at in self.others.items()}
+        return {name: self._typed.columns[at][1] for name, at in self.others.items()}
+
+    @property
+    def has_ids(self) -> bool:
+        """A frame's index counts, unless it only numbers the rows."""
+        is_index = self._typed and self._typed.is_numbered and self._id == 0
+        return self._id is not None and not is_index
 
     def _is_worth_the_engine(self) -> bool:
         source, table = self._source, self._table

@@ -23,6 +23,7 @@ class TokenLists:
     def __init__(self, lists: Iterable[Iterable[Any]], names: Iterable[str] | None = None) -> None:
         self._lists = zip(names or count(1), lists, strict=False)
         self.names: list[str] = []
+        self.are_numbered = not names
         self._ids: dict[str, int] = {}
 
     def tokens(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The cells of spreadsheets, Parquet and JSON have types. Each becomes the text that CSV has."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 
@@ -90,13 +90,16 @@ def sql_as_text(column: str, kind: str, between: str = "' '") -> str | None:
     return None if is_nested else f"{column}::VARCHAR"
 
 
-def reader_of(kind: str) -> Callable[[str], object]:
+def as_values(cells: Sequence[str], kind: str) -> Sequence[object]:
     """From such a column's text back to its values."""
+    read: Callable[[str], object] | None
     if is_numeric(kind):
-        return int if "INT" in kind else float
-    if kind.startswith("TIMESTAMP"):
-        return datetime.fromisoformat
-    return {"DATE": date.fromisoformat, "BOOLEAN": "true".__eq__}.get(kind, str)
+        read = int if "INT" in kind else float
+    elif kind.startswith("TIMESTAMP"):
+        read = datetime.fromisoformat
+    else:
+        read = {"DATE": date.fromisoformat, "BOOLEAN": "true".__eq__}.get(kind)
+    return [read(cell) if cell else None for cell in cells] if read else cells
 
 
 def not_text(where: str, column: str) -> DataError:

@@ -31,6 +31,8 @@ class TypedTable:
         self._engine, self._source = engine, source
         self.index: str | None = None
         """The column that a pandas frame's index has become."""
+        self.is_numbered = False
+        """Whether that is the one that pandas gives by itself."""
         with self.explaining():
             scan, index, own = self._parquet() if source.frame is None else self._frame()
             described = engine.rows(f"DESCRIBE FROM {scan}")
@@ -127,6 +129,7 @@ class TypedTable:
         frame = frame.rename(columns=str).reset_index(drop=True)
         if self.index not in frame.columns:
             frame.insert(0, self.index, index)
+            self.is_numbered = index.name is None and getattr(index, "start", None) == 0
         plain = {}
         for name, kind in frame.dtypes.items():
             inner = kind.categories.dtype if kind.name == "category" else kind

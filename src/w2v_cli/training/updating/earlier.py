@@ -38,11 +38,11 @@ class Earlier:
                 digest.update(np.ascontiguousarray(matrix).data)
         return digest.hexdigest()
 
-    @cached_property
-    def largest(self) -> float:
-        """Of all the numbers in v and u, whatever their sign."""
-        parts = in_parts(np.arange(len(self.model.words)), self.model.dim)
-        return max(float(abs(each).max()) for rows in parts for each in self.as_trained(rows))
+    def largest(self, vocabulary: Vocabulary, rules: TextRules) -> float:
+        """Of all the numbers that these words start from, whatever their sign."""
+        rows = self.rows_of(vocabulary, rules)
+        parts = map(self.as_trained, in_parts(rows[rows >= 0], self.model.dim))
+        return max((float(abs(each).max()) for both in parts for each in both), default=0)
 
     def fill(self, weights: Weights, vocabulary: Vocabulary, rules: TextRules) -> None:
         """Give the words that the earlier model knows its vectors: `paris` those of `Paris`."""

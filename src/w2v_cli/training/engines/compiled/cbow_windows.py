@@ -91,7 +91,8 @@ def spread_errors(
     """Each covered word takes a step for the errors of all the windows that it is in.
 
     As in the C tool, it takes each error whole. Row i of `changes`, which starts and ends as zero,
-    is what enters or leaves the running sum at covered word i.
+    is what enters or leaves the running sum at covered word i. That sum would overflow only where
+    one step moved a number by a large part of its range, in a run that has diverged.
     """
     _, words, firsts, lasts = batches.windows
     start, stop, low, high = batches.runs[run]

@@ -67,6 +67,7 @@ def tile_loss(tile: Tile, settings: StepSettings, scratch: Scratch) -> float:
 
 @helper
 def _scores(scratch: Scratch, at: int, settings: StepSettings) -> Vector:
+    """They would overflow at ±128 or later, and the loss then shows that the run has diverged."""
     return as_floats(load(scratch.scores, at)) * splat(settings.unit * settings.unit)
 
 
