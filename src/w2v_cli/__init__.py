@@ -71,7 +71,7 @@ def __getattr__(name: str) -> object:
 
     if name not in _MODULES:
         raise AttributeError(f"module 'w2v_cli' has no attribute {name!r}")
-    return getattr(importlib.import_module(_MODULES[name]), name)
+    return globals().setdefault(name, getattr(importlib.import_module(_MODULES[name]), name))
 
 
 def __dir__() -> list[str]:

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from w2v_cli.base.arrays import Array, Floats
 from w2v_cli.documents.embed import EmbedOptions, TextsLike, in_memory
 from w2v_cli.embedding.documents import report_empty
-from w2v_cli.embedding.means import Weighting, fit_embedding, vectors_of
+from w2v_cli.embedding.means import Weighting, few_vectors, fit_embedding, vectors_of
 from w2v_cli.embedding.texts import read_memory, rules_of
 from w2v_cli.jobs.inputs import LoadedModel, ModelLike, model_of, word_model
 from w2v_cli.model.formats.members import embedding_members, members_of
@@ -42,8 +42,11 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self._fit(X)
 
     def transform(self, X: TextsLike) -> Floats:
-        check_is_fitted(self)
+        if not hasattr(self, "embedding_"):  # scikit-learn's check takes longer than a text does
+            check_is_fitted(self)
         model = model_of(self.model_)
+        if (few := few_vectors(X, model, TextOptions.of({}), self.embedding_)) is not None:
+            return few
         with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
             return vectors_of(texts, model, self.embedding_)
 

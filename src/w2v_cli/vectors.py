@@ -1,5 +1,6 @@
 """`WordVectors`, the small public face of a model."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypedDict, Unpack
@@ -42,6 +43,17 @@ class _SimilarKeywords(TypedDict, total=False):
     on_error: OnError | None
 
 
+class _ReadOnlyList(list[str]):
+    def _refuse(self, *_: Any, **__: Any) -> Any:
+        raise TypeError("A model's words cannot change. Make a copy: list(model.words).")
+
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, ([*self],)
+
+
 class WordVectors(Shown, LoadedModel):
     """A model, as `train`, `tfidf`, `ppmi` and `load` return it. Do not construct one yourself.
 
@@ -58,10 +70,10 @@ class WordVectors(Shown, LoadedModel):
         # The methods give no agreement, so they need not spend time on the single runs.
         self._mean = LoadedModel(replace(model, runs=None) if model.runs else model)
 
-    @property
+    @functools.cached_property
     def words(self) -> list[str]:
-        """Most frequent first."""
-        return list(self._model.words)
+        """Most frequent first. Read-only."""
+        return _ReadOnlyList(self._model.words)
 
     @property
     def vectors(self) -> Matrix:
@@ -91,11 +103,16 @@ class WordVectors(Shown, LoadedModel):
         return iter(self._model.words)
 
     def __contains__(self, word: object) -> bool:
+        if type(word) is str and word in self._model.vocabulary.index:
+            return True
         is_key = isinstance(word, str) or is_integer(word)
         return is_key and self._model.find(checked_word(word)) is not None
 
     def __getitem__(self, words: str | Iterable[str]) -> Floats:
         """A word's vector, or a matrix with a row for each of several."""
+        if type(words) is str and (row := self._model.vocabulary.index.get(words)) is not None:
+            self._model.check_file()
+            return self._model.storage.row(row)
         if isinstance(words, str | bytes) or not isinstance(words, Iterable):
             vector: Floats = self[[words]][0]
             return vector

@@ -1,5 +1,6 @@
 """Saved documents keep their columns, answer filtered queries, and take new documents."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from support import FIXTURES
 
 import w2v_cli
 from w2v_cli import DataError, OptionError, embed, load, search, tfidf
+from w2v_cli.jobs.inputs import model_of
 
 pytestmark = pytest.mark.usefixtures("w2v")
 NEWS = pd.DataFrame(
@@ -71,6 +73,7 @@ def test_rows_end_in_a_passage_and_in_columns_with_their_types(ask):
         ('5" nails 7" bolts', "d", ""),
         ('what is known of the so-called "war talks" at sea', "b", ""),
         ("what is known of the war at sea or on land -peace", "b", "ac"),
+        ("war -peace as it was fought at sea or on land", "b", "ac"),
     ],
 )
 def test_quotes_and_minus_mean_the_same_everywhere(ask, query, wanted, unwanted):
@@ -157,3 +160,23 @@ def test_pictures_and_pages_need_no_corpus_and_a_public_copy_has_no_columns(w2v)
     assert w2v_cli.convert("d.npz", "e.npz", limit=2).info()["columns"] == ",".join(KEEP)
     documents = load("d.npz")
     assert documents.similar(documents["b"], 1)[0].word == "b"
+
+
+@pytest.mark.parametrize("make", [tfidf, partial(embed, MODEL)])
+def test_an_update_finds_its_documents_as_the_first_were_found(make):
+    def table(*rows):
+        return pd.DataFrame(rows, columns=["sku", "summary", "text", "n"])
+
+    reading = {"column": "summary", "id_column": "sku", "keep": ["text", "n"]}
+    make(table((11, "war", "private", 1), (12, "peace", "private", 2)), output="i.npz", **reading)
+    make(table((12, "the mill", "private", 2.5)), init="i.npz", output="i.npz")
+    kept = model_of("i.npz")
+    assert kept.document_names == ["11", "12"] and [*kept.columns[0]] == ["war", "the mill"]
+    assert kept.columns[1].values([0, 1]) == [1, 2.5]
+
+
+def test_a_number_is_never_given_twice_and_an_id_never_replaces_one():
+    index = tfidf(init=tfidf(["war at sea today", "peace at last, they say"]), drop=["2"])
+    assert search(tfidf(["the mill has opened"], init=index), "mill")[0].document == "3"
+    with pytest.raises(DataError, match="unrelated"):
+        tfidf({"1": "the mill"}, init=index)

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+TEXTS = "the texts"
+"""What messages call a frame that was made of a program's strings."""
+
 
 class FramePath(type(Path())):  # type: ignore[misc]  # Path can be extended from Python 3.12
     """Goes wherever a path does. Its text is what messages call the frame."""

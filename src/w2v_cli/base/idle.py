@@ -4,8 +4,7 @@ A config's top-level keys get neither, since they serve many commands.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sized
 from contextvars import ContextVar
 from typing import Any
 
@@ -17,19 +16,21 @@ _given: ContextVar[dict[str, tuple[Setting, bool]] | None] = ContextVar("given",
 """Each with whether it was typed or passed, and did not come from a config."""
 
 
-@contextmanager
-def given_by_caller(typed: Iterable[Setting], configured: Iterable[Setting] = ()) -> Iterator[None]:
+class GivenByCaller:
     """`configured` are those in the command's own section. The outermost caller knows best."""
-    outer = _given.get()
-    given = {each.name: (each, False) for each in configured}
-    given |= {each.name: (each, True) for each in typed}
-    token = _given.set(given if outer is None else outer)
-    try:
-        yield
-        if outer is None:
-            idle("encoding", when="here, where no text file is read")
-    finally:
-        _given.reset(token)
+
+    def __init__(self, typed: Iterable[Setting], configured: Iterable[Setting] = ()) -> None:
+        self._own = {each.name: (each, False) for each in configured}
+        self._own |= {each.name: (each, True) for each in typed}
+
+    def __enter__(self) -> None:
+        self._token = _given.set(self._own) if _given.get() is None else None
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._token:
+            if "encoding" in self._own and not failure:
+                idle("encoding", when="here, where no text file is read")
+            _given.reset(self._token)
 
 
 def idle(*names: str, when: str) -> None:

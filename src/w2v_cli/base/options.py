@@ -8,6 +8,7 @@ serves the flag, the YAML key and the Python argument:
 In a union, the first type is the flag's. The others are objects that a program may pass instead.
 """
 
+import functools
 import inspect
 import math
 import numbers
@@ -82,6 +83,7 @@ class Without(_Others):
 
 
 WORDS = "WORDS"
+LONG_LIST = 20
 
 
 def _keys_of(given: Any) -> Any:
@@ -151,7 +153,11 @@ class Setting:
 
     def convert_argument(self, value: Any) -> Any:
         """Like `convert`, but a collection that a program made does not become `Typed`."""
+        if value is self.default:
+            return value
         value = self.option.prepare(value) if self.option.prepare else value
+        if self.option.metavar == WORDS and _is_long_list_of_words(value):
+            return tuple(value)
         is_keyed = isinstance(value, Mapping) or hasattr(value, "iloc")
         is_table = is_frame(value) or (is_keyed and not isinstance(value, self.objects))
         if self.kind is Path and not self.option.writes and is_table:
@@ -215,6 +221,11 @@ def is_integer(value: object) -> bool:
     return isinstance(value, numbers.Integral) and not isinstance(value, bool)
 
 
+def _is_long_list_of_words(value: Any) -> bool:
+    """Such a list names no files, and so needs no closer look."""
+    return type(value) in (list, tuple) and len(value) > LONG_LIST and {*map(type, value)} == {str}
+
+
 def _is_collection(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
@@ -264,16 +275,33 @@ class Options:
 
     def __post_init__(self) -> None:
         for setting in settings_of(type(self)):
-            value = setting.convert_argument(getattr(self, setting.name))
-            object.__setattr__(self, setting.name, value)
+            if (value := getattr(self, setting.name)) is not setting.default:
+                object.__setattr__(self, setting.name, setting.convert_argument(value))
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """An instance from those of the values that are its own. It knows which were `given`."""
-        own = {f.name: values[f.name] for f in fields(cls) if f.name in values}
-        made = cls(**own)
-        object.__setattr__(made, "given", frozenset(own))
+        defaults = _defaults_of(cls)
+        own = tuple((name, value) for name, value in values.items() if name in defaults)
+        is_plain = all(type(value) is int or value is defaults[name] for name, value in own)
+        group: Any = cls
+        made: Self = (_remembered if is_plain else _made)(group, own)
         return made
 
     def with_values(self, values: Mapping[str, Any]) -> Self:
         return self.of({name: getattr(self, name) for name in self.given} | dict(values))
+
+
+@functools.cache
+def _defaults_of(group: type) -> dict[str, object]:
+    return {each.name: each.default for each in fields(group)}
+
+
+def _made(group: type, own: tuple[tuple[str, object], ...]) -> Any:
+    made = group(**dict(own))
+    object.__setattr__(made, "given", frozenset(name for name, _ in own))
+    return made
+
+
+_remembered = functools.lru_cache(maxsize=256)(_made)
+"""A server passes the same few numbers again and again."""

@@ -15,7 +15,7 @@ import typer
 from typer.core import TyperCommand
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import given_by_caller
+from w2v_cli.base.idle import GivenByCaller
 from w2v_cli.base.messages import log
 from w2v_cli.base.options import REQUIRED, Setting
 from w2v_cli.cli import console, streams
@@ -35,7 +35,7 @@ def add_command(app: typer.Typer, command: Command) -> None:
         console.start(quiet=values.pop("quiet", False))
         values.pop("config", None)
         try:
-            with given_by_caller((s for s in command.flags if typed[s.name] not in _UNTYPED), own):
+            with GivenByCaller((s for s in command.flags if typed[s.name] not in _UNTYPED), own):
                 command.run(**values)
             sys.stdout.flush()
         except OSError as error:

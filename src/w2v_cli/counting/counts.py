@@ -10,6 +10,7 @@ from w2v_cli.base.arrays import Floats, Ints, Matrix
 from w2v_cli.model.columns import NO_COLUMNS, TEXT, Columns, columns_to_read
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
+from w2v_cli.model.revision import how_read
 from w2v_cli.model.storage import Sparse
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
 from w2v_cli.reading.corpus.scripts import RulesFrom
@@ -38,6 +39,7 @@ class Counts:
     table_order: Sequence[int] | None = None
     """The rows as the user's table had them, if the counts came from one."""
     kept: Columns = NO_COLUMNS
+    reading: Mapping[str, Any] | None = None
     fresh: Ints | None = None
     """After an update, the documents that it brought."""
 
@@ -46,6 +48,7 @@ class Counts:
         facts = Facts(
             kind=kind, options={**self.options, **options}, tokens=self.tokens, digest=self.digest
         )
+        facts = replace(facts, reading=self.reading)
         return Model(
             vocabulary=self.vocabulary,
             storage=Sparse(weights),
@@ -57,8 +60,8 @@ class Counts:
 
 def count_in_documents(
     inputs: Inputs, options: TextOptions, keep: Sequence[str], rules_from: RulesFrom = rules_for
-) -> tuple[Counts, bool]:
-    """The term-document matrix, and whether the documents have only numbers for names."""
+) -> Counts:
+    """The term-document matrix."""
     chosen = {
         name: value for name in DIVIDING if (value := getattr(options, name)) not in ("auto", None)
     }
@@ -71,7 +74,8 @@ def count_in_documents(
         with_texts=TEXT in keep,
     ) as corpus:
         counts = _counts_of(corpus, options, document_sums(corpus), corpus.document_names, **chosen)
-    return replace(counts, kept=Columns.of(corpus, keep)), corpus.are_numbered
+    reading = how_read(options, corpus.document_names, corpus.are_numbered)
+    return replace(counts, kept=Columns.of(corpus, keep), reading=reading)
 
 
 def count_in_windows(corpus: Corpus, options: TextOptions, window: int) -> Counts:

@@ -14,7 +14,7 @@ from w2v_cli.embedding.texts import rules_of
 from w2v_cli.jobs.updating import Updating
 from w2v_cli.model.columns import NO_COLUMNS
 from w2v_cli.model.model import Model
-from w2v_cli.model.revision import Revision, as_divided, columns_kept, digest_after, revise
+from w2v_cli.model.revision import Revision, as_read, columns_kept, digest_after, revise
 from w2v_cli.reading.corpus.reading import Inputs
 from w2v_cli.reading.corpus.vocabulary import rank_words
 from w2v_cli.reading.text.choosing import rules_for, without_text
@@ -51,15 +51,16 @@ def updated_counts(
 
     assert earlier.documents
     keep, index = columns_kept(earlier, updating.keep), dict(earlier.vocabulary.index)
-    new, are_numbered = None, False
+    new = None
     if inputs:
         _check_rules(earlier, text)
-        text = as_divided(text, earlier)
-        new, are_numbered = count_in_documents(inputs, text, keep, partial(rules_of, earlier))
+        text = as_read(text, earlier, inputs)
+        new = count_in_documents(inputs, text, keep, partial(rules_of, earlier))
     else:
         without_text("without a corpus", but=["stopwords", "stem", "lemmas"])
     names = new.columns if new else []
-    revision = revise(earlier.documents.names, names, are_numbered, updating.drop, text.encoding)
+    are_numbered = bool(new and new.reading and "last_number" in new.reading)
+    revision = revise(earlier, names, are_numbered, updating.drop, text.encoding)
 
     matrix = earlier.documents.counts.astype(np.int32)
     if new:
@@ -85,6 +86,7 @@ def updated_counts(
         options=earlier.facts.options,
         digest=digest_after(earlier, new.digest if new else None, revision),
         kept=revision.columns(earlier.columns, new.kept if new else NO_COLUMNS),
+        reading=revision.reading,
         fresh=revision.fresh,
     )
     return counts, revision

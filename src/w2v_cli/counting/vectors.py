@@ -111,7 +111,7 @@ def _counts(
     if isinstance(options, PpmiOptions):
         with read_corpus(inputs, text, default_min_count=_min_count) as corpus:
             return count_in_windows(corpus, text, options.window)
-    return count_in_documents(inputs, text, keep)[0]
+    return count_in_documents(inputs, text, keep)
 
 
 def _min_count(tokens: int) -> int:

@@ -19,16 +19,31 @@ from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option, Options, path_of
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.embedding.documents import as_distinct, as_documents, embedded_by, report_empty
-from w2v_cli.embedding.means import Weighting, fit_embedding, vectors_of
+from w2v_cli.embedding.means import Weighting, few_vectors, fit_embedding, vectors_of
 from w2v_cli.embedding.texts import InMemory, Texts, read_files, read_memory, rules_of
-from w2v_cli.jobs.inputs import Frame, ModelLike, frame_of_texts, model_of, named_items, word_model
+from w2v_cli.jobs.inputs import (
+    Frame,
+    LoadedModel,
+    ModelLike,
+    frame_of_texts,
+    model_of,
+    named_items,
+    word_model,
+)
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Output, PathLike
 from w2v_cli.jobs.updating import Updating
 from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.models import NPZ, format_of, save_model
 from w2v_cli.model.model import Model
-from w2v_cli.model.revision import columns_kept, count_folded_in, digest_after, revise
+from w2v_cli.model.revision import (
+    as_read,
+    columns_kept,
+    count_folded_in,
+    digest_after,
+    how_read,
+    revise,
+)
 from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.token_lists import TokenLists
@@ -67,6 +82,13 @@ def embed(
     """
     if texts is None and not updating.drop:
         raise OptionError("Give the texts to embed.")
+    if not (output or settings.given or updating.given):
+        few = (
+            few_vectors(texts, word_model(model), text) if isinstance(model, LoadedModel) else None
+        )
+        if few is not None:
+            report_empty(few, range(1, len(few) + 1))
+            return few
     files, given = _files_or_texts(() if texts is None else texts)
     check_outputs([model, files, text], model=output)
     words, keep, earlier = word_model(model, text.encoding), updating.keep, None
@@ -80,6 +102,7 @@ def embed(
         other = (name for name, value in asdict(settings).items() if value != made[name])
         refuse(*other, when="to documents that were embedded otherwise")
         earlier.verify()
+        text = as_read(text, earlier, files) if files else text
     names = None if files or texts is None else named_items(texts)[0]
     if keep and not files and texts is not None:
         files = [frame_of_texts(given, names)]
@@ -97,8 +120,10 @@ def embed(
         documents = _updated(earlier, read, vectors, updating.drop, text.encoding)
     elif files or output:
         documents = as_documents(words, read, embedding, vectors, asdict(settings))
-    report_empty(vectors, read.names)
+        reading = how_read(text, read.names, read.are_numbered)
+        documents = replace(documents, facts=replace(documents.facts, reading=reading))
     vectors = documents.storage.matrix if earlier else vectors
+    report_empty(vectors, documents.words if earlier else read.names)
     del earlier  # Windows cannot replace a file that is still mapped
     if output:
         _save(documents, output, text)
@@ -119,10 +144,11 @@ def _updated(
     earlier: EmbeddedDocuments, new: Texts, vectors: Floats, drop: Sequence[str], encoding: str
 ) -> EmbeddedDocuments:
     names, made = as_distinct(new.names), earlier.facts.options
-    revision = revise(earlier.words, names, new.are_numbered and bool(names), drop, encoding)
+    revision = revise(earlier, names, new.are_numbered, drop, encoding)
     is_fitted = made["whiten"] or made["weighting"] == "tfidf"
     facts = replace(
         earlier.facts,
+        reading=revision.reading,
         digest=digest_after(earlier, new.digest, revision),
         folded_in=count_folded_in(earlier, revision) if is_fitted else None,
     )

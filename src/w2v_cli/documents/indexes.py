@@ -8,16 +8,17 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints, Matrix
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.messages import flag, log
+from w2v_cli.base.messages import flag, log, some_of
+from w2v_cli.base.options import LONG_LIST
 from w2v_cli.counting.tfidf import inverse_document_frequency, term_weight
 from w2v_cli.documents.terms import QueryReader
-from w2v_cli.embedding.means import vectors_of
-from w2v_cli.embedding.texts import read_memory
+from w2v_cli.embedding.means import vector_of
 from w2v_cli.model.embedded import EmbeddedDocuments, no_such_document
 from w2v_cli.model.matrices import inverse_norms
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.ranking import best
 from w2v_cli.model.storage import Dense, Sparse, Storage
+from w2v_cli.reading.text.word_lists import listed_words
 
 _ROUNDING_ERROR = 1e-5
 """A cosine nearer 0 than this is what float32 leaves of a true 0."""
@@ -26,7 +27,8 @@ _ROUNDING_ERROR = 1e-5
 class Index(ABC):
     def __init__(self, words: Model, saved: Model, vectors: Storage) -> None:
         """`saved` has the documents, and `vectors` a row for each of them."""
-        self.words, self.saved, self._vectors = words, saved, vectors
+        self.words, self._vectors = words, vectors
+        self._remembered = functools.lru_cache(maxsize=16)(self._named)
         self.names, self.rules, self.columns = saved.document_names, saved.rules, saved.columns
 
     @abstractmethod
@@ -55,6 +57,22 @@ class Index(ABC):
         for number, name in enumerate(self.names):
             numbers.setdefault(name, []).append(number)
         return numbers
+
+    def named(self, given: tuple[str, ...], encoding: str) -> Array:
+        """Whether each document is in the list. A server gives one long list again and again."""
+        is_long = type(given) is tuple and len(given) > LONG_LIST
+        return (self._remembered if is_long else self._named)(given, encoding)
+
+    def _named(self, given: tuple[str, ...], encoding: str) -> Array:
+        names = listed_words(
+            given, self.numbers_of if len(given) < 5 else self.numbers.get, encoding
+        )
+        find = self.numbers_of if len(names) <= LONG_LIST else self.numbers.get  # which is quick
+        found, is_named = {name: find(name) for name in names}, np.zeros(len(self.names), bool)
+        if unknown := [repr(name) for name, numbers in found.items() if not numbers]:
+            log.warning(f"{flag.among} names documents that are not there: {some_of(unknown)}.")
+        is_named[[number for numbers in found.values() for number in numbers or ()]] = True
+        return is_named
 
     def numbers_of(self, name: str) -> list[int]:
         """By its name, or else by the end of its path, with or without the extension."""
@@ -128,6 +146,8 @@ class TfidfIndex(Index):
 
     def best(self, scores: Floats, top: int | None, allowed: Array | None) -> Ints:
         """A score of 0 is no match, so only the whole ranking includes it."""
+        if top is not None and self._documents.vectors is None:  # no score is below 0
+            return best(scores if allowed is None else scores * allowed, top, least=1e-37)
         wanted = np.ones(len(scores), bool) if top is None else scores != 0
         numbers = np.flatnonzero(wanted if allowed is None else wanted & allowed)
         return numbers[best(scores[numbers], top)]
@@ -186,8 +206,7 @@ class EmbeddedIndex(Index):
         model = self.words.with_guesses(map(Term, terms))
         if not QueryReader(model, self.rules).known(query, terms):
             return None
-        with read_memory([reader.spelt_out(query)], self.rules) as texts:
-            vector = vectors_of(texts, model, self._embedding)
+        vector = vector_of(terms, model, self._embedding)[None]
         if not vector.any():
             log.warning(f"The query {query[:80]!r} has no word that carries any weight.")
             return None

@@ -25,7 +25,7 @@ _OPERATOR = re.compile(
     re.VERBOSE,
 )
 _LONGEST_KEYWORDS = 5
-"""A query with more plain words is a sentence, which has quotes and dashes for other reasons."""
+"""A query with more plain words is a sentence, which has quotes for other reasons."""
 TextOf: TypeAlias = Callable[[Iterable[int]], Iterable[Stretch]]
 """The text of at least these documents."""
 
@@ -35,6 +35,8 @@ class Demand(NamedTuple):
     is_quoted: bool
     """If so, they count in those very forms, and otherwise with their stems or lemmas."""
     is_wanted: bool
+    is_firm: bool
+    """Within a sentence, a minus may be a dash. If nothing can tell, the word is only left out."""
 
     def pattern(self, rules: TextRules) -> Pattern:
         rules = replace(rules, stopwords=(), stop_patterns=(), phrases=(), keep_case=False)
@@ -48,21 +50,20 @@ class Parsed(NamedTuple):
     demands: tuple[Demand, ...] = ()
 
 
-def parse(query: str, rules: TextRules, quietly: bool = False) -> Parsed:
-    """In a sentence, only what is ruled out at its end counts. An item's id may hold any sign."""
-    found = [*_OPERATOR.finditer(query)] if not rules.of_items else []
-    found = [each for each in found if not (query.isupper() and each[0].startswith("NOT"))]
-    if found and len(_OPERATOR.sub(" ", query).split()) > _LONGEST_KEYWORDS:
-        is_last = (not _OPERATOR.sub("", query[each.end() :]).strip(" .?") for each in found)
-        kept = [each for each, last in zip(found, is_last, strict=True) if last and each["minus"]]
-        if len(kept) < len(found) and not quietly:
-            log.info(f"In a sentence such as {query[:40]!r}, quotes and dashes demand nothing.")
-        for each in (each for each in found if each not in kept and each["minus"] == "-"):
-            query = f"{query[: each.start()]} {query[each.start() + 1 :]}"
-        found = kept
-    demands = (Demand(m["phrase"] or m["word"], bool(m["phrase"]), not m["minus"]) for m in found)
+def parse(query: str, rules: TextRules) -> Parsed:
+    """In a sentence, quotes demand nothing. An item's id may hold any sign."""
+    if rules.of_items or not (found := [*_OPERATOR.finditer(query)]):
+        return Parsed(query)
+    is_sentence, demands = len(_OPERATOR.sub(" ", query).split()) > _LONGEST_KEYWORDS, []
     for each in reversed(found):
-        query = query[: each.start()] + query[each.end() :] if each["minus"] else query
+        if each["minus"] and not (query.isupper() and each[0].startswith("NOT")):
+            is_firm = not (is_sentence and query[each.end() :].strip(" .?"))
+            demands.append(
+                Demand(each["phrase"] or each["word"], bool(each["phrase"]), False, is_firm)
+            )
+            query = query[: each.start()] + query[each.end() :]
+        elif each["phrase"] and not is_sentence:
+            demands.append(Demand(each["phrase"], True, True, True))
     return Parsed(query, tuple(demands))
 
 
@@ -91,6 +92,11 @@ class Evidence:
 
     def allowed(self, demands: Iterable[Demand], among: Array | None) -> Array | None:
         for demand in demands:
+            if demand not in self._holding and not demand.is_firm:
+                log.warning(
+                    f"Without their text, documents with {demand.words!r:.60} may be found."
+                )
+                continue
             if demand not in self._holding:
                 raise DataError(
                     f"Only their text can tell which documents have {demand.words!r:.60}. "

@@ -40,7 +40,7 @@ from w2v_cli.model.columns import TEXT
 from w2v_cli.model.formats.models import no_such_model
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Ranking
-from w2v_cli.model.revision import as_divided
+from w2v_cli.model.revision import as_read
 from w2v_cli.reading.corpus.reading import Inputs, documents_in
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.corpus.token_lists import TokenLists
@@ -174,14 +174,14 @@ def _open(
         )
     index: Index
     if given is None:
-        index, text = words.derived(TfidfIndex), as_divided(text, words)
+        index, text = words.derived(TfidfIndex), as_read(text, words)
     elif saved := saved_documents(given):
         documents = embedded_by(words, saved, flag.corpus)
         index = documents.derived(_indexes).get(words) or EmbeddedIndex(words, documents)
         documents.derived(_indexes)[words] = index
     else:
         assert not isinstance(given, LoadedModel)
-        has_demands = any(parse(each, words.rules, quietly=True).demands for each in asked.values())
+        has_demands = any(parse(each, words.rules).demands for each in asked.values())
         needs_text = (settings.passages or has_demands) and not settings.snippets
         needs_text &= not isinstance(given, TokenLists)
         with read_files(given, text, words, [*settings.keep, *[TEXT] * needs_text]) as read:
@@ -211,13 +211,7 @@ def _named(
 ) -> Array | None:
     if settings.among is None:
         return among
-    names, is_named = (
-        listed_words(settings.among, index.numbers.get, text.encoding),
-        np.zeros(len(index.names), bool),
-    )
-    is_named[[number for name in names for number in index.numbers.get(name, ())]] = True
-    if unknown := [repr(name) for name in names if name not in index.numbers]:
-        log.warning(f"{flag.among} names documents that are not there: {some_of(unknown)}.")
+    is_named = index.named(settings.among, text.encoding)
     return is_named if among is None else is_named & among
 
 

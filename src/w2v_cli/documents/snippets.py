@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from w2v_cli.base.arrays import Ints
 from w2v_cli.documents.operators import Parsed
 from w2v_cli.matching.passages import matches
 from w2v_cli.matching.patterns import Pattern
@@ -33,10 +34,10 @@ def wanted_by(query: Parsed, model: Model, rules: TextRules) -> QueryTerms:
 
 def _worths(query: str, model: Model, rules: TextRules) -> dict[str, float]:
     """A rare word is worth more. With dense vectors, its neighbours are worth part of that."""
-    counts = model.vocabulary.estimated_counts()
+    counts, total = model.derived(_counts_and_total)
     terms = map(Term, rules.terms(query))
     rows: dict[str, int] = {term: row for term in terms if (row := model.find(term)) is not None}
-    worth = {term: float(np.log1p(counts.sum() / counts[row])) for term, row in rows.items()}
+    worth = {term: float(np.log1p(total / counts[row])) for term, row in rows.items()}
     if model.is_sparse or not rows:
         return worth
     rankings = rank(model, [Query((row,)) for row in rows.values()], 10)
@@ -46,6 +47,10 @@ def _worths(query: str, model: Model, rules: TextRules) -> dict[str, float]:
         for word, cosine in ranking
     }
     return related | worth
+
+
+def _counts_and_total(model: Model) -> tuple[Ints, int]:
+    return (counts := model.vocabulary.estimated_counts()), int(counts.sum())
 
 
 def best_passages(

@@ -30,16 +30,15 @@ class QueryReader:
             log.info(f"Left out of the query {text[:40]!r}, as unknown: {', '.join(unknown[:10])}.")
         return counts
 
-    def spelt_out(self, text: str) -> str:
-        """With the words that fit in the place of each pattern."""
-        return _PATTERN.sub(lambda it: " ".join(self._fitting(it[0])), without_question_marks(text))
-
     def terms(self, text: str) -> list[str]:
         """A table's words, such as `sku-1` and `new york`, may be ones that the rules would cut."""
         index, terms = self.model.vocabulary.index, self.rules.terms
         if self.rules.of_items:  # tabs part these, and a space is part of one
             return terms(text)
 
+        is_plain = text.isascii() and text.replace(" ", "").isalnum() and not self.rules.lemmas
+        if is_plain and self.rules.normalise(text.strip()) not in index:
+            return terms(text)  # it has no pattern, and no word that the rules would cut
         text = without_question_marks(text)
         fitting = [word for pattern in _PATTERN.findall(text) for word in self._fitting(pattern)]
         text = _PATTERN.sub(" ", text)
@@ -58,8 +57,8 @@ class QueryReader:
         ]
 
     def check_signs(self, text: str) -> None:
-        pieces = [piece for piece in text.split() if self.model.find(piece) is None]
-        for piece in pieces:
+        pieces = filterfalse(str.isalnum, text.split())
+        for piece in (each for each in pieces if self.model.find(each) is None):
             if sign := self.rules.lost_sign(disguised(piece.strip("?"))):
                 cause = f"These documents were read without {sign!r}, so {piece[:40]!r}"
                 if piece == text.strip():

@@ -46,7 +46,7 @@ def embedded_by(words: Model, documents: Model, option: str) -> EmbeddedDocument
 
 
 def report_empty(vectors: Floats, names: Sequence[object]) -> None:
-    if len(empty := np.flatnonzero(~vectors.any(axis=1))):
+    if not vectors[:, 0].all() and len(empty := np.flatnonzero(~vectors.any(axis=1))):
         some = some_of([repr(str(names[number])[:40]) for number in empty.tolist()])
         log.warning(
             f"No known word, and so a zero vector, for {len(empty):,} of {len(vectors):,} "

@@ -1,5 +1,6 @@
 """A document's vector: the mean of its words' weighted vectors, whitened before or after."""
 
+from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,16 +9,19 @@ from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.embedding.texts import Texts, rows_of
+from w2v_cli.embedding.texts import Texts, rows_of, rules_of
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.parts import Embedding, Whitening
 from w2v_cli.model.storage import Dense, Storage
+from w2v_cli.reading.text.options import TextOptions
+from w2v_cli.reading.text.tokens import TextRules
 
 Weighting: TypeAlias = Literal["sif", "mean", "tfidf"]
 _SIF = 1e-3
 """A word with this share of the corpus has half the weight of a rare one (Arora et al. 2017)."""
 UNKNOWN = -1
 _ROWS_AT_ONCE = 4096
+_FEW, _SHORT = 8, 5000
 _ROUNDING_ERROR = 1e-10
 """A variance below this share of the mean squared length is what float32 leaves of a true 0."""
 
@@ -85,6 +89,45 @@ def usual_table(model: Model) -> Floats:
     """words × dim. By default, a text's vector is the plain mean of its words' rows here."""
     vectors = model.storage.whole("Embedding documents")
     return _weighted(np.arange(len(vectors)), vectors, _usual(model))
+
+
+def vector_of(terms: list[str], model: Model, embedding: Embedding | None = None) -> Floats:
+    """`vectors_of` one short text's terms, with none of the set-up that pays for many."""
+    model.require_dense("Embedding documents")
+    embedding = embedding or _usual(model)
+    model = model.with_guesses(map(Term, terms), quietly=True)
+    rows = [row for row in rows_of(model, terms) if row is not None]
+    if len(model.storage.zero_rows):
+        rows = [*filter(model.has_vector, rows)]
+    weights = embedding.weights.take(places := np.array(rows, np.intp), mode="clip") / (
+        len(rows) or 1
+    )
+    vector: Floats = weights @ model.take(places)
+    if whitening := embedding.of_words:
+        vector = (vector - weights.sum() * whitening.mean) @ whitening.matrix
+    if embedding.of_texts:
+        apply_whitening(embedding.of_texts, vector[None])
+    return vector
+
+
+def few_vectors(
+    texts: object, model: Model, text: TextOptions, embedding: Embedding | None = None
+) -> Floats | None:
+    """For a list of a few short strings, which is what a server has. None for anything else."""
+    if type(texts) is not list or not 0 < len(texts) <= _FEW or text.given:
+        return None
+    # Another tool's vectors leave it open how a script without spaces is cut.
+    if not all(
+        type(t) is str and len(t) < _SHORT and (t.isascii() or not model.foreign) for t in texts
+    ):
+        return None
+    rules = model.derived(_usual_rules)
+    terms = ([*chain(*map(rules.terms, each.split("\n")))] for each in texts)
+    return np.array([vector_of(each, model, embedding) for each in terms])
+
+
+def _usual_rules(model: Model) -> TextRules:
+    return rules_of(model, TextOptions())
 
 
 def _usual(model: Model) -> Embedding:

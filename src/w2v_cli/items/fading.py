@@ -41,7 +41,8 @@ def _best_fade(model: Model, corpus: Corpus) -> float | None:
     roots = roots_of_shares(small, [*range(len(small.words))])
 
     def gain(fade: float) -> float:
-        scores = faded(histories, fade, len(roots)) @ roots
+        asked, weights = faded(histories, fade)
+        scores = weights @ roots[asked]
         for row, history in zip(scores, histories, strict=True):
             row[history] = 0
         ranks = (scores >= scores[np.arange(len(answers)), answers, None]).sum(axis=1)

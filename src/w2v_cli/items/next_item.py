@@ -1,6 +1,8 @@
 """`eval --next-item`: is a group's last item among the ten that the one before it suggests?"""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +14,13 @@ from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Query, by_cosine, by_prediction, rank
 from w2v_cli.model.ranking import best
 from w2v_cli.model.word_lists import NamedModel
-from w2v_cli.reading.corpus.items import last_two
+from w2v_cli.reading.corpus.items import last_two, without_last
 from w2v_cli.reading.corpus.reading import Corpus
+from w2v_cli.reading.corpus.spill import Spill
+from w2v_cli.reading.corpus.tallies import window_sums
 from w2v_cli.reading.text.options import TextOptions
 
-_TOP = 10
+_TOP, _WINDOW = 10, 5
 
 
 def next_item_hits(
@@ -44,6 +48,7 @@ def next_item_hits(
     hits = {
         "all": [_hits(each.model, items, covered) for each in models],
         "popular": [popular for _ in models],
+        "companions": [_companion_hits(events, covered)] * len(models),
         "history": [_history_hits(each.model, events, is_known) for each in models],
     }
     return hits, len(pairs)
@@ -58,6 +63,23 @@ def _hits(model: Model, items: list[str], pairs: Ints) -> Array:
     offered = {item: dict(ranking) for item, ranking in zip(asked, rankings, strict=True)}
     wanted = ((before, model.word(model.row(items[last]))) for before, last in pairs.tolist())
     return np.array([last in offered[before] for before, last in wanted], bool)
+
+
+def _companion_hits(events: Corpus, pairs: Ints) -> Array:
+    """Of the items that most often stand near the one before, in the log without its answers."""
+    with closing(Spill()) as earlier:
+        for block in without_last(events.ids.blocks()):
+            earlier.write(block, at=earlier.size)
+        (upper,) = window_sums(replace(events, ids=earlier), _WINDOW)
+    counts, hits = (upper + upper.T).tocsr(), []
+    for before, last in pairs.tolist():
+        cells = slice(*counts.indptr[before : before + 2])
+        others = counts.indices[cells]
+        order = best(
+            counts.data[cells].astype(float), _TOP, np.flatnonzero(others == before).tolist()
+        )
+        hits.append(last in others[order])
+    return np.array(hits, bool)
 
 
 def _history_hits(model: Model, events: Corpus, is_known: Array) -> Array:

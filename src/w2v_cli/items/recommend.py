@@ -9,11 +9,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Ints
-from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import example, flag, log, some_of
 from w2v_cli.base.options import Option, Options, word_list
 from w2v_cli.items.scores import fade_of, predicts, recommendations
-from w2v_cli.jobs.chosen_words import candidate_rows, listed_rows
+from w2v_cli.jobs.chosen_words import candidate_rows
 from w2v_cli.jobs.inputs import ModelLike, inputs_of, model_of
 from w2v_cli.jobs.job import job
 from w2v_cli.jobs.options import Top, Words
@@ -68,7 +68,8 @@ def recommend(
             yield from ((opened.words[row], score, group) for row, score in ranking)
 
     if items is not None:
-        without_text(f"without {flag.history}")
+        if text.given:
+            without_text(f"without {flag.history}")
         one = Listing(_COLUMNS, rows([""], [_one_history(opened, items)]))
         return one.without("group").with_item_names(opened)
     each = (row for batch in _histories(opened, options.history, text) for row in rows(*batch))
@@ -81,13 +82,9 @@ def _allowed(
     rows = None if among is None else candidate_rows(model, among, encoding, flag.among)
     if exclude is None:
         return rows
-    found = listed_rows(model, exclude, encoding)
-    barred = [row for row in found.values() if row is not None]
-    if found and not barred:
-        log.warning(f"The model has no item of {flag.exclude}, such as {next(iter(found))!r:.40}.")
-    if not len(rows := np.setdiff1d(np.arange(len(model.words)) if rows is None else rows, barred)):
-        raise DataError(f"{flag.exclude} leaves no item to offer.")
-    return rows
+    barred = candidate_rows(model, exclude, encoding, flag.exclude)
+    every = np.arange(len(model.words)) if rows is None else rows
+    return every[~np.isin(every, barred)]
 
 
 def _rows_of(model: Model, items: Iterable[str]) -> Ints:

@@ -1,13 +1,14 @@
 """The words that a job takes: those of a list, or the most frequent."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import islice
 
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
-from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log, some_of
+from w2v_cli.base.options import LONG_LIST
 from w2v_cli.model.model import Model, Term
 from w2v_cli.reading.tables.layout import ITEM_HEADINGS, KEY_HEADINGS, WORD_HEADINGS
 from w2v_cli.reading.text.stopwords import with_stopwords
@@ -34,10 +35,10 @@ def frequent_rows(model: Model, count: int | None, stopped: frozenset[int]) -> l
 
 def rows_with_vectors(model: Model, rows: Sequence[int]) -> list[int]:
     """Each row once, and only if its vector is not zero."""
-    distinct = dict.fromkeys(rows)
-    if zero := [model.words[row] for row in distinct if not model.has_vector(row)]:
+    distinct, zeros = dict.fromkeys(rows), set(model.storage.zero_rows.tolist())
+    if zero := [model.words[row] for row in distinct if row in zeros]:
         log.warning(f"Left out, because their vectors are zero: {some_of(zero, 20)}.")
-    return [row for row in distinct if model.has_vector(row)]
+    return [row for row in distinct if row not in zeros]
 
 
 def words_of(
@@ -72,13 +73,20 @@ def listed_rows(model: Model, given: Iterable[str], encoding: str) -> dict[str, 
 
 def candidate_rows(model: Model, given: Iterable[str], encoding: str, option: str) -> Ints:
     """The rows of the listed words, ascending. Unknown ones are reported."""
+    if type(given) is tuple and len(given) > LONG_LIST:
+        return model.derived(_remembered)(given, encoding, option)
+    return _candidate_rows(model, given, encoding, option)
+
+
+def _remembered(model: Model) -> Callable[[tuple[str, ...], str, str], Ints]:
+    """A server gives the same long list, such as what is in stock, again and again."""
+    return lru_cache(maxsize=16)(partial(_candidate_rows, model))
+
+
+def _candidate_rows(model: Model, given: Iterable[str], encoding: str, option: str) -> Ints:
     found = listed_rows(model, given, encoding)
-    missing = [repr(word) for word, row in found.items() if row is None]
-    if len(missing) == len(found):
-        examples = f": {some_of(missing)}" if missing else ""
-        raise DataError(f"{option} has no word that the model knows{examples}.")
-    if missing:
+    if missing := [repr(word) for word, row in found.items() if row is None]:
         log.warning(
-            f"The model lacks {len(missing):,} of {len(found):,} candidates: {some_of(missing)}."
+            f"The model lacks {len(missing):,} of {len(found):,} in {option}: {some_of(missing)}."
         )
-    return np.unique([row for row in found.values() if row is not None])
+    return np.unique(np.array([row for row in found.values() if row is not None], np.intp))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from w2v_cli.base.errors import DataError, OptionError
-from w2v_cli.base.frames import as_path, is_columns, is_frame
+from w2v_cli.base.frames import TEXTS, as_path, is_columns, is_frame
 from w2v_cli.base.messages import flag
 from w2v_cli.base.options import path_of
 from w2v_cli.jobs.hub import as_typed, local_copy
@@ -70,7 +70,7 @@ def frame_of_texts(texts: Any, names: list[str] | None) -> Path:
     if isinstance(texts, TokenLists):
         raise OptionError(f"Token lists have no columns to {flag.keep}. Give texts, or a table.")
     columns = {"text": list(map(_text, texts, count(1)))} | ({"id": names} if names else {})
-    return as_path(columns, "the texts")
+    return as_path(columns, TEXTS)
 
 
 def named_items(given: Any) -> tuple[list[str] | None, Iterable[Any]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar, overload
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.idle import check_conditions, given_by_caller
+from w2v_cli.base.idle import GivenByCaller, check_conditions
 from w2v_cli.base.options import Options, Setting, path_of, settings_of
 from w2v_cli.base.progress import Progress, watching
 from w2v_cli.figures.drawing import Axes, check_plot_path, collecting_figures
@@ -21,6 +21,7 @@ from w2v_cli.model.formats.models import check_model_output
 from w2v_cli.reading.files.outputs import FileKind, check_output
 
 Result = TypeVar("Result")
+_NO_CONFIG = Configured()
 
 
 class ListingJob(Protocol):
@@ -46,16 +47,18 @@ def job(function: Callable[..., Any]) -> Any:
     in_groups = (each for _, offered in groups.values() for each in offered)
     settings = list({each.name: each for each in (*own, *in_groups)}.values())
     public = with_keywords(signature, groups, settings)
+    by_name, known = {each.name: each for each in settings}, frozenset(public.parameters)
+    parameters, conditional = frozenset(signature.parameters), [s for s in settings if s.condition]
     positional = [n for n, p in signature.parameters.items() if p.kind is p.POSITIONAL_OR_KEYWORD]
 
     def run(
         finish: Callable[[Any], Any], arguments: Sequence[Any], keywords: dict[str, Any]
     ) -> Any:
         config, progress = keywords.pop("config", None), keywords.pop("progress", None)
-        refuse_unknown(keywords, public.parameters)
+        refuse_unknown(keywords, known)
         values = dict(zip(positional, arguments, strict=False)) | keywords
-        passed = [each for each in settings if _differs(values, each)]
-        from_config = Configured()
+        passed = [by_name[n] for n in values if n in by_name and _differs(values[n], by_name[n])]
+        from_config = _NO_CONFIG
         if config is not None:
             from_config = configured(config, command_calling(function), settings)
             if positional[0] == "corpus" and not {"corpus", "counts"} & {*values, *from_config}:
@@ -63,15 +66,16 @@ def job(function: Callable[..., Any]) -> Any:
             keywords |= {name: from_config[name] for name in from_config.keys() - values}
             values = from_config | values
             spare_config(config, values.get("output"))
+        drawing: Any = collecting_figures() if "plot" in values else nullcontext()
         with (
-            collecting_figures() as figures,
-            given_by_caller(passed, from_config.own),
+            drawing as figures,
+            GivenByCaller(passed, from_config.own),
             nullcontext() if progress in (None, True) else watching(progress or _ignore),
         ):
             values |= {s.name: s.convert_argument(values[s.name]) for s in own if s.name in values}
-            named = {name: values[name] for name in keywords if name in signature.parameters}
+            named = {name: values[name] for name in keywords if name in parameters}
             named |= {name: group.of(values) for name, (group, _) in groups.items()}
-            check_conditions(settings, values)
+            check_conditions(conditional, values)
             first = [values[name] for name in positional[: len(arguments)]]
             result = finish(function(*first, *arguments[len(first) :], **named))
         if isinstance(result, Shown) and figures:
@@ -93,9 +97,8 @@ def _ignore(progress: Progress) -> None:
     """For `progress=False`."""
 
 
-def _differs(keywords: dict[str, Any], setting: Setting) -> bool:
+def _differs(value: object, setting: Setting) -> bool:
     """A program that wraps a function often passes its defaults on."""
-    value = keywords.get(setting.name)
     if isinstance(value, list | tuple):
         return len(value) > 0
     return value is not None and not (

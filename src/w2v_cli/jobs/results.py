@@ -8,6 +8,7 @@ from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import chain
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, TypeVar, overload
 
 from w2v_cli.base.errors import DataError
@@ -154,7 +155,8 @@ class Listing:
 
     def without(self, *unwanted: str) -> "Listing":
         kept = [at for at, name in enumerate(self.columns) if name not in unwanted]
-        return self.map([self.columns[at] for at in kept], lambda row: [row[at] for at in kept])
+        pick = itemgetter(*kept) if kept[1:] else lambda row: (row[kept[0]],)
+        return self.map([self.columns[at] for at in kept], pick)
 
     def with_columns(self, names: Sequence[str], cells: Iterable[Cells]) -> "Listing":
         rows = [(*row, *more) for row, more in zip(self.rows, cells, strict=True)]

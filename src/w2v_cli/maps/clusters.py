@@ -119,6 +119,8 @@ def clusters(
             return _clustered(documents, words, read, None, settings, text, plotting.picture)
 
     opened = model_of(model, text.encoding) if inputs is None or not saved else saved
+    if inputs is not None and not opened.holds_documents:
+        raise DataError(f"{flag.corpus} takes text, or the documents that `w2v embed` saved.")
     opened = opened if isinstance(words, Typed) else opened.with_guesses(words)
     if not opened.holds_documents:
         refuse("by", "keep", "passages", when=f"to words, without {flag.corpus}")
@@ -148,7 +150,8 @@ def _clustered(
         raise DataError(
             f"{settings.k or 2:,} clusters need at least {least:,} {unit}, not {len(rows):,}."
         )
-    vectors, names = model.take(rows), [model.word(row) for row in rows]
+    vectors, words_by_row = model.take(rows), [*model.words, *model.guesses]
+    names = [words_by_row[row] for row in rows]
     usual = min(automatic_count(len(rows)), _TOPICS) if model.holds_documents else None
     clustering = cluster_vectors(vectors, settings.k or usual, settings.seed)
     if occurrences := texts and Occurrences.of(texts, rows):
@@ -165,13 +168,17 @@ def _clustered(
     cells = {name: [*model.columns.needed(name, flag.by)] for name in settings.by}
     groups = groups_of(cells, flag.by, text.bin) if cells else None
     if picture and groups:
-        headings, legend = ("", "Topic", "documents"), [" ".join(each[:3]) for each in keywords]
+        headings, legend = (
+            ("", "Topic", "documents"),
+            [" ".join(each[:3]) or "(no keywords)" for each in keywords],
+        )
         plot_shares(headings, legend, topics.counts(groups), groups, _FEW_DOCUMENTS, picture)
     elif picture:
         labels = [*map(model.label, names)]
         are_numbers = model.holds_documents and all(name.isdecimal() for name in names)
         plot_clusters(vectors, None if are_numbers else labels, keywords, clustering, picture)
     if settings.keep:
+        idle("top", when=f"with {flag.keep}")
         return topics.by_document(settings.keep, listed)
     if settings.passages:
         return topics.passages(settings.top)
@@ -181,10 +188,11 @@ def _clustered(
         log.info(
             f"The first {settings.top:,} of each are listed. {flag.top('all')} lists the rest."
         )
+    scores = clustering.scores.tolist()
     found = [
-        (names[member], number, float(clustering.scores[member]))
+        (names[member], number, scores[member])
         for number, group in enumerate(members, 1)
-        for member in group[: settings.top]
+        for member in group[: settings.top].tolist()
     ]
     return Listing(("word", "cluster", "score"), found).with_item_names(model)
 

@@ -17,7 +17,7 @@ from w2v_cli.model.ranking import best
 from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.statistics.kmeans import Clustering
 
-_KEYWORDS, _OPENING = 8, 160
+_KEYWORDS, _OPENING, _PASSAGE = 8, 160, 200
 _ROUNDS, _WORDS_WORTH = 20, 6
 _FEWEST_EACH, _MOST_CELLS = 50, 20_000_000
 """Small topics have too few words to learn from, and documents × topics must fit in memory."""
@@ -28,7 +28,10 @@ class Occurrences(NamedTuple):
 
     words: Array
     matrix: Matrix
-    """documents × words, with a 1 where the document has the word."""
+    """documents × words, with a 1 where the document has the word.
+
+    A long one has nearly every word, so it gives the chance that a short passage of it would.
+    """
     weights: Floats
     """Lower for a very common word, and 0 for a number."""
 
@@ -43,9 +46,10 @@ class Occurrences(NamedTuple):
         matrix = csr_array((np.ones(len(ids), "f4"), ids, bounds), (len(bounds) - 1, len(words)))[
             rows
         ]
-        weights = sif_weights(matrix.sum(axis=0)) * [any(map(str.isalpha, each)) for each in words]
+        weights = sif_weights(matrix.sum(axis=0)) * [*map(_can_name, words)]
         matrix.sum_duplicates()
-        matrix.data[:] = 1
+        lengths = matrix.sum(axis=1).repeat(np.diff(matrix.indptr))
+        matrix.data = np.minimum(1, matrix.data * _PASSAGE / lengths)
         return cls(words, matrix, np.sqrt(weights))
 
     def sharpened(self, labels: Ints) -> Ints:
@@ -54,7 +58,7 @@ class Occurrences(NamedTuple):
         Vectors blur names and rare words, and these often settle a document's topic. A text's words
         are not independent, so together they count only as much as a few would.
         """
-        topics, matrix = labels.max() + 1, self.matrix[:, self.matrix.sum(axis=0) >= 3]
+        topics, matrix = labels.max() + 1, self.matrix[:, (self.matrix > 0).sum(axis=0) >= 3]
         if not _FEWEST_EACH * topics <= len(labels) <= _MOST_CELLS / topics or not matrix.nnz:
             return labels
         shares, lengths = np.eye(topics, dtype="f4")[labels], matrix.sum(axis=1)[:, None]
@@ -67,12 +71,12 @@ class Occurrences(NamedTuple):
         return found if len(np.unique(found)) == topics else labels
 
     def keywords(self, clustering: Clustering) -> Iterator[list[str]]:
-        """Words that a share p of a topic's documents have and q of the others, by p log(p / q)."""
+        """Words in a share p of a topic's documents and q of the others, by p^0.7 log(p / q)."""
         total, everywhere = self.matrix.shape[0], self.matrix.sum(axis=0)
         for members in clustering.members():
             own, size = self.matrix[members].sum(axis=0), len(members)
             ratios = (own + 0.5) / (size + 1) / ((everywhere - own + 0.5) / (total - size + 1))
-            order = best(scores := self.weights * own * np.log(ratios), _KEYWORDS)
+            order = best(scores := self.weights * own**0.7 * np.log(ratios), _KEYWORDS)
             yield self.words[order[scores[order] > 0]].tolist()
 
 
@@ -129,3 +133,8 @@ class Topics(NamedTuple):
 def _opening(text: str) -> str:
     end = widened(text, 0, 0, _OPENING)[1]
     return " ".join(on_one_line(text[:end]).split()) + "…" * (end < len(text))
+
+
+def _can_name(word: str) -> bool:
+    """No number does, nor the end of a word such as `we've`."""
+    return any(map(str.isalpha, word)) and not (word.isascii() and len(word) < 3)

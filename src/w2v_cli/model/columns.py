@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Self
 
 import numpy as np
@@ -11,12 +11,12 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.idle import refuse, used
-from w2v_cli.base.messages import flag, some_of
+from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.corpus.stretches import Stretch, contexts_of
 from w2v_cli.reading.tables.conditions import Condition, parse_condition, sql_of
 from w2v_cli.reading.tables.engine import Engine
-from w2v_cli.reading.tables.typed_cells import as_values
+from w2v_cli.reading.tables.typed_cells import as_values, is_numeric
 from w2v_cli.reading.tables.values import Values
 
 TEXT = "text"
@@ -58,7 +58,10 @@ class Column:
         starts, ends = bounds.astype(np.int64)[[order, order + 1]]
         cuts = pairwise([0, *np.flatnonzero(np.diff(order) != 1) + 1, len(order)])
         runs = [data[starts[first] : ends[last - 1]] for first, last in cuts]
-        return Column(self.name, self.kind, np.concatenate(runs), np.cumsum(ends - starts))
+        kinds = {self.kind, more.kind if more else self.kind}
+        kind = self.kind if len(kinds) == 1 else "DOUBLE" if all(map(is_numeric, kinds)) else ""
+        kind = self.kind if all(each.startswith("TIMESTAMP") for each in kinds) else kind
+        return Column(self.name, kind, np.concatenate(runs), np.cumsum(ends - starts))
 
     def meeting(self, conditions: tuple[Condition, ...]) -> Array:
         """Whether each cell meets them. A server asks the same few again and again."""
@@ -75,6 +78,9 @@ class Column:
                 values = Values.of(engine, [*distinct], self.name)
                 met = f"coalesce({sql_of(conditions, lambda _: values)}, false)"
                 (found,) = engine.arrays(f"SELECT {met} FROM {values.table} ORDER BY rowid")
+            if not found.any():
+                some = some_of([repr(cell[:40]) for cell in islice(distinct, 6)])
+                log.warning(f"No document matches {conditions[0]}. That column has {some}.")
             return np.asarray(found[places])
 
         return meeting
@@ -114,7 +120,8 @@ class Columns(tuple[Column, ...]):
         for each in map(parse_condition, where):
             if not (column := self.find(each.column)):
                 when = f"to documents that were saved without {flag.keep(each.column)}"
-                refuse(*["where"] * (not may_reread), when=when)
+                if not may_reread:
+                    refuse("where", when=when)
                 return None
             asked[column] = (*asked.get(column, ()), each)
         used("where")

@@ -1,5 +1,6 @@
 """Arithmetic on rows of numbers, whether they are in a NumPy array or a SciPy sparse one."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -65,6 +66,10 @@ def scaled(matrix: Matrix, factors: Floats) -> Matrix:
 
 def unit_rows(matrix: Matrix) -> Matrix:
     """A copy with each row at length 1. Zero rows stay zero."""
+    if type(matrix) is np.ndarray and len(matrix) == 1:  # a query, which must be quick
+        square = float(np.vdot(matrix, matrix))
+        if _SMALLEST_SAFE_SQUARE < square < math.inf:
+            return matrix * square**-0.5
     return scaled(matrix, inverse_norms(matrix))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
+from itertools import chain
 from operator import add
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -13,7 +14,7 @@ from w2v_cli.base.messages import flag
 from w2v_cli.model.index import Index
 from w2v_cli.model.matrices import held_like, inverse_norms, products, scaled, unit_rows
 from w2v_cli.model.model import Model
-from w2v_cli.model.ranking import batches, best
+from w2v_cli.model.ranking import LOWEST, batches, best
 from w2v_cli.model.scanning import nearest_rows
 from w2v_cli.model.storage import Rows, Storage, stored
 from w2v_cli.model.subsampling import keep_probabilities
@@ -47,11 +48,13 @@ def by_cosine(model: Model, queries: Sequence[Query], only: Rows | None = None) 
 
 def sum_of(model: Model, queries: Sequence[Query]) -> Matrix:
     """For each query, the signed and weighted sum of its unit vectors."""
-    plus, minus = _columns(queries)
-    weights = np.array(queries[0].weights or [1] * len(plus + minus), float)
-    weights[len(plus) :] *= -1
-    weights /= np.abs(weights).max() or 1
-    terms = (model.unit(rows) * w for rows, w in zip(plus + minus, weights.tolist(), strict=True))
+    plus, minus, given = queries[0]
+    if len(plus) == 1 and not (minus or given):
+        return model.unit([query.plus[0] for query in queries])
+    weights = [*(given or [1.0] * len(plus + minus))]
+    weights[len(plus) :] = [-each for each in weights[len(plus) :]]
+    largest, columns = max(map(abs, weights)) or 1, chain(*_columns(queries))
+    terms = (model.unit(rows) * (w / largest) for rows, w in zip(columns, weights, strict=True))
     total = reduce(add, terms)
     # Where the words cancel out, what is left is rounding error and not a direction.
     return scaled(total, (inverse_norms(total) < 1e6).astype(np.float32))
@@ -92,17 +95,21 @@ def log_shares(model: Model, queries: Sequence[Query]) -> Floats:
     """
     scores = _context_products(model, queries, None, flag.next)
     assert model.contexts
-    trained, counts = model.contexts.trained, model.vocabulary.estimated_counts()
-    if not trained.predicts:
+    if not model.contexts.trained.predicts:
         raise DataError(
             f"{flag.next} would need GloVe's biases, which a model "
             f"does not keep. Train with {flag.arch('skipgram')}, or rank by {flag.contexts}."
         )
-    weights = -np.log(keep_probabilities(counts, trained.sample, trained.sample_rule))
-    if trained.noise_power:
-        weights += trained.noise_power * np.log(counts)
-    scores += weights.astype(np.float32)
+    scores += model.derived(_log_priors)
     return scores
+
+
+def _log_priors(model: Model) -> Floats:
+    assert model.contexts
+    trained, counts = model.contexts.trained, model.vocabulary.estimated_counts()
+    weights = -np.log(keep_probabilities(counts, trained.sample, trained.sample_rule))
+    priors: Floats = (weights + (trained.noise_power or 0) * np.log(counts)).astype(np.float32)
+    return priors
 
 
 def softmax(scores: Floats) -> Floats:
@@ -161,7 +168,7 @@ def rank(
                 words = [model.word(only[place]) for place in order]
             else:
                 order = best_rows(model, Query(()) if keep_inputs else query, scores, top, among)
-                words = [model.words[row] for row in order]
+                words = [*map(model.words.__getitem__, order.tolist())]
             yield list(zip(words, scores[order].tolist(), strict=True))
 
 
@@ -199,11 +206,14 @@ def _scanned(
 
 def best_rows(model: Model, query: Query, scores: Floats, top: int | None, among: Among) -> Ints:
     """The rows of the best scores. Those of zero vectors and of the query are overwritten."""
-    scores[model.storage.zero_rows if scores.any() else slice(None)] = -np.inf
-    scores[[row for row in query.plus + query.minus if not model.is_guess(row)]] = -np.inf
-    order = best(scores if among is None else scores[among], top)
-    order = among[order] if isinstance(among, np.ndarray) else order
-    found: Ints = order[scores[order] > -np.inf]
+    if not (scores[0] or scores.any()):
+        return np.empty(0, np.intp)
+    if len(model.storage.zero_rows):
+        scores[model.storage.zero_rows] = -np.inf
+    for row in query.plus + query.minus:
+        scores[row : row + 1] = -np.inf  # a guess has no place there
+    order = best(scores if among is None else scores[among], top, least=LOWEST)
+    found: Ints = among[order] if isinstance(among, np.ndarray) else order
     return found
 
 

@@ -25,6 +25,8 @@ class Facts:
     digest: str | None = None
     """SHA-256 of the tokens that were kept."""
     documents: int | None = None
+    reading: Mapping[str, Any] | None = None
+    """For saved documents: the options that found them in their corpus, and any `last_number`."""
     folded_in: int | None = None
     """How many documents were added to a space that was fitted without them."""
     loss: Sequence[float] | None = None

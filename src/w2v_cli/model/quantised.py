@@ -40,7 +40,7 @@ class Quantised(Storage):
             squares = np.concatenate(list(map(squared_lengths, blocks))) * self.scales * self.scales
         return inverse_roots(squares, self.take)
 
-    def _products(self, queries: Matrix) -> Floats:
+    def products(self, queries: Matrix) -> Floats:
         products = np.empty((len(queries), len(self.matrix)), np.result_type(queries, np.float32))
         # BLAS wakes its threads for each product of a batch, so those are fewer and larger.
         for rows in _blocks(self.matrix, 1 if len(queries) == 1 else 16):

@@ -8,11 +8,18 @@ import numpy as np
 from w2v_cli.base.arrays import Floats, Ints
 
 Item = TypeVar("Item")
+LOWEST = float(np.finfo(np.float32).min)
+"""As the `least` score, it leaves out those of −∞."""
 _SCORES_PER_BATCH = 1 << 23
 
 
-def best(scores: Floats, top: int | None, exclude: Sequence[int] = ()) -> Ints:
-    """Indices of the `top` highest scores (None: all), best first; equals in index order."""
+def best(
+    scores: Floats, top: int | None, exclude: Sequence[int] = (), least: float = -np.inf
+) -> Ints:
+    """Indices of the `top` highest scores (None: all), best first; equals in index order.
+
+    Scores below the `least` are left out.
+    """
     if top == 0:
         return np.empty(0, np.intp)
     wanted = len(scores) if top is None else top + len(exclude)
@@ -20,10 +27,10 @@ def best(scores: Floats, top: int | None, exclude: Sequence[int] = ()) -> Ints:
     # higher than the `wanted`-th best of all, so only the scores that reach it need sorting.
     sample = scores[:: max(1, len(scores) // (200 * max(1, wanted)))]
     if wanted < len(sample):
-        candidates = np.flatnonzero(scores >= np.partition(sample, -wanted)[-wanted])
-    else:
-        candidates = np.arange(len(scores))
-    order = candidates[np.argsort(-scores[candidates], kind="stable")][:wanted]
+        (sample := sample.copy()).partition(-wanted)
+        least = max(least, sample[-wanted])
+    (candidates,) = (scores >= least).nonzero()
+    order = candidates[(-scores[candidates]).argsort(kind="stable")[:wanted]]
     for index in exclude:
         order = order[order != index]
     return order[:top]

@@ -11,7 +11,7 @@ import numpy as np
 from w2v_cli.base.arrays import Floats, Ints, Matrix
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag
-from w2v_cli.model.matrices import inverse_norms, is_sparse, products, unit_rows
+from w2v_cli.model.matrices import as_array, inverse_norms, is_sparse, products, unit_rows
 
 Rows: TypeAlias = Sequence[int] | Ints
 
@@ -32,6 +32,11 @@ class Storage(ABC):
         """A float32 copy of some rows, which is sparse if the storage is."""
         return self.matrix[np.asarray(rows, np.intp)]
 
+    def row(self, row: int) -> Floats:
+        """A float32 copy of one, with every zero written out."""
+        vector: Floats = as_array(self.take([row]))[0]
+        return vector
+
     @abstractmethod
     def whole(self, job: str) -> Floats:
         """All the rows as one dense matrix, for a `job` that cannot do without. It may refuse."""
@@ -47,19 +52,30 @@ class Storage(ABC):
 
     def cosines(self, queries: Matrix) -> Floats:
         """queries × rows: the cosine of each query with each row."""
-        scale, units = self.inverse_norms, unit_rows(queries)
-        scores = self._products(units)
-        scores *= scale
-        if len(tiny := np.flatnonzero(scale > 1 / _SMALLEST_SAFE_LENGTH)):
+        scores = self.products(units := unit_rows(queries))
+        scores *= self.inverse_norms
+        if len(tiny := self._tiny_rows):
             scores[:, tiny] = products(units, unit_rows(self.take(tiny)))
-        return np.clip(scores, -1, 1, out=scores)
+        return np.minimum(np.maximum(scores, -1, out=scores), 1, out=scores)
 
-    def _products(self, queries: Matrix) -> Floats:
+    @functools.cached_property
+    def _tiny_rows(self) -> Ints:
+        return np.flatnonzero(self.inverse_norms > 1 / _SMALLEST_SAFE_LENGTH)
+
+    def products(self, queries: Matrix) -> Floats:
         return products(queries, self.matrix)
 
 
 class Dense(Storage):
     """A NumPy array, which may be mapped from a file."""
+
+    def take(self, rows: Rows) -> Matrix:
+        is_packed = self.matrix.flags.c_contiguous  # or NumPy's quicker `take` would copy it all
+        return self.matrix.take(np.asarray(rows, np.intp), 0) if is_packed else super().take(rows)
+
+    def row(self, row: int) -> Floats:
+        vector: Floats = self.matrix[row].copy()
+        return vector
 
     def whole(self, job: str) -> Floats:
         return np.asarray(self.matrix)

@@ -41,7 +41,7 @@ def in_batches(
             if found := list(parse_each(batch, parse, on_error)):
                 queries, labels = zip(*found, strict=True)
                 for label, ranking in zip(labels, answer(queries), strict=True):
-                    yield from ((word, score, label, *more) for word, score, *more in ranking)
+                    yield from [(*each[:2], label, *each[2:]) for each in ranking]
 
     return answer_all
 

@@ -1,6 +1,6 @@
 """`info`: what a model is."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from w2v_cli.base.messages import as_flags, some_of
@@ -52,4 +52,5 @@ def describe(model: Model) -> dict[str, Any]:
     if model.index:
         held["index_recall"] = model.index.recall
     teacher = model.teacher.recorded() if model.teacher else {}
-    return {**size, **held, **teacher, **facts.options, **rules, **facts.recorded(), **size}
+    recorded = replace(facts, reading=None).recorded()
+    return {**size, **held, **teacher, **facts.options, **rules, **recorded, **size}

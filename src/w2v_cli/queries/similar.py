@@ -1,5 +1,6 @@
 """`similar`: the words nearest to a word, a sum of words or a vector."""
 
+import math
 import numbers
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ from w2v_cli.model.model import Model, Term
 from w2v_cli.model.neighbours import (
     Among,
     Query,
+    Ranking,
     by_context,
     by_cosine,
     by_prediction,
@@ -38,6 +40,8 @@ from w2v_cli.queries.agreement import Support, outlier_support, support
 from w2v_cli.queries.answers import COLUMNS, Answerer, Found, in_batches, parse_each
 from w2v_cli.queries.weights import as_term, weight_of, with_weights
 from w2v_cli.reading.text.options import Encoding
+
+_SAFE_SQUARES = 1e-20
 
 
 class SimilarOptions(Options):
@@ -196,7 +200,9 @@ def _neighbours(model: Model, options: SimilarOptions, on_error: OnError | None)
 
     def answer(queries: Sequence[Query]) -> Iterable[Found]:
         ranked = rank(row.model, queries, options.top, scorer, options.contexts, only, among, index)
-        kept = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
+        kept: Iterable[Ranking] = ranked
+        if options.min_score is not None:
+            kept = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
         if not options.has_agreement(model):
             return kept
         rankings = list(kept)
@@ -223,6 +229,12 @@ def _outliers(
 
 def similarity(model: Model, first: Words, second: Words) -> float:
     """The cosine of two words, or of two sets of words, each as the sum of its unit vectors."""
+    index, storage = model.vocabulary.index, model.storage
+    are_known = type(first) is type(second) is str and first in index and second in index
+    if are_known and not model.rules.stem:  # then nothing needs finding or adding up
+        a, b = storage.row(index[first]), storage.row(index[second])  # type: ignore[index]
+        if _SAFE_SQUARES < (squares := float(a.dot(a)) * float(b.dot(b))) < 1 / _SAFE_SQUARES:
+            return max(-1.0, min(1.0, float(a.dot(b)) / math.sqrt(squares)))
     sets = as_words(first), as_words(second)
     if not all(sets):
         raise OptionError("A set of words must have at least one.")
@@ -237,7 +249,7 @@ def _is_several(words: Any) -> bool:
 
 def are_vectors(asked: Any, model: Model) -> bool:
     """Whole numbers are ids, where the model has the first as one."""
-    if not _is_numeric(asked):
+    if isinstance(asked, str) or not _is_numeric(asked):
         return False
     may_be_ids = is_integer(first := next(iter(asked), None)) and model.find(str(first)) is not None
     return not (

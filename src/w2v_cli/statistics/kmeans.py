@@ -17,6 +17,7 @@ MAX_CLUSTERS = 2000
 _MAX_AUTOMATIC = 100
 _MAX_CENTRE_VALUES = 50_000_000
 _MAX_STARTS = 10
+_FEWEST_FITTED, _FITTED_EACH = 12_000, 256
 _PRODUCTS_FOR_STARTS = 300_000_000
 """Starts × stored values × k stays near this, so a large job gets one start."""
 
@@ -63,11 +64,17 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
             f"{k:,} clusters of vectors this long are over the limit of {_MAX_CENTRE_VALUES:,} "
             f"values. Ask for fewer, or shorten sparse vectors with {flag.svd}."
         )
+    random, size = np.random.default_rng(seed), max(_FEWEST_FITTED, _FITTED_EACH * k)
+    some = units[np.sort(random.permutation(count)[:size])] if count > 2 * size else units
     starts = min(max(_PRODUCTS_FOR_STARTS // (units.size * k), 1), _MAX_STARTS)
     # Threads would add up the centres in an order of their own, and so round them differently.
     with single_threaded(), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # of too few directions
-        fitted = KMeans(k, n_init=starts, random_state=seed).fit(units)
+        fitted = KMeans(k, n_init=starts, random_state=seed).fit(some)
+        if some is not units:  # a sample finds the centres, and one round on all settles them
+            fitted = KMeans(k, init=fitted.cluster_centers_, max_iter=1, tol=0, copy_x=False).fit(
+                units
+            )
         return Clustering.of(units, fitted.labels_)
 
 

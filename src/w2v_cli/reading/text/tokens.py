@@ -1,6 +1,7 @@
 """What a token is. A model keeps its `TextRules`, so that queries are read as its corpus was."""
 
 import functools
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,8 @@ from w2v_cli.reading.text.wildcards import matcher
 
 MAX_TOKEN_LENGTH = 10_000
 _SOFT_HYPHEN = "\xad"
+_ASCII_SIGNS = re.compile("[_#@+]")
+_ASCII_SEPARATORS = {code: code if chr(code).isalnum() else ord(" ") for code in range(128)}
 
 
 class Located(NamedTuple):
@@ -113,11 +116,13 @@ class TextRules:
         text = self._cleaned(text)
         if self.tokenizer == "icu":
             return [text[start:end] for start, end in icu_spans(text, self.keeps_signs)]
+        if self.tokenizer == "words" and text.isascii() and not _ASCII_SIGNS.search(text):
+            return text.translate(_ASCII_SEPARATORS).split()  # several times as quick
         return text.split() if self.tokenizer == "whitespace" else self._pattern.findall(text)
 
     def split(self, text: str) -> list[str]:
         """The tokens of a text, before phrases, stop words and stems."""
-        return [self.normalise(token) for token in self.cut(text)]
+        return self._normalised(self.cut(text))
 
     def split_chunks(self, lines: str) -> tuple[list[str], list[int]]:
         """`split` of many short lines at once, and how many tokens each line has.
@@ -131,10 +136,12 @@ class TextRules:
             # Most lines are one run of letters and digits, which needs no tokenizer.
             cleaned = self._cleaned(lines, has_addresses=False).split("\n")[:-1]
             cut = [[line] if line.isalnum() else find(line) for line in cleaned]
-        tokens, counts = list(chain.from_iterable(cut)), list(map(len, cut))
+        return self._normalised(list(chain.from_iterable(cut))), list(map(len, cut))
+
+    def _normalised(self, tokens: list[str]) -> list[str]:
         if self.of_items or self.strip_accents or not tokens:  # these go by the whole token
-            return list(map(self.normalise, tokens)), counts
-        return self.normalise("\n".join(tokens)).split("\n"), counts
+            return list(map(self.normalise, tokens))
+        return self.normalise("\n".join(tokens)).split("\n")
 
     def locate(self, text: str) -> Iterator[Located]:
         """Each token of `split`, with its place: `text[start:end]` is the token as written."""
@@ -146,8 +153,10 @@ class TextRules:
             spans = icu_spans(cleaned, self.keeps_signs)
         else:
             spans = (match.span() for match in self._pattern.finditer(cleaned))
-        for start, end in spans:
-            yield Located(self.normalise(cleaned[start:end]), places[start], places[end - 1] + 1)
+        found = list(spans)
+        tokens = self._normalised([cleaned[start:end] for start, end in found])
+        for token, (start, end) in zip(tokens, found, strict=True):
+            yield Located(token, places[start], places[end - 1] + 1)
 
     def folded(self, tokens: Sequence[str]) -> Sequence[str]:
         """Tokens of `before_lemmas`, as `split` would have given them."""
