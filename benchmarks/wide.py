@@ -52,7 +52,7 @@ WITH_A_CORPUS = (
     "search war --in {corpus}",
     "score {corpus} --toward war,army",
     "senses bank {corpus}",
-    "compare war {corpus} --by part",
+    "compare {corpus} --word war --by part",
     "clusters --in {corpus}",
     "explore -o page.html --in {corpus}",
 )

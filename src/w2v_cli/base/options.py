@@ -281,10 +281,10 @@ class Options:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """An instance from those of the values that are its own. It knows which were `given`."""
-        defaults = _defaults_of(cls)
+        group: Any = cls
+        defaults = _defaults_of(group)
         own = tuple((name, value) for name, value in values.items() if name in defaults)
         is_plain = all(type(value) is int or value is defaults[name] for name, value in own)
-        group: Any = cls
         made: Self = (_remembered if is_plain else _made)(group, own)
         return made
 

@@ -40,7 +40,7 @@ class View(Plotting):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.show and not self.axes:
+        if self.show:
             object.__setattr__(self, "matrix", True)
         if bool(self.axes) != bool(self.plot) and not (self.plot and self.has_keywords):
             raise OptionError(

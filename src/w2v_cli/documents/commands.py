@@ -116,7 +116,9 @@ def _field(name: str) -> str:
     return printable(re.sub(r"\s", lambda space: quote(space[0]), name)) or "-"
 
 
-@command("score", calls=score, common="model toward away keep metadata by bin drivers plot format")
+@command(
+    "score", calls=score, common="model toward away keep by drivers passages validate plot format"
+)
 def run_score(
     corpus: CorpusPaths,
     model: ModelPath = DEFAULT_MODEL,
@@ -127,14 +129,14 @@ def run_score(
 
     A word's score is 100 times its squared cosine with the axis, with the cosine's sign. A
     document's is the mean of its words', in which frequent words weigh less. It does not depend on
-    the other documents. `tokens` counts the words that the model knows. A group's interval is
-    Student's, with its documents as independent observations.
+    the other documents. `tokens` counts the words that the model knows. A group's interval takes
+    its documents as independent.
 
     Examples:
       w2v score speeches/ --toward war,force,weapons --away peace,treaty
-      w2v score reviews.csv --toward sentiment --keep stars --format csv
+      w2v score reviews.csv --toward sentiment --validate stars
       w2v score posts.csv --toward goal,team --by year --plot sport.png
     """
     with console.show_progress():
         rows = score(model, corpus, **flags)
-    emit(rows, format, prose=rows.columns[len(BY_DOCUMENT) :])
+    emit(rows, format, prose=["text", *rows.columns[len(BY_DOCUMENT) :]])

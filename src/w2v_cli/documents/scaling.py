@@ -1,6 +1,6 @@
 """Latent semantic scaling (Watanabe 2021): a text's score is the mean of its words'."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
+from w2v_cli.documents.poles import Poles
 from w2v_cli.embedding.annotated import AnnotatedCorpus
 from w2v_cli.embedding.means import sif_weights
 from w2v_cli.embedding.texts import Texts
@@ -34,7 +35,7 @@ class Axis(NamedTuple):
     """For each word of the model."""
 
 
-def axis_of(model: Model, poles: Mapping[str, Sequence[str]]) -> Axis:
+def axis_of(model: Model, poles: Poles) -> Axis:
     """Toward the first list, and away from the second if there is one. No text has a say in it."""
     model.require_dense("Scoring documents")
     counts = model.vocabulary.estimated_counts()
@@ -43,8 +44,9 @@ def axis_of(model: Model, poles: Mapping[str, Sequence[str]]) -> Axis:
     centre = np.average(model.take(rows), 0, (counts * weights)[rows] + 1e-9).astype(np.float32)
     named, ends = NamedModel("The model", model).with_guesses(*poles.values()), []
     for key, words in poles.items():
-        vectors = named.model.take(list(named.find_all(key, words).values()))
-        ends.append(unit_rows(vectors - centre).mean(axis=0))
+        found = named.find_all(key, [*words])
+        vectors = unit_rows(named.model.take([*found.values()]) - centre)
+        ends.append(np.average(vectors, 0, np.array([words[word] for word in found], np.float32)))
     direction = ends[0] - sum(ends[1:])
     if (length := np.linalg.norm(direction)) < 1e-6:
         raise DataError("The two ends are the same to this model, so they make no axis.")

@@ -12,20 +12,20 @@ from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import example, flag, log, some_of
 from w2v_cli.base.options import Needs, Option, Options, word_list
 from w2v_cli.base.threads import single_threaded
+from w2v_cli.documents.poles import poles_of
 from w2v_cli.documents.scaling import Driver, Scaling, axis_of
 from w2v_cli.documents.score_plot import FEW_DOCUMENTS, plot_scores
+from w2v_cli.documents.validating import Validation, validated
 from w2v_cli.embedding.annotated import AnnotatedCorpus, read_annotated
-from w2v_cli.jobs.chosen_words import words_of
 from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import By, Plotting
 from w2v_cli.jobs.results import Listing
-from w2v_cli.model.model import Model
+from w2v_cli.matching.quoting import opening
 from w2v_cli.reading.corpus.groups import Groups
-from w2v_cli.reading.files.presets import WORD_LISTS, is_preset
-from w2v_cli.reading.specs import Spec
+from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.text.options import WholeTextForModel
-from w2v_cli.statistics.intervals import t_95
+from w2v_cli.statistics.intervals import mean_intervals
 
 BY_DOCUMENT = ("document", "score", "tokens")
 
@@ -33,7 +33,9 @@ BY_DOCUMENT = ("document", "score", "tokens")
 class ScoreOptions(Options):
     toward: Annotated[
         tuple[str, ...] | Mapping,  # type: ignore[type-arg]
-        word_list("The words of the high end; or a YAML spec or a preset with both ends.", None),
+        word_list(
+            "The high end's words; or both ends, as a lexicon, a YAML spec or a preset.", None
+        ),
     ] = ()
     away: Annotated[tuple[str, ...], word_list("The words of the low end.")] = ()
     keep: Annotated[
@@ -41,10 +43,15 @@ class ScoreOptions(Options):
     ] = ()
     by: By = ()
     drivers: Annotated[bool, Option("List the words that move the scores most.")] = False
+    passages: Annotated[bool, Option("Quote the highest and the lowest documents.")] = False
+    validate: Annotated[
+        str | None,
+        Option("Compare the scores with a column of ratings, or of labels.", metavar="COL[=VALUE]"),
+    ] = None
     top: Annotated[
         int | None,
-        Option("How many --drivers for each end.", low=0, none="all", short="-n"),
-        Needs("drivers"),
+        Option("How many --drivers or --passages for each end.", low=0, none="all", short="-n"),
+        Needs("drivers", "passages"),
     ] = 10
 
 
@@ -68,19 +75,26 @@ def score(
     """`(document, score, tokens)` rows in the corpus's order, and then the columns to `keep`.
 
     With `by`, `(group, score, low, high, documents)` rows. With `drivers`, `(word, score, share)`
-    rows. `toward` may also be a dict of two lists. A document with no known word has no score.
+    rows. With `passages`, `(document, score, text)` rows. With `validate`, a `(metric, score, low,
+    high, documents)` row. `toward` may also be a dict of two lists, or of words and their figures.
+    A document with no known word has no score.
     """
     inputs, picture = inputs_of(corpus), plotting.picture
     check_outputs([model, inputs, text, settings], plot=plotting.plot)
     if not settings.toward:
         raise OptionError(f"Name some words with {flag.toward}{example('--toward war,army')}")
-    if settings.by or settings.drivers:
-        refuse("keep", when=f"with {flag.drivers if settings.drivers else flag.by}")
-    keep = dict.fromkeys(() if settings.by or settings.drivers else settings.keep, flag.keep)
+    tables = [flag[n] for n in ("drivers", "passages", "validate", "by") if getattr(settings, n)]
+    if tables:
+        refuse("keep", when=f"with {tables[0]}")
+    if tables[1:] and tables != [flag.drivers, flag.by]:
+        raise OptionError(f"{tables[0]} and {tables[1]} print different tables. Choose one.")
+    keep = dict.fromkeys(() if tables else settings.keep, flag.keep)
+    column, equals, value = map(str.strip, (settings.validate or "").partition("="))
     words = word_model(model, text.encoding)
-    poles = _poles(settings, words, text.encoding)
+    poles = poles_of(settings.toward, settings.away, words, text.encoding)
     axis = axis_of(words, poles)
-    reading = read_annotated(words, inputs, text, settings.by, keep)
+    others = {column: flag.validate} if column else keep
+    reading = read_annotated(words, inputs, text, settings.by, others, settings.passages)
     with reading as read, single_threaded():
         scaling = Scaling(read, axis)
         drivers = [
@@ -93,12 +107,17 @@ def score(
         read.warn_of_parts(f"Leave out {flag.documents} for wider intervals.")
     by_group = _by_group(scaling.scores, read.groups) if read.groups else []
     if picture:
-        plot_scores(scaling.scores, read.groups, by_group, list(poles.values()), picture)
+        plot_scores(scaling.scores, read.groups, by_group, [*map(list, poles.values())], picture)
     if settings.drivers:
         return Listing(Driver._fields, drivers[0] + drivers[1])
     for verb, side in zip(("raise", "lower"), drivers, strict=True):
         if side:
             log.info(f"The words that most {verb} a score: {', '.join(row.word for row in side)}.")
+    if column:
+        found = validated(scaling.scores, read.cells(column), column, value if equals else None)
+        return Listing(Validation._fields, [found])
+    if settings.passages:
+        return _ends(read.corpus, scaling.scores, settings.top)
     if read.groups:
         return Listing(GroupScore._fields, by_group)
     return _by_document(read, scaling, list(keep))
@@ -111,31 +130,24 @@ def _by_document(read: AnnotatedCorpus, scaling: Scaling, keep: list[str]) -> Li
     return Listing(columns, zip(names, scores, tokens, *map(read.values, keep), strict=True))
 
 
-def _poles(settings: ScoreOptions, model: Model, encoding: str) -> dict[str, list[str]]:
-    """The high end, and perhaps the low, each under the name that messages give it."""
-    toward, away = settings.toward, words_of(settings.away, encoding, model)
-    if isinstance(toward, Mapping) or (len(toward) == 1 and _is_spec(toward[0])):
-        if away:
-            raise OptionError(f"The spec has both ends, so leave out {flag.away}.")
-        return Spec.read(toward if isinstance(toward, Mapping) else toward[0]).poles()
-    lists = {"toward": words_of(toward, encoding, model), "away": away}
-    return Spec("The axis", lists).groups(*lists) if away else {"toward": lists["toward"]}
-
-
-def _is_spec(name: str) -> bool:
-    return name.lower().endswith((".yaml", ".yml", ".json")) or is_preset(name, WORD_LISTS)
+def _ends(corpus: Corpus, scores: Floats, top: int | None) -> Listing:
+    """The highest documents, and then the lowest, all from high to low."""
+    order = [n for n in np.argsort(-scores, kind="stable").tolist() if not math.isnan(scores[n])]
+    if top is not None and 2 * top < len(order):
+        order = order[:top] + order[len(order) - top :]
+    names, texts = corpus.document_names, corpus.document_texts
+    return Listing(
+        ("document", "score", "text"),
+        [(names[n], float(scores[n]), opening(texts[n])) for n in order],
+    )
 
 
 def _by_group(scores: Floats, groups: Groups) -> list[GroupScore]:
-    rows = []
-    for name, members in zip(groups.names, groups.members(groups.of_documents), strict=True):
-        own = scores[members][~np.isnan(scores[members])]
-        mean = float(own.mean()) if len(own) else None
-        if mean is None or len(own) < 2:
-            rows.append(GroupScore(name, mean, None, None, len(own)))
-            continue
-        margin = t_95(len(own) - 1) * float(own.std(ddof=1)) / math.sqrt(len(own))
-        rows.append(GroupScore(name, mean, mean - margin, mean + margin, len(own)))
+    every = [scores[m][~np.isnan(scores[m])] for m in groups.members(groups.of_documents)]
+    rows = [
+        GroupScore(name, *mean, len(own))
+        for name, own, mean in zip(groups.names, every, mean_intervals(every), strict=True)
+    ]
     if small := [row.group for row in rows if row.documents < FEW_DOCUMENTS]:
         log.warning(f"Small groups, with under {FEW_DOCUMENTS} documents: {some_of(small, 8)}.")
     return rows

@@ -55,6 +55,7 @@ def read_annotated(
     text: TextOptions,
     by: Sequence[str],
     others: Mapping[str, str],
+    with_texts: bool = False,
 ) -> Iterator[AnnotatedCorpus]:
     """`--bin` serves `by` if there is one, and otherwise `--group-by`."""
     model.require_dense("Giving each use a vector")
@@ -66,7 +67,13 @@ def read_annotated(
     text = replace(text, min_count=1, bin=None if by else bin)
     rules_from = partial(rules_of, model)
     with read_corpus(
-        inputs, text, rules_from=rules_from, by_document=True, columns=columns, as_written=True
+        inputs,
+        text,
+        rules_from=rules_from,
+        by_document=True,
+        columns=columns,
+        as_written=True,
+        with_texts=with_texts,
     ) as corpus:
         texts = Texts.of(corpus)._replace(terms=corpus.rules.reduce(corpus.vocabulary.words))
         # Guessing every rare word from its spelling would take far longer than reading.

@@ -10,14 +10,14 @@ from w2v_cli.base.messages import flag
 from w2v_cli.embedding.means import sif_weights
 from w2v_cli.embedding.texts import Texts
 from w2v_cli.jobs.results import Listing
-from w2v_cli.matching.quoting import on_one_line, widened
+from w2v_cli.matching.quoting import opening
 from w2v_cli.model.columns import TEXT
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
 from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.statistics.kmeans import Clustering
 
-_KEYWORDS, _OPENING, _PASSAGE = 8, 160, 200
+_KEYWORDS, _PASSAGE = 8, 200
 _ROUNDS, _WORDS_WORTH = 20, 6
 _FEWEST_EACH, _MOST_CELLS = 50, 20_000_000
 """Small topics have too few words to learn from, and documents × topics must fit in memory."""
@@ -113,7 +113,7 @@ class Topics(NamedTuple):
             for member in members.tolist():
                 if len(seen) == top:
                     break
-                if (text := _opening(texts[row := int(self.rows[member])])) not in seen:
+                if (text := opening(texts[row := int(self.rows[member])])) not in seen:
                     seen.add(text)
                     score = float(self.clustering.scores[member])
                     rows.append((topic, self.documents.words[row], score, text))
@@ -128,11 +128,6 @@ class Topics(NamedTuple):
         columns = [self.documents.columns.needed(name, flag.keep).values(listed) for name in keep]
         names = [f"{name}_kept" if name in own else name for name in keep]
         return listing.with_columns(names, zip(*columns, strict=True))
-
-
-def _opening(text: str) -> str:
-    end = widened(text, 0, 0, _OPENING)[1]
-    return " ".join(on_one_line(text[:end]).split()) + "…" * (end < len(text))
 
 
 def _can_name(word: str) -> bool:

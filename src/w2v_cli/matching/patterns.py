@@ -50,8 +50,20 @@ class Pattern:
     form that has its lemma or stem, and a pattern fits the words as they are written.
     """
 
-    def __init__(self, query: str, rules: TextRules, near: str | None = None, window: int = 0):
-        self.rules, self._window = rules, window
+    def __init__(
+        self,
+        query: str,
+        rules: TextRules,
+        near: str | None = None,
+        window: int = 0,
+        others: Sequence[_Word] = (),
+    ):
+        """The `others` may stand for a query of one word."""
+        self.rules, self._window, self._has_no_clue = (
+            rules,
+            window,
+            bool(others) or rules.merges_forms,
+        )
         words = _words_of(query, rules)
         self.length = len(words)
         self._words = words + (_words_of(near, rules) if near is not None else [])
@@ -63,26 +75,27 @@ class Pattern:
         self._pieces_seen: set[str] = set()
         self._pieces_with_start: set[str] = set()
         self._exact: dict[str, int] = {}
-        for place, word in enumerate(self._words):
+        placed = [*enumerate(self._words), *((0, word) for word in others)]
+        for place, word in placed:
             for term in word.terms:
                 self._exact[term] = self._exact.get(term, 0) | 1 << place
         # In another letter case, the very word may have another lemma.
-        self._stars = [
-            (1 << place, matcher([word]))
-            for place, word in enumerate(written)
-            if has_wildcard(word) or rules.before_lemmas is not rules
-        ]
+        wild: dict[int, list[str]] = {}
+        for place, word in placed:
+            if has_wildcard(word.written) or rules.before_lemmas is not rules:
+                wild.setdefault(place, []).append(word.written)
+        self._stars = [(1 << place, matcher(words)) for place, words in wild.items()]
         self._is_lone_word = len(self._words) == 1 and not rules.phrases and not rules.of_items
         self._matches_in_piece = functools.lru_cache(maxsize=1 << 12)(self._matches)
 
     def may_be_in(self, text: str) -> bool:
         """A quick test that spares most lines the tokenizer. It never misses a match."""
-        if self.rules.merges_forms:  # `was` holds no clue to `be`
+        if self._has_no_clue:  # `was` holds no clue to `be`
             return self._has_first_word(text)
         return self._has_clues(self._rough(text))
 
     def matches(self, text: str) -> Iterator[Span]:
-        if self.rules.merges_forms:
+        if self._has_no_clue:
             yield from self._matches(text) if self._has_first_word(text) else ()
             return
         rough, clue = self._rough(text), self._clues[0]
@@ -144,9 +157,8 @@ class Pattern:
     def _has_first_word(self, text: str) -> bool:
         """Each distinct piece between spaces is reduced only once."""
         first = self._words[0].written
-        if self.rules.tokenizer == "icu" or (
-            self.rules.phrases and ("_" in first or has_wildcard(first))
-        ):
+        may_be_phrase = "_" in first or has_wildcard(first) or not self.rules.merges_forms
+        if self.rules.tokenizer == "icu" or (self.rules.phrases and may_be_phrase):
             return True
         pieces = set(text.replace("\n\xad", "").split())
         split = self.rules.before_lemmas.split
@@ -173,6 +185,25 @@ class Pattern:
         for old, new in _ROUGHLY.items():
             text = text.replace(old, new)
         return text
+
+
+def patterns_for(
+    queries: Sequence[str], rules: TextRules, near: str | None = None, window: int = 0
+) -> list[Pattern]:
+    """One for all the single words, however many, and one for each phrase."""
+    words = {query: _words_of(query, rules) for query in queries}
+    single = [query for query in words if len(words[query]) == 1]
+    others = [words[query][0] for query in single[1:]]
+    patterns = [Pattern(query, rules, near, window, others) for query in single[:1]]
+    return patterns + [Pattern(q, rules, near, window) for q in words if len(words[q]) > 1]
+
+
+def outermost(starts: Ints, ends: Ints) -> Ints:
+    """The matches that lie within no other, in order: `war` does not count again in `civil war`."""
+    order = np.lexsort((-ends, starts))
+    reached = np.maximum.accumulate(np.append(-1, ends[order]))[:-1]
+    kept: Ints = order[ends[order] > reached]
+    return kept
 
 
 def refuse_lost_signs(queries: Iterable[str], rules: TextRules) -> None:

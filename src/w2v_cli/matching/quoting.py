@@ -35,3 +35,8 @@ def widened(text: str, start: int, end: int, width: int) -> tuple[int, int]:
 
 def on_one_line(text: str) -> str:
     return text.replace("\n\xad", "").replace("\n", " ").replace("\t", " ")
+
+
+def opening(text: str, width: int = 160) -> str:
+    end = widened(text, 0, 0, width)[1]
+    return " ".join(on_one_line(text[:end]).split()) + "…" * (end < len(text))

@@ -1,5 +1,7 @@
 """The command `concordance`."""
 
+import os
+from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.base.options import Option
@@ -13,13 +15,13 @@ from w2v_cli.passages.concordance import concordance
 @command(
     "concordance",
     calls=concordance,
-    common="also top near width count metadata group-by plot format",
+    common="also words top near width count metadata group-by plot format",
 )
 def run_concordance(
     query: Annotated[
         str, Option("A word, a phrase, or a pattern with * or ?.", positional=True, metavar="QUERY")
     ],
-    corpus: CorpusPaths,
+    corpus: CorpusPaths = (),
     format: OutputFormat = None,
     **flags: object,
 ) -> None:
@@ -33,9 +35,11 @@ def run_concordance(
     Examples:
       w2v concordance liberty speeches/
       w2v concordance 'clair*' novels/ -n all
-      w2v concordance war speeches/ --near poverty
+      w2v concordance speeches/ --words fear.txt --count
       w2v concordance war speeches/ --also peace --count --plot use.png
     """
+    is_left_out = flags.get("words") and (not corpus or os.path.lexists(query))
+    asked = (None, [Path(query), *corpus]) if is_left_out else (query, corpus or None)
     with console.show_progress():
-        rows = concordance.lazily(query, corpus, **flags)
+        rows = concordance.lazily(*asked, **flags)
     emit(rows, format)

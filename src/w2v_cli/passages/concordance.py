@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated
 
 from w2v_cli.base.errors import OptionError
-from w2v_cli.base.messages import flag, log, some_of, unlogged
+from w2v_cli.base.messages import example, flag, log, some_of, unlogged
 from w2v_cli.base.options import Needs, NotWith, Option, Options, word_list
 from w2v_cli.figures.drawing import Picture
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
@@ -15,7 +16,7 @@ from w2v_cli.jobs.options import Plotting, Top
 from w2v_cli.jobs.results import Cells, Listing
 from w2v_cli.matching.operators import warn_of_operators
 from w2v_cli.matching.passages import Passage, Usage, passage_columns, passages, usage
-from w2v_cli.matching.patterns import Pattern, refuse_lost_signs
+from w2v_cli.matching.patterns import Pattern, patterns_for, refuse_lost_signs
 from w2v_cli.passages.plot import plot_usage
 from w2v_cli.reading.corpus.reading import Inputs, documents_in, read_corpus, suited_to
 from w2v_cli.reading.corpus.scripts import UNSPACED_RUN, TokenizerChoice
@@ -29,6 +30,9 @@ from w2v_cli.reading.text.word_lists import listed_queries
 
 class ConcordanceOptions(Options):
     also: Annotated[tuple[str, ...], word_list("Look for these too.")] = ()
+    words: Annotated[
+        tuple[str, ...], word_list("Count these words and patterns as one query.")
+    ] = ()
     near: Annotated[
         str | None, Option("Only where this word stands within --window.", metavar="WORD")
     ] = None
@@ -44,8 +48,8 @@ class ConcordanceOptions(Options):
 
 @job
 def concordance(
-    query: str,
-    corpus: CorpusLike,
+    query: str | None = None,
+    corpus: CorpusLike | None = None,
     *,
     settings: ConcordanceOptions,
     text: WholeText,
@@ -54,17 +58,25 @@ def concordance(
     """`(document, line, left, match, right)` rows for a word, a phrase or a pattern (`clair*`).
 
     With `count`, `(document, count, tokens, per_million)` rows. With `also`, each row ends in
-    its `query`.
+    its `query`. The query may be left out if there are `words`.
     """
-    if not isinstance(query, str):
+    if settings.words and corpus is None:
+        query, corpus = None, query
+    if not (isinstance(query, str) or (query is None and settings.words)):
         raise OptionError(f"The query must be a string, not {query!r:.40}.")
+    if corpus is None:
+        raise OptionError(
+            f"Name a query and a corpus{example('w2v concordance liberty speeches/')}"
+        )
     if plotting.plot and not settings.count:
         raise OptionError(f"{flag.plot} draws the counts, so add {flag.count}.")
     inputs = inputs_of(corpus)
     text = replace(suited_to(inputs, text), min_count=1)
     check_outputs([inputs, text, settings], plot=plotting.plot)
     also = listed_queries(settings.also, text.encoding)
-    settings = replace(settings, also=tuple(also))
+    words = [*[query] * (query is not None), *listed_queries(settings.words, text.encoding)]
+    settings = replace(settings, also=tuple(also), words=tuple(filter(None, words)))
+    query = some_of(settings.words, 3) if words[1:] else words[0] or ""
     if settings.count:
         listing = _counts(query, inputs, text, settings, plotting.picture)
     else:
@@ -80,14 +92,14 @@ def _passages(
             f"Token lists have no passages to quote. Give files, or use {flag.count}."
         )
 
-    choice, patterns = TokenizerChoice(text, rules_for), dict[str, Pattern]()
+    choice, patterns = TokenizerChoice(text, rules_for), dict[str, list[Pattern]]()
     documents = documents_in(inputs, text, choice.rules)
 
     def may_have_any(line: str) -> bool:
-        return not patterns or any(pattern.may_be_in(line) for pattern in patterns.values())
+        return not patterns or any(pattern.may_be_in(line) for pattern in chain(*patterns.values()))
 
     stretches = choice.after_start(documents.stretches(may_have_any))
-    is_unspaced = any(map(UNSPACED_RUN.search, (query, *settings.also)))
+    is_unspaced = any(map(UNSPACED_RUN.search, (*settings.words, *settings.also)))
     if is_unspaced and choice.is_open and documents.can_be_read_again:
         with unlogged():  # such text may come later, and a printed row cannot be taken back
             deque(choice.watching(documents_in(inputs, text, choice.rules), True), 0)
@@ -102,14 +114,21 @@ def _passages(
     return Listing((*passage_columns(text), "query"), rows())
 
 
-def _patterns(query: str, settings: ConcordanceOptions, rules: TextRules) -> dict[str, Pattern]:
-    queries = dict.fromkeys([query, *settings.also])
+def _patterns(
+    query: str, settings: ConcordanceOptions, rules: TextRules
+) -> dict[str, list[Pattern]]:
+    queries = {each: [each] for each in (query, *settings.also)} | {
+        query: [*settings.words] or [query]
+    }
     instead = (
         f"A query is one word or phrase, and only * and ? are special. {flag.also} adds another."
     )
-    refuse_lost_signs(typed := [*queries, *filter(None, [settings.near])], rules)
+    refuse_lost_signs(typed := [*chain(*queries.values()), *filter(None, [settings.near])], rules)
     warn_of_operators(typed, rules, instead)
-    return {each: Pattern(each, rules, settings.near, settings.window) for each in queries}
+    return {
+        name: patterns_for(each, rules, settings.near, settings.window)
+        for name, each in queries.items()
+    }
 
 
 def _sought(query: str, settings: ConcordanceOptions) -> str:
@@ -143,7 +162,9 @@ def _counts(
 
 
 def _first(
-    stretches: Iterable[Stretch], patterns: Mapping[str, Pattern], settings: ConcordanceOptions
+    stretches: Iterable[Stretch],
+    patterns: Mapping[str, list[Pattern]],
+    settings: ConcordanceOptions,
 ) -> Iterator[tuple[Passage, str, str]]:
     """Passages, each with its source and its query. Reading stops once every query has more."""
     found, unfinished = dict.fromkeys(patterns, 0), dict(patterns)

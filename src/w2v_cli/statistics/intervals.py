@@ -4,13 +4,14 @@ They are written out here because importing `scipy.stats` takes longer than runn
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats
 
 RESAMPLES = 1000
+_BORROWED = 4
 Z_95 = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
 
@@ -67,3 +68,23 @@ def t_95(freedom: float) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 0.975))
+
+
+def mean_intervals(
+    groups: Sequence[Floats],
+) -> Iterator[tuple[float | None, float | None, float | None]]:
+    """Each group's mean, and the ends of its 95% interval.
+
+    Student's is too narrow for a few skewed values, which often lack the rare large one. So a
+    group's variance is raised, if it is low, toward that within all the groups.
+    """
+    squares = [float(((own - own.mean()) ** 2).sum()) if len(own) else 0 for own in groups]
+    pooled = sum(squares) / max(1, sum(max(0, len(own) - 1) for own in groups))
+    for own, square in zip(groups, squares, strict=True):
+        mean, freedom = float(own.mean()) if len(own) else None, len(own) - 1
+        if mean is None or not freedom:
+            yield mean, None, None
+            continue
+        variance = max(square / freedom, (square + _BORROWED * pooled) / (freedom + _BORROWED))
+        margin = t_95(freedom) * math.sqrt(variance / len(own))
+        yield mean, mean - margin, mean + margin

@@ -3,8 +3,6 @@
 A unit is a document or a speaker. It is given by the sum of its vectors and their number.
 """
 
-import math
-
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
@@ -23,15 +21,16 @@ def sums_by(labels: Ints, rows: Floats, count: int) -> Floats:
     return sums
 
 
-def direction_of(sums: Floats, sizes: Ints) -> Floats:
-    """The mean, over its length without the noise. Its product with a unit vector is a cosine.
+def directions_of(totals: Floats, sizes: Floats, own: Floats, own_sizes: Floats) -> Floats:
+    """Each mean, over its length without the noise. Its product with a unit vector is a cosine.
 
-    Noise makes a mean longer, so a small group would otherwise seem far from every word.
+    Noise makes a mean longer, so a small group would otherwise seem far from every word. `own` and
+    `own_sizes` are the sums of its units' squares.
     """
-    total = sums.sum(axis=0)
-    square = squared_length(total @ total, sizes.sum(), (sums**2).sum(), (sizes**2).sum())
-    direction: Floats = total / sizes.sum() / math.sqrt(square)
-    return direction
+    sizes = sizes.clip(1)
+    squares = squared_length((totals**2).sum(axis=1), sizes, own, own_sizes)
+    directions: Floats = totals / (sizes * np.sqrt(squares))[:, None]
+    return directions
 
 
 def squared_length(square: Floats, size: Floats, own: Floats, own_size: Floats) -> Floats:

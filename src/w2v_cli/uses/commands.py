@@ -23,23 +23,19 @@ def run_compare(
 ) -> None:
     """Compare how groups or periods use a word, with one model.
 
-    Each use gets a vector from the six words on either side (Khodak et al. 2018), and a group is
-    the mean of its uses. Neighbours are words that this corpus has at least five times. With
-    --distinctive, they also stand near the group's uses, and `score` is a word's cosine with the
-    group less its cosine with the others.
+    Each use gets a vector from the words on either side, and a group is the mean of its uses.
+    Neighbours are words that this corpus has at least five times. With --distinctive, they also
+    stand near the group's uses, and `score` is a word's cosine with the group less its cosine with
+    the others. Add --test for p-values that allow for their having been chosen.
 
-    The cosines of --to and the `distance` of --test are corrected for the noise of small groups
-    (Green et al. 2025). The distance is on the scale of 1 − cosine. It is about 0 where groups do
-    not differ, so it may be negative. Intervals leave out one unit at a time, and need three.
-
-    --test is a permutation test of whole units, with up to 9,999 permutations. A --control that is
-    a category keeps them within its values. A number or a date is regressed out as a cubic, and a
-    unit is then permuted among about six of like value.
+    Scores and the `distance` of --test are corrected for the noise of small groups. The distance is
+    on the scale of 1 − cosine, and about 0 where groups do not differ. A --by of over 12 numbers
+    gets a slope, or else five quantiles. The manual's page of methods has the formulas.
 
     Examples:
       w2v compare speeches.csv --word freedom --by party --distinctive
       w2v compare speeches.csv --word freedom --by party --test --control year
-      w2v compare speeches.csv --word war --by year --bin 10 --plot war.png
+      w2v compare speeches.csv --word war --by year --to peace --plot war.png
     """
     with reporting_failures() as on_error:
         with console.show_progress():

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import did_you_mean, log
 from w2v_cli.embedding.annotated import AnnotatedCorpus
 from w2v_cli.embedding.means import UNKNOWN
 from w2v_cli.matching.operators import warn_of_operators
 from w2v_cli.matching.patterns import BREAK_MARK, MAX_WORDS, Pattern, refuse_lost_signs
+from w2v_cli.model.ranking import best
 from w2v_cli.reading.corpus.chunks import BREAK
 from w2v_cli.reading.corpus.spill import Spill
 
@@ -35,6 +36,13 @@ class Uses:
     """How many matches come before each in its document."""
     around: Ints
     """uses × neighbours: places among the known words, or `UNKNOWN`."""
+
+    def best(self, members: Ints, scores: Floats, top: int | None) -> Ints:
+        """Unless all are wanted, uses with the very same words around them count as one."""
+        firsts = np.unique(self.around[members], axis=0, return_index=True)[1]
+        kept = np.arange(len(members)) if top is None else np.sort(firsts)
+        chosen: Ints = members[kept[best(scores[kept], top)]]
+        return chosen
 
     def only(self, chosen: Array) -> "Uses":
         parts = {name: getattr(self, name)[chosen] for name in ("documents", "ordinals", "around")}

@@ -44,7 +44,7 @@ def quoted(
         for stretch in again.stretches():
             name, source = stretch.document, [stretch.source] if read.text.group_by else []
             for (uses, _), names, counts, own in zip(wanted, documents, seen, found, strict=True):
-                for passage in passages(stretch, uses.pattern, width) if name in names else ():
+                for passage in passages(stretch, [uses.pattern], width) if name in names else ():
                     if (name, counts[name]) in own:
                         own[name, counts[name]] = (*passage, *source)
                     counts[name] += 1

@@ -82,7 +82,7 @@ def senses(
         )
         plot_shares(headings, names, counts, read.groups, FEW_USES, picture)
     if settings.passages:
-        chosen = np.concatenate([own[best(cosines[own], settings.top)] for own in members])
+        chosen = np.concatenate([uses.best(own, cosines[own], settings.top) for own in members])
         (found,) = quoted(read, [(uses, chosen)], settings.width)
         numbers = (labels[chosen] + 1).tolist()
         quotes = [(number, *passage) for number, passage in zip(numbers, found, strict=True)]

@@ -23,22 +23,34 @@ _CANDIDATE_COUNT = 5
 
 
 class Space:
-    def __init__(self, read: AnnotatedCorpus) -> None:
-        self._read, words = read, read.words
+    def __init__(
+        self, read: AnnotatedCorpus, window: int = WINDOW, transform: Floats | None = None
+    ):
+        """With conText's `transform`, a use is that matrix times its neighbours' plain mean."""
+        self._read, self._window, words = read, window, read.words
         places, known = words.places[:-2], words.places[:-2] != UNKNOWN
         self.counts = np.bincount(places[known], read.corpus.vocabulary.counts[known]).astype(int)
         """Of each known word, in this corpus."""
         weights, units = sif_weights(self.counts), unit_rows(words.vectors)
         # What all words share says nothing of a use, and would bring every cosine near 1.
         self._centre = (self.counts * weights / (self.counts @ weights)).astype(np.float32) @ units
+        self._centre *= transform is None
         self.units = unit_rows(units - self._centre)
         self.dim = read.model.dim
         self._table = self.units * weights[:, None]
-        self._table = self._table @ self._learn_map()
+        self._table = (
+            self._table @ self._learn_map() if transform is None else words.vectors @ transform.T
+        )
 
     def vectors(self, around: Ints) -> Floats:
         """A row for each use."""
         return self._sums(around, np.arange(len(around) + 1))
+
+    def sums(self, around: Ints, labels: Ints) -> Floats:
+        """A row for each label, from 0 up: the sum of its uses."""
+        order = np.argsort(labels, kind="stable")
+        bounds = np.append(0, np.bincount(labels).cumsum())
+        return self._sums(around[order], bounds).astype(np.float64)
 
     def unit_of(self, rows: Sequence[int], model: Model) -> Floats:
         units: Floats = unit_rows(model.unit(rows) - self._centre)
@@ -47,12 +59,10 @@ class Space:
     def word(self, place: int) -> str:
         return self._read.word(place)
 
-    def nearest(self, scores: Floats, uses: Uses, top: int | None) -> Ints:
-        """The places of the best scores. The query, and words that are rare here, are left out."""
+    def candidates(self, uses: Uses) -> Ints:
+        """The places of possible neighbours: not the query, nor a word that is rare here."""
         least = min(_CANDIDATE_COUNT, np.median(self.counts) if len(self.counts) < 2000 else np.inf)
-        allowed = np.setdiff1d(np.flatnonzero(self.counts >= least), uses.own_words)
-        places: Ints = allowed[best(scores[allowed], top)]
-        return places
+        return np.setdiff1d(np.flatnonzero(self.counts >= least), uses.own_words)
 
     def _sums(self, around: Ints, bounds: Ints) -> Floats:
         """Of the uses between each bound and the next."""
@@ -89,11 +99,12 @@ class Space:
         frequent = frequent[self.counts[frequent] >= _FEWEST_USES]
         chances = np.zeros(len(self.counts) + 1, np.float32)  # the last is for `UNKNOWN`
         chances[frequent] = _SAMPLED_USES / self.counts[frequent]
+        window = self._window
         of_ids, owners, around = chances[places], [], []
-        for _, ids in padded_blocks(self._read.corpus.ids, WINDOW):
-            own = ids[WINDOW:-WINDOW]
-            starts = WINDOW + np.flatnonzero(random.random(len(own), np.float32) < of_ids[own])
+        for _, ids in padded_blocks(self._read.corpus.ids, window):
+            own = ids[window:-window]
+            starts = window + np.flatnonzero(random.random(len(own), np.float32) < of_ids[own])
             owners.append(places[ids[starts]])
-            around.append(places[neighbours(ids, starts, 1, WINDOW)])
+            around.append(places[neighbours(ids, starts, 1, window)])
         order = np.argsort(np.concatenate(owners), kind="stable")
         return np.concatenate(owners)[order], np.concatenate(around)[order]

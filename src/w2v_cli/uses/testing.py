@@ -1,18 +1,20 @@
-"""`compare --test`: from columns of metadata to the units of the permutation test."""
+"""`compare --test`: from columns of metadata to the units and the terms of its regression."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.arrays import Array, Ints
 from w2v_cli.base.errors import DataError
-from w2v_cli.base.messages import flag, log
+from w2v_cli.base.messages import flag, log, unlogged
 from w2v_cli.embedding.annotated import AnnotatedCorpus
 from w2v_cli.reading.corpus.groups import NO_VALUE, Groups, groups_of, scale_of
-from w2v_cli.statistics.permutation import MOST_GROUPS, difference, leaves_nothing
-from w2v_cli.statistics.unit_means import sums_by
+from w2v_cli.statistics.regression import MOST_COLUMNS, MOST_GROUPS, difference
 from w2v_cli.uses.grouped import GroupedUses
+
+_MOST_CATEGORIES = 12
+"""A column of numbers with more values than this gets a slope."""
 
 
 class GroupDifference(NamedTuple):
@@ -21,53 +23,86 @@ class GroupDifference(NamedTuple):
     p_value: float | None
     uses: int
     units: int
+    by: str
+
+
+class Term(NamedTuple):
+    column: Groups
+    is_number: bool
+
+    def values(self) -> Array:
+        """For each document, as `difference` takes them."""
+        own = self.column.of_documents
+        return np.array(self.column.positions, float)[own] if self.is_number else own
 
 
 class Design(NamedTuple):
-    """Each has an entry for each document."""
-
     units: Ints
-    """`NO_VALUE` for a document that lacks a value that the test needs."""
-    strata: Ints
-    numbers: Floats
-    """documents × numeric controls."""
+    """For each document. `NO_VALUE` if it lacks a value that the test needs."""
+    tested: list[Term]
+    controls: list[Term]
+
+
+def has_slope(column: Groups) -> bool:
+    return bool(column.positions) and len(column.names) > _MOST_CATEGORIES
 
 
 def design_of(
-    read: AnnotatedCorpus, shuffle_by: str | None, controls: Sequence[str], is_tested: bool
+    read: AnnotatedCorpus,
+    by: Sequence[str],
+    bin: str | float | None,
+    shuffle_by: str | None,
+    controls: Sequence[str],
 ) -> Design:
+    """With no `by`, nothing is tested, and it has only the units."""
     assert read.groups
-    count = len(read.groups.of_documents)
     unit_column = _column(read, shuffle_by, flag.shuffle_by) if shuffle_by else None
-    columns = [_column(read, control, flag.control) for control in controls]
-    is_whole = np.all(
-        [c.of_documents != NO_VALUE for c in (read.groups, unit_column, *columns) if c], 0
-    )
-    units = np.where(
-        is_whole, unit_column.of_documents if unit_column else np.arange(count), NO_VALUE
-    )
-    categories = [column for column in columns if not column.positions]
-    values = np.column_stack([np.zeros(count, int), *(each.of_documents for each in categories)])
-    strata = np.unique(values, axis=0, return_inverse=True)[1].ravel()
-    lines = [np.array(each.positions)[each.of_documents] for each in columns if each.positions]
-    numbers = np.array(lines).reshape(len(lines), count).T
-    if not is_tested:
-        return Design(units, strata, numbers)
-    if unit_column:
-        for column in (read.groups, *categories):
-            _check_unmixed(unit_column, column, is_whole)
-    groups = read.groups.of_documents[is_whole]
-    if not 2 <= (found := len(np.unique(groups))) <= MOST_GROUPS:
+    others = [Term(c := _column(read, name, flag.control), bool(c.positions)) for name in controls]
+    with unlogged():  # reading has said what there is to say of these
+        tested = [Term(c := _binned(read, name, bin), has_slope(c) and not bin) for name in by]
+    columns = (read.groups, unit_column, *(term.column for term in others))
+    is_whole = np.all([each.of_documents != NO_VALUE for each in columns if each], axis=0)
+    units = unit_column.of_documents if unit_column else np.arange(len(is_whole))
+    categories = [term.column for term in (*tested, *others) if not term.is_number]
+    for column in categories if unit_column else ():
+        _check_unmixed(unit_column, column, is_whole)
+    for column, is_number in tested:
+        found = len(np.unique(column.of_documents[is_whole]))
+        if found < 2 or (found > MOST_GROUPS and not is_number):
+            raise DataError(
+                f"{flag.test} needs 2 to {MOST_GROUPS} groups, "
+                f"and {column.column!r} makes {found:,}."
+            )
+        for control in others:
+            _check_overlap(Term(column, is_number), control, is_whole)
+    if sum(len(each.names) for each in categories) > MOST_COLUMNS:
         raise DataError(
-            f"{flag.test} needs 2 to {MOST_GROUPS} groups, and {read.groups.column!r} makes "
-            f"{found:,}."
+            f"{flag.by} and {flag.control} may have {MOST_COLUMNS:,} categories in all."
         )
-    if controls and leaves_nothing(groups, strata[is_whole], numbers[is_whole]):
+    return Design(np.where(is_whole, units, NO_VALUE), tested, others)
+
+
+def _binned(read: AnnotatedCorpus, name: str, bin: str | float | None) -> Groups:
+    column = groups_of(cells := {name: read.cells(name)}, flag.by)
+    return groups_of(cells, flag.by, bin) if bin and column.positions else column
+
+
+def _check_overlap(tested: Term, control: Term, is_whole: Array) -> None:
+    """Periods do not overlap in their years, and no speaker is of both parties."""
+    groups, values = tested.column.of_documents[is_whole], control.values()[is_whole]
+    if not control.is_number:
+        is_apart = len(np.unique(np.c_[values, groups], axis=0)) == len(np.unique(values))
+    else:
+        lows, highs = np.full((2, groups.max() + 1), [[np.inf], [-np.inf]])
+        np.minimum.at(lows, groups, values)
+        np.maximum.at(highs, groups, values)
+        order = np.argsort(lows)
+        is_apart = not tested.is_number and bool((lows[order][1:] > highs[order][:-1]).all())
+    if is_apart:
         raise DataError(
-            f"{flag.control} leaves nothing to compare: the groups of {read.groups.column!r} do "
-            f"not overlap in {' and '.join(map(repr, controls))}."
+            f"{flag.control} leaves nothing to compare: the groups of {tested.column.column!r} do "
+            f"not overlap in {control.column.column!r}."
         )
-    return Design(units, strata, numbers)
 
 
 def _column(read: AnnotatedCorpus, name: str, option: str) -> Groups:
@@ -78,34 +113,40 @@ def _column(read: AnnotatedCorpus, name: str, option: str) -> Groups:
     return column
 
 
-def _check_unmixed(unit_column: Groups, column: Groups, is_whole: Ints) -> None:
+def _check_unmixed(unit_column: Groups | None, column: Groups, is_whole: Array) -> None:
+    assert unit_column
     pairs = np.column_stack([unit_column.of_documents, column.of_documents])[is_whole]
     pairs = np.unique(pairs, axis=0)
     for first in np.flatnonzero(np.diff(pairs[:, 0]) == 0)[:1]:
         unit, (a, b) = unit_column.names[pairs[first, 0]], pairs[first : first + 2, 1]
         raise DataError(
-            f"{flag.shuffle_by} permutes each {unit_column.column!r} whole, but {unit[:40]!r} has "
+            f"{flag.shuffle_by} takes each {unit_column.column!r} whole, but {unit[:40]!r} has "
             f"both {column.names[a][:40]!r} and {column.names[b][:40]!r} in {column.column!r}. "
             f"Choose a smaller unit, or leave it out with {flag.where}."
         )
 
 
-def tested(word: GroupedUses, design: Design, seed: int) -> GroupDifference:
+def tested(word: GroupedUses, design: Design, seed: int) -> Iterator[GroupDifference]:
+    """A row for each tested column, which allows for the others."""
     documents, query = word.uses.documents, word.uses.query
     _, firsts, labels = np.unique(design.units[documents], return_index=True, return_inverse=True)
-    sums, sizes = word.by_unit(np.arange(len(documents)))
-    numbers = sums_by(labels, design.numbers[documents], len(sizes)) / sizes[:, None]
-    groups, strata = word.groups.of_documents[documents[firsts]], design.strata[documents[firsts]]
-    result = difference(sums, sizes, groups, strata, numbers, seed)
-    if result is None:
-        cause = "only one group has it"
-        if len(set(groups.tolist())) > 1:
-            cause = f"{flag.control} leaves nothing to compare"
-        log.warning(f"Cannot test {query[:80]!r}: {cause}.")
-        return GroupDifference(query, None, None, len(documents), len(sizes))
-    if result.least_p_value > 0.01:
-        log.warning(
-            f"{query[:80]!r} has too few units for a small p-value: with these {len(sizes):,}, it "
-            f"cannot be below {result.least_p_value:.2g}."
-        )
-    return GroupDifference(query, result.distance, result.p_value, len(documents), len(sizes))
+    sums, sizes = word.space.sums(word.uses.around, labels), np.bincount(labels)
+
+    def by_unit(term: Term) -> Array:
+        values = term.values()[documents]
+        return np.bincount(labels, values) / sizes if term.is_number else values[firsts]
+
+    terms = [*map(by_unit, (*design.tested, *design.controls))]
+    for at, (column, _) in enumerate(design.tested):
+        result = difference(sums, sizes, terms[at], terms[:at] + terms[at + 1 :], seed)
+        if not result:
+            cause = "the other columns leave nothing to compare"
+            cause = cause if np.ptp(terms[at]) else "only one group has it"
+            log.warning(f"Cannot test {query[:80]!r} by {column.column!r}: {cause}.")
+        elif result.least_p_value > 0.01:
+            log.warning(
+                f"{query[:80]!r} has too few units for a small p-value: with these {len(sizes):,}, "
+                f"it cannot be below {result.least_p_value:.2g}."
+            )
+        distance, p_value = result[:2] if result else (None, None)
+        yield GroupDifference(query, distance, p_value, len(documents), len(sizes), column.column)

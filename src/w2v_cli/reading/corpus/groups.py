@@ -33,6 +33,20 @@ class Groups(NamedTuple):
         order = np.argsort(labels, kind="stable")
         return [*np.split(order, np.searchsorted(labels[order], np.arange(len(self.names))))[1:]]
 
+    def in_quantiles(self, count: int) -> "Groups":
+        """Of numbers: about equal shares of the documents, each named by its ends."""
+        sizes = np.bincount(
+            self.of_documents[self.of_documents != NO_VALUE], minlength=len(self.names)
+        )
+        quantiles = (count * (sizes.cumsum() - sizes / 2) / sizes.sum()).astype(int)
+        _, firsts, labels = np.unique(quantiles, return_index=True, return_inverse=True)
+        ends = zip(firsts, [*firsts[1:] - 1, -1], strict=True)
+        names = ["..".join(dict.fromkeys([self.names[a], self.names[b]])) for a, b in ends]
+        means = np.bincount(labels, sizes * np.array(self.positions)) / np.bincount(labels, sizes)
+        return Groups(
+            self.column, names, np.append(labels, NO_VALUE)[self.of_documents], means.tolist()
+        )
+
     def warn_of_odd_value(self) -> None:
         """One slip, such as `199O`, turns a column of numbers into names."""
         odd = [name for name in self.names if not is_number(name)]
