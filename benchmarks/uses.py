@@ -31,13 +31,13 @@ def addresses():
     return np.array([int(path.name[:4]) for path in paths]), texts, words
 
 
-def compared(texts, columns, **options):
+def compared(texts, columns, model=MODEL, **options):
     with TABLE.open("w", encoding="utf-8", newline="") as file:
         cells = ("\n".join(map(" ".join, text)) for text in texts)
         csv.writer(file).writerows(
             [["text", *columns], *zip(cells, *columns.values(), strict=True)]
         )
-    return w2v_cli.compare(MODEL, TABLE, by="group", **options)
+    return w2v_cli.compare(model, TABLE, by="group", **options)
 
 
 def with_a_third_replaced(texts, groups, words, others, random):
@@ -70,13 +70,33 @@ def test(size):
         found["by year, --control"] += compared(texts, dated, control="year", **asked)
         changed = with_a_third_replaced(texts, dealt, some, others, random)
         found["a third replaced"] += compared(changed, {"group": dealt}, **asked)
-    limits = ((0.03, 0.07), (None, None), (0.03, 0.08), (0.4, None))
+    limits = ((0.03, 0.07), (None, None), (0.03, 0.08), (0.45, None))
     for (name, rows), (least, most) in zip(found.items(), limits, strict=True):
         tested = [row for row in rows if row.p_value is not None]
         share = np.mean([row.p_value <= 0.05 for row in tested])
         note = f"of {len(tested)}; mean distance {np.mean([row.distance for row in tested]):.3f}"
         bound = {"at_most": most} if most and share > least else {"at_least": least}
         report(f"p ≤ 0.05, {name}", share, note=note, **bound)
+
+
+def transform(size):
+    """Our map beside conText's published one, on that package's own speeches and vectors."""
+    folder, random = DATA / "congress", np.random.default_rng(0)
+    with gzip.open(folder / "speeches.csv.gz", "rt", encoding="utf-8") as file:
+        texts = [[split(row["text"])] for row in csv.DictReader(file)]
+    counts = Counter(token for (tokens,) in texts for token in tokens)
+    words = [word for word, count in counts.items() if 100 <= count <= 1000]
+    model, found = w2v_cli.load(folder / "glove.txt.gz"), {None: [], folder / "transform.npy": []}
+    for _ in range(DEALINGS // 2):
+        some, others = random.choice(words, (2, WORDS_A_DEALING), replace=False).tolist()
+        dealt = random.permutation(len(texts)) % 2
+        changed = with_a_third_replaced(texts, dealt, some, others, random)
+        for given, rows in found.items():
+            rows += compared(
+                changed, {"group": dealt}, model, word=some, test=True, transform=given
+            )
+    for name, rows in zip(("our map", "conText's"), found.values(), strict=True):
+        report(f"p ≤ 0.05, a third replaced, {name}", np.mean([r.p_value <= 0.05 for r in rows]))
 
 
 def intervals(size):
@@ -160,4 +180,4 @@ if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
     if not MODEL.exists():
         w2v("train", wikipedia(), "-o", MODEL)
-    peer.run_parts([test, intervals, senses, score, speed])
+    peer.run_parts([test, transform, intervals, senses, score, speed])

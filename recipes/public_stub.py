@@ -20,6 +20,7 @@ HEAD = """# Written by `make docs`. Do not edit.
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict, Unpack
 
+from w2v_cli.base.arrays import Array
 from w2v_cli.base.progress import OnProgress
 from w2v_cli.figures.drawing import Axes
 from w2v_cli.jobs.inputs import CorpusLike, Frame, LoadedModel
@@ -32,6 +33,7 @@ READING = {setting.name: setting for setting in settings_of(TextOptions)}
 READERS = {}
 """A name for each set of those options that some function takes."""
 WIDER = {"plus": "WeightedWords", "minus": "WeightedWords", "history": "CorpusLike | None"}
+WIDER["transform"] = "PathLike | Array | None"
 WIDER["among"] = "PathLike | Iterable[str | int] | int | None"
 WIDER |= dict.fromkeys(("metadata", "names", "counts", "against"), "PathLike | Frame | None")
 

@@ -1,6 +1,7 @@
 """Print docs/api.md from the public names' signatures and docstrings."""
 
 import inspect
+from functools import cached_property
 
 import w2v_cli
 from w2v_cli.jobs.keywords import groups_of
@@ -55,7 +56,7 @@ def members(cls):
     for name, member in vars(cls).items():
         if name == "__getitem__":
             yield f"### `model[word]`\n\n{about(member)}"
-        elif isinstance(member, property) and not name.startswith("_"):
+        elif isinstance(member, property | cached_property) and not name.startswith("_"):
             yield f"### `model.{name}`\n\n{about(member)}"
         elif not name.startswith("_"):
             yield f"### `model.{name}`\n\n{call(f'model.{name}', member)}\n\n{about(member)}"

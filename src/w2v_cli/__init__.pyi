@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
-from w2v_cli.base.arrays import Floats
+from w2v_cli.base.arrays import Array, Floats
 from w2v_cli.base.errors import DataError as DataError
 from w2v_cli.base.errors import OptionError as OptionError
 from w2v_cli.base.errors import UnknownWordError as UnknownWordError
@@ -254,7 +254,7 @@ def compare(
     control: str | Iterable[str] = (),
     shuffle_by: str | None = None,
     window: int = 6,
-    transform: PathLike | ndarray | None = None,
+    transform: PathLike | Array | None = None,
     width: int = 60,
     seed: int = 1,
     top: int | Literal["all"] | None = 10,

@@ -71,7 +71,7 @@ def test_a_wrong_guess_points_to_the_right_thing(w2v, tmp_path):
     wrong = w2v("similar", "hamlet.txt", "-m", "tfidf.npz", status=1).err
     advice = re.search(r"w2v (search --like .*)", wrong)[1].replace("MODEL", "tfidf.npz")
     assert w2v(*shlex.split(advice)).rows[0][0] == "lear.txt"
-    assert "--like" in w2v("search", "hamlet.txt", status=1).err
+    assert "--like" in w2v("search", "hamlet.txt").err
     assert "leave out --like" in w2v("search", "--like", "ghost", status=1).err
     w2v("train", DEMO, "--epochs=1", "--engine=numpy")
     assert "-m tfidf.npz" in w2v("similar", "tfidf.npz", status=1).err

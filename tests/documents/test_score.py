@@ -90,3 +90,61 @@ def test_a_group_of_rows_needs_one_value_to_keep():
 def test_a_wrong_axis(axis, cause):
     with pytest.raises(OptionError, match=cause):
         score(MODEL, "t.csv", **axis)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("list.txt", "war\n"),
+        ("list.txt", "wa*\n"),
+        ("lexicon.csv", "word,valence\nwar,2\npeace,-2\nmissing,1\n"),
+        ("lexicon.csv", "word,valence\nwar,2\narmy,NA\npeace,-2\n"),
+        ("lexicon.csv", "word,sentiment\nwar,positive\npeace,negative\n"),
+        ("lexicon.tsv", "wa*\t9\npeace\t1\n"),
+    ],
+)
+def test_an_axis_from_a_list_a_pattern_or_a_lexicon(name, text):
+    Path(name).write_text(text)
+    assert [r.score for r in score(MODEL, "t.csv", toward=name)] == pytest.approx(SCORES, abs=1e-4)
+
+
+def test_a_lexicons_words_weigh_by_their_figures():
+    (row,) = score(MODEL, {"a": "war"}, toward={"war": 3, "army": 1, "peace": -1})
+    axis = np.array([0.9, 0.2]) + np.array([1, 0])
+    assert row.score == pytest.approx(100 * axis[0] ** 2 / (axis @ axis), abs=1e-4)
+
+
+def test_passages_are_of_both_ends():
+    rows = score(MODEL, "t.csv", toward="war", passages=True, top=1)
+    assert [(row.document, row.text) for row in rows] == [("b", "war unknown"), ("e", "calm")]
+
+
+def test_validation_agrees_with_scipy_and_scikit_learn():
+    from sklearn.metrics import roc_auc_score
+
+    random = np.random.default_rng(0)
+    texts = [" ".join(random.choice(list(VECTORS), 3)) for _ in range(80)]
+    scores = np.array([row.score for row in score(MODEL, texts, toward="war")])
+    ratings = (scores / 40 + random.normal(size=80)).round()
+    rows = (f"{t},{r},{'Hawk' if r > 0 else 'dove'}\n" for t, r in zip(texts, ratings, strict=True))
+    Path("v.csv").write_text("text,rating,side\n" + "".join(rows))
+    (rho,), (auc,) = (
+        score(MODEL, "v.csv", toward="war", validate=v) for v in ("rating", "side=hawk")
+    )
+    assert rho[:2] == ("spearman", pytest.approx(stats.spearmanr(scores, ratings).statistic))
+    assert auc[:2] == ("auc", pytest.approx(roc_auc_score(ratings > 0, scores)))
+    assert all(row.low < row.score < row.high and row.documents == 80 for row in (rho, auc))
+    with pytest.raises(DataError, match="'side' has"):
+        score(MODEL, "v.csv", toward="war", validate="side=owl")
+
+
+def test_a_lexicon_may_be_a_frame_or_a_series_but_not_hold_several_scales():
+    import pandas as pd
+
+    frame = pd.DataFrame({"word": ["war", "peace"], "valence": [2, -2]})
+    for lexicon in (frame, frame.set_index("word").valence):
+        rows = score(MODEL, "t.csv", toward=lexicon)
+        assert [row.score for row in rows] == pytest.approx(SCORES, abs=1e-4)
+    Path("long.tsv").write_text("war\tfear\t1\nwar\tjoy\t0\npeace\tfear\t0\npeace\tjoy\t1\n")
+    with pytest.raises(DataError, match="several rows for a word"):
+        score(MODEL, "t.csv", toward="long.tsv")

@@ -44,7 +44,7 @@ def test_passages_come_from_all_over_the_corpus_as_they_were_written(tmp_path):
     (path := tmp_path / "a.txt").write_text("Warfare, and War in New York.\n" * 40)
     rules = TextRules(phrases=("new_york",))
     stretches = documents_in([path], TextOptions(), TextRules()).stretches()
-    war, city, york = examples_of_words(
+    (war, city, york), _ = examples_of_words(
         ["war", "new_york", "york"], stretches, rules, Citing([], 0), lambda _: 0, each=3
     )
     assert war == [(f"No. {n}", "Warfare, and ", "War", " in New York.", 0) for n in (8, 16, 32)]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from support import DEMO
+from support import DEMO, write_log
 from visiting import address, expect_heading, random_model, rows, saved_table
 
 import w2v_cli
@@ -57,28 +57,62 @@ def test_words_that_are_drawn_carried_included_or_left_off(
     expect(page.locator("header")).to_contain_text("holds 63 words, and draws 43 of them")
     expected = w2v_cli.similar(model, carried, among=model.words[:40] + included)
     assert [row[0] for row in rows(page)] == [each.word for each in expected]
-    entries = [carried, left_off, *included, "zzz", "the cat"]
+    entries = [carried, left_off, *included, "zzz"]
     page = visit(
         path, address(from_=f"{model.words[0]}, yyy", to=model.words[1], place=",".join(entries))
     )
     assert {row[0] for row in rows(page)} == {carried, *included}
     expect(page.locator("p.lead")).to_contain_text(
         [
-            f"Left out: “yyy”, “{left_off}”, “zzz”, “the cat”.",
+            f"Left out: “yyy”, “{left_off}”, “zzz”.",
             "“yyy” is not on this page.",
             f"“{left_off}” is not on this page.",
         ]
     )
 
 
-def test_two_words_are_added_up_in_the_search_box_but_are_one_entry_of_a_list(visit, demo, model):
+def test_two_words_are_added_up_in_every_box(visit, demo, model):
     page = visit(demo, address(word="king queen"))
     expected = {a.word: a.score for a in w2v_cli.similar(model, "king", plus=["queen"])}
     assert {word: float(score) for word, score in rows(page)} == pytest.approx(expected, abs=6e-4)
-    page = visit(demo, address(from_="man", to="woman", place="cat, king queen"))
-    assert [row[0] for row in rows(page)] == ["cat"]
-    page.get_by_role("link", name="king, queen").click()
-    expect(page.get_by_label("Place these")).to_have_value("cat, king, queen")
+    unit = {word: model[word] / np.linalg.norm(model[word]) for word in model}
+    both, axis = unit["king"] + unit["queen"], unit["woman"] - unit["man"]
+    ((entry, position),) = rows(visit(demo, address(from_="man", to="woman", place="king queen")))
+    cosine = both @ axis / np.linalg.norm(both) / np.linalg.norm(axis)
+    assert (entry, float(position)) == ("king + queen", pytest.approx(cosine, abs=6e-4))
+    page = visit(demo, address(a="king, prince", b="man", c="woman"))
+    expect_heading(page, "is to “king + prince” as")
+    assert rows(page)[0][0] in ("queen", "princess")
+
+
+@pytest.mark.parametrize("typed", ["king - man + woman", "king − man + woman ≈ queen"])
+def test_a_sum_is_read_as_the_page_prints_it(visit, demo, model, typed):
+    shown = {word: float(score) for word, score in rows(visit(demo, address(word=typed)))}
+    assert shown == pytest.approx(dict(model.analogy("king", "man", "woman")), abs=6e-4)
+
+
+@pytest.mark.parametrize(
+    ("forms", "word"), [({"stem": "english"}, "economi"), ({"lemmas": "en"}, "economy")]
+)
+def test_a_word_is_found_as_the_text_writes_it(visit, tmp_path, forms, word):
+    (corpus := tmp_path / "a.txt").write_text("the old economy feeds new Economies\n" * 2)
+    model = w2v_cli.train(corpus, min_count=1, dim=4, **forms)
+    path = w2v_cli.explore(model, tmp_path / "a.html", corpus=corpus)
+    for typed in ("economy", "economies"):
+        expect_heading(visit(path, address(word=typed)), f"Nearest to “{word}”")
+
+
+def test_a_long_basket_says_how_much_is_left_out_and_a_shared_name_has_its_id(visit, tmp_path):
+    log = write_log(tmp_path / "a.csv", [range(55)] * 2)
+    (names := tmp_path / "n.csv").write_text("id,name\nI7,REGENCY TEACUP\nI8,REGENCY TEACUP\n")
+    model = w2v_cli.train(log, tokenizer="items", group_by="session", min_count=1, dim=4)
+    path = w2v_cli.explore(model, tmp_path / "a.html", corpus=log, group_by="session", names=names)
+    page = visit(path, "#word=I7")
+    expect(page.locator("li").first).to_contain_text("and 50 more")
+    expect_heading(page, "“I7: REGENCY TEACUP”")
+    assert saved_table(page)[0] == "neighbours-I7-REGENCY-TEACUP.csv"
+    for typed in ("teacups", "regancy"):
+        expect_heading(visit(path, address(word=typed)), "2 names hold something like")
 
 
 def test_the_analogy_tab_opens_on_an_example_that_comes_out_right(visit, tmp_path):

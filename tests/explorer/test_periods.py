@@ -5,7 +5,7 @@ import logging
 import pytest
 from playwright.sync_api import expect
 from support import DEMO
-from visiting import expect_heading, rows, saved_table
+from visiting import DESK, PHONE, expect_heading, rows, saved, saved_table
 
 import w2v_cli
 
@@ -52,7 +52,7 @@ def test_each_period_has_its_own_neighbours_and_passages(visit, path, models):
 
 def test_a_word_that_one_period_barely_has(visit, path):
     page = visit(path, "#word=dog")
-    expect(page.locator("caption").last).to_have_text("change: it is too rare there")
+    expect(page.locator("caption").last).to_have_text("change: rare or absent")
     expect(page.locator(".tables > div").last).to_contain_text("the last dog")
     expect(page.locator("#caption")).to_contain_text("This shows old.")
 
@@ -103,3 +103,34 @@ def test_passages_of_no_known_period_are_under_none(visit, model, tmp_path, capl
     page = visit(path, "#word=king")
     assert sources(page) == [set(), set()] and page.locator("li").count() == 2
     assert "No text is known to be of a, b" in caplog.text
+
+
+def test_a_words_view_has_its_change_and_each_period_its_file(visit, path, models):
+    row = w2v_cli.drift(models, 5)[-1]
+    page = visit(path, f"#word={row.word}&period=old")
+    expect(page.locator("p.lead")).to_contain_text(f"it changed by {row.change:.3f}")
+    expect(page.locator("p.lead")).to_contain_text("p-value is")
+    expect(page.locator("p.lead")).to_contain_text(f"{max(row.p_value, 1e-4):.4f}")
+    assert saved(page, "Save picture")[0] == f"neighbours-{row.word}-old.png"
+
+
+def test_two_words_of_which_only_an_earlier_period_has_both(visit, path):
+    page = visit(path, "#word=king+dog")
+    expect(page.locator("p.lead")).to_contain_text("“dog” is rare or absent in change.")
+
+
+@pytest.mark.parametrize("screen", [PHONE, DESK])
+def test_back_returns_to_the_same_place_in_the_changes(visit, path, screen):
+    page = visit(path, "#changes=", viewport=screen)
+    (link := page.locator("tbody tr").nth(25).locator("a").first).scroll_into_view_if_needed()
+    before = link.bounding_box()
+    link.click()
+    expect_heading(page, "Nearest to")
+    page.go_back()
+    expect_heading(page, "Changed most")
+    assert link.bounding_box() == before
+
+
+def test_on_an_upright_tablet_the_picture_has_the_whole_width(visit, path):
+    page = visit(path, "#word=cat", viewport={"width": 820, "height": 1180})
+    assert page.locator("canvas").bounding_box()["width"] > 780

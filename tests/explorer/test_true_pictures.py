@@ -36,7 +36,7 @@ SHOW = """async (addresses) => {
         const event = new PointerEvent("pointermove");
         Object.defineProperties(event, {offsetX: {value: x}, offsetY: {value: y}});
         map.dispatchEvent(event);
-        return map.title;
+        return map.title.split(", ")[0];
     };
     for (const address of addresses) {
         history.replaceState(null, "", address);
@@ -222,3 +222,19 @@ def test_light_and_dark(visit, demo, scheme, is_light):
     page = visit(demo, "#from=man&to=woman", viewport=PHONE, color_scheme=scheme)
     image = Image.open(io.BytesIO(saved(page, "Save picture")[1]))
     assert (np.mean(image.convert("L")) > 128) == is_light and np.std(image.convert("L")) > 5
+
+
+def test_a_click_on_stacked_dots_zooms_in_and_opens_none(visit, path, words):
+    page, word = visit(path), words.words[0]
+    (view,) = views(page, [address(word=word, map="", at="0_0_1")])
+    dots = [dot[:2] for dot in view["dots"] if dot[2] == 4]
+    x, y = next(a for a, b in itertools.combinations(dots, 2) if math.dist(a, b) < 4)
+    frame = page.locator("canvas").bounding_box()
+    page.mouse.click(frame["x"] + x, frame["y"] + y)
+    page.wait_for_function("() => location.hash.endsWith('_6.00')")
+    expect_heading(page, f"“{word}”")
+
+
+def test_a_clusters_picture_names_its_most_typical_words(visit, path):
+    for view in views(visit(path), [address(clusters=n) for n in range(1, 6)]):
+        assert {row[0] for row in view["listed"][:6]} <= set(tied_dots(view))

@@ -49,6 +49,12 @@ def cells(rows):
 def check_answers(opened, answers):
     for name in filter(answers.get, QUESTIONS):
         found = QUESTIONS[name](opened, answers.get("word"))
+        if name == "similar":  # among equal scores, rounding decided the recorded order
+            recorded = [word for word, *_ in answers[name]]
+            assert [row.score for row in found] == pytest.approx(
+                [opened.similarity(answers["word"], word) for word in recorded], abs=1e-5
+            )
+            found = [(word, *row[1:]) for word, row in zip(recorded, found, strict=True)]
         assert cells(found) == pytest.approx(cells(answers[name]), abs=1e-5), name
     if "info" in answers:
         assert answers["info"].items() <= opened.info().items()

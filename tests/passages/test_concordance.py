@@ -125,13 +125,13 @@ def test_a_snippet_is_the_best_passage():
     assert "A war over land." in snippet and snippet[0] == snippet[-1] == "…" and len(snippet) < 170
 
 
-def test_a_quoted_phrase_is_honoured_or_warned_about(caplog):
+def test_a_quoted_phrase_is_honoured_or_refused(caplog):
     index = tfidf("f", scheme="bm25", stopwords="english", stem="english")
     assert [hit.document for hit in search(index, "“war on poverty”", snippets="f")] == ["a.txt"]
     assert search(index, '"war in poverty"', snippets="f") == []
     assert "ignored" not in caplog.text
-    assert len(search(index, '"war on poverty"')) == 2
-    assert "quotes around 'war on poverty' are ignored" in caplog.text
+    with pytest.raises(DataError, match="Only their text can tell"):
+        search(index, '"war on poverty"')
 
 
 @pytest.mark.parametrize("phrase", ["to be or not", "be or no*", "lengthy " * 24 + "end"])

@@ -1,11 +1,10 @@
-import math
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from w2v_cli import DataError, OptionError, compare, score, senses, train
-from w2v_cli.statistics.permutation import difference
+from w2v_cli.statistics.regression import difference
 from w2v_cli.uses import finding
 
 SIDES = ["water"] * 5 + ["money"] * 5
@@ -30,21 +29,21 @@ def test_a_distinctive_score_is_the_cosine_with_the_group_less_that_with_the_oth
     assert [row.score for row in rows] == pytest.approx(expected, abs=1e-6) and len(rows) == 24
 
 
-def test_the_p_value_is_the_share_of_permutations_as_extreme(model, table):
-    """Only the true permutation of ten documents and its mirror part the topics."""
+def test_the_p_value_is_the_share_of_flips_as_extreme(model, table):
+    """Of the signs of ten documents, only the true ones and their mirror part the topics."""
     bank, mill = compare(
         model, table(SIDES, side=SIDES), word=["bank", "mill"], by="side", test=True
     )
-    assert bank.p_value == pytest.approx(2 / math.comb(10, 5), abs=0.003)
+    assert bank.p_value == pytest.approx(2 / 2**10, abs=0.001)
     assert (bank.uses, bank.units) == (60, 10) and bank.distance > 1
     assert mill.p_value > 0.05 and abs(mill.distance) < 0.01
 
 
-def test_whole_units_are_permuted_and_too_few_are_named(model, table, caplog):
+def test_whole_units_are_flipped_and_too_few_are_named(model, table, caplog):
     corpus = table(SIDES, side=SIDES, speaker="aaabbcccdd")
     (row,) = compare(model, corpus, word="bank", by="side", test=True, shuffle_by="speaker")
-    assert row.units == 4 and row.p_value == pytest.approx(1 / 3, abs=0.06)
-    assert "cannot be below 0.33" in caplog.text
+    assert row.units == 4 and row.p_value == pytest.approx(2 / 2**4, abs=0.03)
+    assert "cannot be below 0.12" in caplog.text
 
 
 def test_a_unit_in_two_groups_is_refused(model, table):
@@ -137,8 +136,8 @@ def test_the_shell_goes_on_past_a_missing_word(w2v, model, table):
         "bank",
     )
     done = w2v(*asking, "--test", "--format", "csv", "--plot", "p.svg", status=1)
-    assert done.out.startswith("word,distance,p_value,uses,units\nbank,")
-    assert "Did you mean 'bank'?" in done.err and "Uses of “bank”" in Path("p.svg").read_text()
+    assert done.out.startswith("word,distance,p_value,uses,units,by\nbank,")
+    assert "Did you mean 'bank'?" in done.err and "bank" in Path("p.svg").read_text()
     assert w2v(*asking, "--test", "--format", "csv", status=1).out == done.out
 
 
@@ -177,10 +176,34 @@ def test_lines_of_one_text_are_not_independent(model, table, caplog):
     assert caplog.text.count("looks surer than it is") == 2
 
 
-def test_an_idle_unit_leaves_no_document_out(model, table, caplog):
-    corpus = table(["water"] * 2, side="aa", speaker=["x", ""])
-    assert compare(model, corpus, word="bank", by="side", shuffle_by="speaker")[0].uses == 12
-    assert "`shuffle_by` changes nothing" in caplog.text
+def test_one_cosine_has_one_value(model, table):
+    corpus, asked = table(SIDES, side="aabbaabbab"), {"word": "bank", "by": "side"}
+    near = {(row.group, row.neighbor): row.score for row in compare(model, corpus, **asked)}
+    to = compare(model, corpus, to=sorted({word for _, word in near}), **asked)
+    assert {key: row.score for row in to if (key := row[1:3]) in near} == pytest.approx(near)
+
+
+def test_a_number_gets_a_slope_and_each_column_a_row(model, table):
+    topics = ["water"] * 20 + ["money"] * 20
+    noise = np.random.default_rng(0).random(40)
+    corpus = table(topics, 2, year=range(40), noise=noise, hall="ab" * 20)
+    rows = compare(model, corpus, word="bank", by=["year", "noise", "hall"], test=True)
+    assert {r.by: r.p_value < 0.05 for r in rows} == {"year": True, "noise": False, "hall": False}
+
+
+def test_typical_passages_do_not_repeat_a_text(model, table):
+    path = Path(table(["water"], side="a"))
+    path.write_text(path.read_text() + "x,river bank shore boat fish mud reed,a\n" * 9)
+    rows = compare(model, path, word="bank", by="side", passages=True, top=4)
+    assert len({(row.left, row.right) for row in rows}) == 4
+
+
+@pytest.mark.parametrize("mode", [{}, {"distinctive": True}, {"distinctive": True, "test": True}])
+def test_a_figure_has_the_words_that_were_printed(model, table, mode):
+    asked = {"word": "bank", "by": "side", "top": 3, "plot": True}
+    rows = compare(model, table(SIDES, side=SIDES), **asked, **mode)
+    labels = {label.get_text() for label in rows.figure.axes[0].get_yticklabels()}
+    assert labels == {row.neighbor for row in rows} and len(labels) == 6
 
 
 @pytest.mark.parametrize("forms", [{"stem": "english"}, {"lemmas": "english"}])
@@ -205,5 +228,31 @@ def test_a_plot_names_only_the_intervals_that_it_has(model, table):
 def test_the_distance_is_one_less_the_cosine(means, distance):
     groups = np.arange(len(means)).repeat(200)
     sums, ones = np.array(means, float)[groups], np.ones_like(groups)
-    found = difference(sums, ones, groups, ones, np.empty((len(groups), 0)), seed=1)
+    found = difference(sums, ones, groups, [], seed=1)
     assert found.distance == pytest.approx(distance, abs=0.01)
+
+
+def test_a_control_of_codes_is_the_same_as_one_of_names(model, table):
+    codes, topics = [1, 2, 3, 4] * 10, ["water", "money"] * 20
+    columns = {"side": [*"abababba"] * 5, "code": codes, "name": [f"r{n}" for n in codes]}
+    corpus, asked = table(topics, 2, **columns), {"word": "bank", "by": "side", "test": True}
+    assert compare(model, corpus, control="code", **asked) == compare(
+        model, corpus, control="name", **asked
+    )
+
+
+def test_a_number_that_varies_within_the_units_is_refused(model, table):
+    corpus = table(SIDES * 4, 2, year=range(40), speaker="abcd" * 10)
+    with pytest.raises(DataError, match="varies mostly within them"):
+        compare(model, corpus, word="bank", by="year", test=True, shuffle_by="speaker")
+
+
+def test_columns_that_nearly_decide_each_other_get_no_distance(model, table, caplog):
+    corpus = table(SIDES * 4, 2, side=SIDES * 4, lean=[n % 10 // 5 + n / 200 for n in range(40)])
+    rows = compare(model, corpus, word="bank", by=["side", "lean"], test=True)
+    assert [row.distance for row in rows] == [None, None] and "nearly decide" in caplog.text
+
+
+def test_typical_passages_are_from_different_documents(model, table):
+    rows = compare(model, table(SIDES, side=SIDES), word="bank", by="side", passages=True, top=5)
+    assert len({row.document for row in rows}) == 10

@@ -12,7 +12,7 @@ from w2v_cli.base.idle import refuse
 from w2v_cli.base.messages import example, flag, log, some_of
 from w2v_cli.base.options import Needs, Option, Options, word_list
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.documents.poles import poles_of
+from w2v_cli.documents.poles import as_lexicon, poles_of
 from w2v_cli.documents.scaling import Driver, Scaling, axis_of
 from w2v_cli.documents.score_plot import FEW_DOCUMENTS, plot_scores
 from w2v_cli.documents.validating import Validation, validated
@@ -34,7 +34,7 @@ class ScoreOptions(Options):
     toward: Annotated[
         tuple[str, ...] | Mapping,  # type: ignore[type-arg]
         word_list(
-            "The high end's words; or both ends, as a lexicon, a YAML spec or a preset.", None
+            "The high end's words; or both ends, as a lexicon, a YAML spec or a preset.", as_lexicon
         ),
     ] = ()
     away: Annotated[tuple[str, ...], word_list("The words of the low end.")] = ()
@@ -86,6 +86,8 @@ def score(
     tables = [flag[n] for n in ("drivers", "passages", "validate", "by") if getattr(settings, n)]
     if tables:
         refuse("keep", when=f"with {tables[0]}")
+    if settings.passages or settings.validate:
+        refuse("plot", when=f"with {tables[0]}")
     if tables[1:] and tables != [flag.drivers, flag.by]:
         raise OptionError(f"{tables[0]} and {tables[1]} print different tables. Choose one.")
     keep = dict.fromkeys(() if tables else settings.keep, flag.keep)

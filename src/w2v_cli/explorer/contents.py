@@ -24,15 +24,24 @@ def passage_contents(passages: Sequence[Sequence[Example]] | None) -> dict[str, 
     """Many have one source, so each holds only its number."""
     sources: dict[str, int] = {}
     numbered = [
-        [(sources.setdefault(each.source, len(sources)), *each[1:]) for each in examples]
+        [
+            (sources.setdefault(each.source, len(sources)), *each[1 : 5 + bool(each.more)])
+            for each in examples
+        ]
         for examples in passages or []
     ]
     return {"passages": numbered or None, "sources": list(sources)}
 
 
+def forms_of(words: Sequence[str], forms: dict[str, str]) -> list[tuple[str, int]]:
+    places = {word: place for place, word in enumerate(words)}
+    return [(form, places[word]) for form, word in forms.items() if word in places]
+
+
 def words_that_fit(models: Sequence[Model], texts: object) -> int:
     """How many a page of the usual size can hold, beside these passages and names."""
     numbers = 2 * models[-1].dim + 10 + NEIGHBOURS * sum(7 if m.runs else 6 for m in models)
+    numbers += 8 * (len(models) > 1)  # its change and p-value
     spent = len(as_json(texts).encode(errors="replace"))
     return (_USUAL_BYTES - spent) // (numbers * 4 // 3 + 16)  # base64, and the word itself
 
@@ -59,9 +68,9 @@ def atlas_contents(atlas: Atlas) -> dict[str, Any]:
     return {
         "words": atlas.words,
         "first": int(names[_worth_opening_on(atlas, names, tightness)][0]),
-        "points": _packed(by_place, "<f4"),
-        "vectors": _packed(np.round(atlas.vectors * _UNIT), "<i2"),
-        "clusterOf": _packed(clusters, "<i2"),
+        "points": packed(by_place, "<f4"),
+        "vectors": packed(np.round(atlas.vectors * _UNIT), "<i2"),
+        "clusterOf": packed(clusters, "<i2"),
         "clusters": [
             {"color": color, "names": each[:_NAMING_WORDS].tolist()}
             for color, each in zip(colors, names, strict=True)
@@ -80,10 +89,10 @@ def _model(model: Neighbourhood) -> dict[str, Any]:
     return {
         "name": model.name,
         "counts": model.counts.tolist() if model.counts.any() else None,
-        "neighbours": _packed(model.neighbours + 1, "<u2"),
-        "scores": _packed(model.scores, "<f4"),
+        "neighbours": packed(model.neighbours + 1, "<u2"),
+        "scores": packed(model.scores, "<f4"),
         "runs": model.runs,
-        "agreement": _packed(100 * model.votes / model.runs + 0.5, "u1") if model.runs else "",
+        "agreement": packed(100 * model.votes / model.runs + 0.5, "u1") if model.runs else "",
     }
 
 
@@ -98,5 +107,5 @@ def _colors(centres: Floats) -> list[int]:
     return colors
 
 
-def _packed(array: Array, kind: str) -> str:
+def packed(array: Array, kind: str) -> str:
     return base64.b64encode(array.astype(kind).tobytes()).decode()

@@ -18,6 +18,14 @@ class Example(NamedTuple):
     match: str
     right: str
     period: int = NO_PERIOD
+    more: int = 0
+    """How many of a session's items are not shown."""
+
+
+class Quotes(NamedTuple):
+    examples: list[list[Example]]
+    forms: dict[str, str]
+    """From a word as it was written to its stem or lemma, where those differ."""
 
 
 def examples_of_words(
@@ -27,7 +35,7 @@ def examples_of_words(
     citing: Citing,
     period_of: Callable[[Stretch], int],
     each: int,
-) -> list[list[Example]]:
+) -> Quotes:
     """A word is quoted the 1st, 2nd, 4th, 8th... time that a period has it, and the last few stay.
 
     So they come from all over the period, although its length is not known beforehand.
@@ -42,10 +50,11 @@ def examples_of_words(
             place = places[form]
             met[place] = times = met[place] + 1
             is_due = not times & (times - 1) and place < len(words)
-            if is_due and (parts := quoted(form, citing.masked(stretch.text))):
-                examples[place].append(Example(citing.source(stretch), *parts, period))
+            if is_due and (found := quoted(form, citing.masked(stretch.text))):
+                examples[place].append(found._replace(source=citing.source(stretch), period=period))
     periods = sorted(kept.keys() - {NO_PERIOD} or kept)
-    return [[one for p in periods for one in kept[p][place]] for place in range(len(words))]
+    chosen = [[one for p in periods for one in kept[p][place]] for place in range(len(words))]
+    return Quotes(chosen, places.forms)
 
 
 def openings(
@@ -75,6 +84,7 @@ class _Places(dict[str, int]):
 
     def __init__(self, words: Sequence[str], rules: TextRules) -> None:
         self._places, self._rules = {word: place for place, word in enumerate(words)}, rules
+        self.forms: dict[str, str] = {}
 
     def __missing__(self, form: str) -> int:
         rules, other = self._rules, len(self._places)
@@ -84,6 +94,8 @@ class _Places(dict[str, int]):
             else rules.reduce([rules.before_lemmas.normalise(form)])
         )
         term = terms[0] if len(terms) == 1 else ""
+        if rules.merges_forms and term and term != form.lower():
+            self.forms[form.lower()] = term
         self[form] = self._places.get(term, self._places.get(term.lower(), other))
         return self[form]
 
@@ -94,17 +106,18 @@ def _forms(text: str, rules: TextRules) -> list[str]:
     return rules.cut(text)
 
 
-def _in_session(item: str, session: str) -> tuple[str, str, str] | None:
+def _in_session(item: str, session: str) -> Example | None:
     """Tabs still part the items, so that the page can set them apart and name them."""
     items = [each.strip() for each in session.split("\t") if each.strip()]
     if item not in items:
         return None
     at = items.index(item)
     sides = items[max(0, at - _ITEMS_A_SIDE) : at], items[at + 1 : at + 1 + _ITEMS_A_SIDE]
-    return "\t".join(sides[0]), item, "\t".join(sides[1])
+    left, right = map("\t".join, sides)
+    return Example("", left, item, right, more=len(items) - 1 - sum(map(len, sides)))
 
 
-def _in_text(form: str, text: str) -> tuple[str, str, str] | None:
+def _in_text(form: str, text: str) -> Example | None:
     """Where it stands alone; or, in a script without spaces, where it first stands."""
     first = start = text.find(form)
     while start >= 0 and any(text[at : at + 1].isalnum() for at in (start - 1, start + len(form))):
@@ -115,4 +128,4 @@ def _in_text(form: str, text: str) -> tuple[str, str, str] | None:
     low, high = widened(text, start, end, _WIDTH)
     left = ("…" if low else "") + text[low:start].lstrip()
     right = text[end:high].rstrip() + ("…" if high < len(text) else "")
-    return on_one_line(left), on_one_line(form), on_one_line(right)
+    return Example("", on_one_line(left), on_one_line(form), on_one_line(right))

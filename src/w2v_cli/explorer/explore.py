@@ -16,7 +16,13 @@ from w2v_cli.change.periods import with_own_counts
 from w2v_cli.explorer.atlas import make_atlas
 from w2v_cli.explorer.changes import changes_among
 from w2v_cli.explorer.choosing import choose_words, included_words
-from w2v_cli.explorer.contents import atlas_contents, knows_all, passage_contents, words_that_fit
+from w2v_cli.explorer.contents import (
+    atlas_contents,
+    forms_of,
+    knows_all,
+    passage_contents,
+    words_that_fit,
+)
 from w2v_cli.explorer.page import PAGE, page_bytes
 from w2v_cli.explorer.page_path import PagePath
 from w2v_cli.explorer.texts import masked_names, names_of, passages_of
@@ -108,10 +114,12 @@ def _contents(
     included = included_words(models, settings.include, text.encoding)
     drawn, spare = choose_words(models, settings.frequent, stopped, included)
     has_text = corpus or models[-1].columns.find(TEXT)
-    passages = passages_of(named, drawn, corpus, text, settings.keep) if has_text else None
+    quotes = passages_of(named, drawn, corpus, text, settings.keep) if has_text else None
+    passages, forms = quotes or (None, {})
     names = names_of(models, drawn + spare, settings.names, text.encoding, passages)
     quoted = passage_contents(passages)
-    words = drawn + spare[: max(0, words_that_fit(models, [quoted, names]) - len(drawn))]
+    room = words_that_fit(models, [quoted, names, forms_of(drawn + spare, forms)])
+    words = drawn + spare[: max(0, room - len(drawn))]
     periods, noun = list(map(with_own_counts, named)) if named[1:] else named, models[-1].noun
     with single_threaded():
         atlas = make_atlas(periods, words, len(drawn))
@@ -124,6 +132,7 @@ def _contents(
         **({"words": masked_names(models, words, text)} if models[-1].holds_documents else {}),
         "knowsAll": knows_all(models, words),
         "names": names and names[: len(words)],
+        "forms": forms_of(words, forms),
         "changes": changes,
         **quoted,
     }

@@ -10,7 +10,7 @@ from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.embedding.texts import rules_of
 from w2v_cli.explorer.citing import NO_PERIOD, Citing, PeriodFinder
-from w2v_cli.explorer.examples import Example, examples_of_words, openings, shortened
+from w2v_cli.explorer.examples import Example, Quotes, examples_of_words, openings, shortened
 from w2v_cli.items.naming import read_names
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
@@ -30,7 +30,7 @@ def passages_of(
     corpus: Sequence[Path],
     text: TextOptions,
     keep: Sequence[str],
-) -> list[list[Example]]:
+) -> Quotes:
     report_progress(Progress("Choosing passages"))
     model, periods = named[-1].model, [each.name for each in named]
     choice = TokenizerChoice(text, partial(rules_of, model))
@@ -47,10 +47,10 @@ def passages_of(
     rules = choice.rules
     citing = Citing([rules, *(each.model.rules for each in named)], len(set(keep)))
     if model.holds_documents:
-        examples = openings(words, stretches, citing)
+        examples, forms = Quotes(openings(words, stretches, citing), {})
     else:
         period_of, each = PeriodFinder(periods, corpus, bool(text.group_by)), max(1, 4 - len(named))
-        examples = examples_of_words(words, stretches, rules, citing, period_of, each)
+        examples, forms = examples_of_words(words, stretches, rules, citing, period_of, each)
     if not any(examples):
         raise DataError(
             f"{flag.corpus} has none of the page's {model.noun}s. Give the model's own corpus, "
@@ -67,7 +67,7 @@ def passages_of(
         )
     if len(named) > 1 and not model.holds_documents:
         _report_periods(periods, {each.period: each.source for each in chain(*examples)})
-    return examples
+    return Quotes(examples, forms)
 
 
 def _report_periods(periods: list[str], sources: dict[int, str]) -> None:

@@ -38,8 +38,8 @@ def how_read(text: TextOptions, names: Sequence[str], are_numbered: bool) -> dic
     """What an update needs to know of it."""
     chosen = {name: getattr(text, name) for name in (*DIVIDING, *_OF_TABLES)}
     reading = {name: value for name, value in chosen.items() if value not in (None, (), "auto")}
-    is_numbered = are_numbered and names and names[-1].isdecimal()
-    return reading | {"last_number": max(map(int, names))} if is_numbered else reading
+    last = max(map(int, filter(str.isdecimal, names)), default=None) if are_numbered else None
+    return reading if last is None else reading | {"last_number": last}
 
 
 def as_read(text: TextOptions, model: Model, inputs: Inputs = ()) -> TextOptions:

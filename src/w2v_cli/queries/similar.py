@@ -230,6 +230,8 @@ def _outliers(
 def similarity(model: Model, first: Words, second: Words) -> float:
     """The cosine of two words, or of two sets of words, each as the sum of its unit vectors."""
     index, storage = model.vocabulary.index, model.storage
+    if type(first) is not str or type(second) is not str:
+        first, second = (str(each) if is_integer(each) else each for each in (first, second))
     are_known = type(first) is type(second) is str and first in index and second in index
     if are_known and not model.rules.stem:  # then nothing needs finding or adding up
         a, b = storage.row(index[first]), storage.row(index[second])  # type: ignore[index]

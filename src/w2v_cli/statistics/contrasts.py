@@ -26,7 +26,7 @@ class Contrasts(NamedTuple):
         own, error = self.t[group, word], self.errors[group, word]
         t, bar = min(own, score / error), np.quantile(self.largest, 0.95, method="higher")
         margin = bar * score / t if t > 0 else bar * error + max(0, score)
-        p_value = (1 + np.count_nonzero(self.largest >= t)) / (1 + len(self.largest))
+        p_value = (1 + int(np.count_nonzero(self.largest >= t))) / (1 + len(self.largest))
         return float(max(-2, score - margin)), float(min(2, score + margin)), p_value
 
 

@@ -15,6 +15,10 @@ from w2v_cli.statistics.unit_means import squared_length
 MOST_GROUPS, MOST_COLUMNS = 200, 2000
 _MOST_FLIPS, _FEWEST_FLIPS, _FLIPPED_CELLS = 9999, 199, 5_000_000
 _ENOUGH_HITS = 100
+_MOST_INFLATION = 5
+"""Of a coefficient's variance by the controls. Past it, a distance is mostly noise."""
+_MOST_PIECES, _UNITS_A_PIECE = 8, 15
+"""A number that is controlled for may bend, as far as there are units to show it."""
 _CELLS_AT_ONCE = 2_000_000
 _INTRACLASS_CORRELATION = 0.1
 """About how far two vectors of one unit are correlated."""
@@ -22,19 +26,21 @@ _INTRACLASS_CORRELATION = 0.1
 
 class Difference(NamedTuple):
     distance: float | None
-    """None if there are too few units to show the noise."""
+    """None if there are too few units to show the noise, or if it `is_confounded`."""
     p_value: float
     least_p_value: float
     """What the number of units allows."""
+    is_confounded: bool
 
 
-def columns_of(values: Array, highest_power: int = 1) -> Matrix:
-    """units × columns. Integers name categories, and floats are numbers, which are standardised."""
+def columns_of(values: Array, pieces: int = 1) -> Matrix:
+    """units × columns. Integers name categories. Floats make a line, of so many straight pieces."""
     from scipy.sparse import csr_array
 
     if values.dtype.kind == "f":
-        standard = (values - values.mean()) / (values.std() + 1e-30)
-        return csr_array(standard[:, None] ** np.arange(1, highest_power + 1))
+        knots = np.unique(np.quantile(values, np.linspace(0, 1, pieces + 1)))
+        parts = values[:, None].clip(knots[:-1], knots[1:])
+        return csr_array((parts - parts.mean(axis=0)) / (parts.std(axis=0) + 1e-30))
     labels = np.unique(values, return_inverse=True)[1]
     return csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
 
@@ -66,8 +72,8 @@ def difference(
 ) -> Difference | None:
     """Whether the means follow `tested`, given the controls. None if those leave nothing of it."""
     weights = sizes / (1 + _INTRACLASS_CORRELATION * (sizes - 1))
-    roots, power = np.sqrt(weights), min(3, 1 + len(sizes) // 20)  # few units bear only a line
-    parts = [columns_of(each, power) for each in (np.zeros(len(sizes), int), *controls)]
+    roots, pieces = np.sqrt(weights), min(_MOST_PIECES, 1 + len(sizes) // _UNITS_A_PIECE)
+    parts = [columns_of(each, pieces) for each in (np.zeros(len(sizes), int), *controls)]
     null, full = _Fit(parts, roots), _Fit([*parts, own := columns_of(tested)], roots)
     leverage, room = (full.leverage - null.leverage).clip(0), 1 - full.leverage
     if leverage.sum() < 0.5:
@@ -80,7 +86,9 @@ def difference(
     # A unit that is alone in its group shows no noise, so it is taken to have the others'.
     scatter = seen - leverage[is_alone].sum() * errors.sum() / max(room.sum(), 1e-9)
     own = (own * roots[:, None]).tocsr()
-    spread = (own.power(2).sum() - null.explained(own)) / (2 if tested.dtype.kind == "f" else 1)
+    left, alone = (own.power(2).sum() - f.explained(own) for f in (null, _Fit(parts[:1], roots)))
+    is_confounded = bool(left * _MOST_INFLATION < alone)
+    spread = left / (2 if tested.dtype.kind == "f" else 1)
     total = sums.sum(axis=0)
     square = squared_length(total @ total, sizes.sum(), (sums**2).sum(), (sizes**2).sum())
     # Over the groups' own squared lengths, since the means of unlike groups cancel in the total.
@@ -93,7 +101,10 @@ def difference(
         if hits > _ENOUGH_HITS:  # the answer is plainly not small (Besag and Clifford 1991)
             break
     least = 2.0 ** (1 - len(sizes))
-    return Difference(distance if room.sum() > 0.5 else None, max(least, hits / tries), least)
+    is_known = room.sum() > 0.5 and not is_confounded
+    return Difference(
+        distance if is_known else None, max(least, hits / tries), least, is_confounded
+    )
 
 
 def _flipped(

@@ -28,6 +28,8 @@ from w2v_cli.training.teacher.loading import Teacher, open_teacher
 from w2v_cli.training.updating.earlier import Earlier
 from w2v_cli.training.updating.inheriting import inherited_rules
 
+_ANNOUNCED = ("dim", "window", "epochs", "lr")
+"""The model stores these and all the others, and `info` shows them."""
 _ENOUGH_TEXT = 1_000_000
 
 
@@ -140,11 +142,12 @@ class Request:
 
     def announce(self, corpus: Corpus, recipe: Recipe) -> None:
         options, text = self.options, self.text
-        shown = objective_of(recipe).options_in_use(recipe) | _run_options(options)
-        what = " with the softmax" if shown.pop("loss_function", None) else ""
-        arch, engine = shown.pop("arch"), shown.pop("engine")
+        used = objective_of(recipe).options_in_use(recipe)
+        shown = {name: used[name] for name in _ANNOUNCED} | _run_options(options)
+        what = " with the softmax" if used.get("loss_function") else ""
         what += "" if options.teacher is None else ", to join to the teacher's vectors,"
-        log.info(f"Training {arch}{what} on the {engine} engine with {as_flags(shown)}")
+        what += "" if used["engine"] == "numba" else f" on the {used['engine']} engine"
+        log.info(f"Training {used['arch']}{what} with {as_flags(shown)}")
         if options.runs > 1 and options.init is not None:
             log.warning(
                 f"All the runs start from {flag.init}, so they cannot show that model's own noise."

@@ -133,6 +133,8 @@ def compare(
             read.warn_of_parts(f"Name the text's column with {flag.shuffle_by}.")
         if has_slope(groups) and not text.bin:
             groups = groups.in_quantiles(_QUANTILES)
+            if not is_regression:
+                log.info(f"{groups.column!r} is a number, so it is cut in fifths. See {flag.bin}.")
         space = Space(read, settings.window, transform)
         words = _each_word(replace(read, groups=groups), space, design.units, settings, on_error)
         if settings.passages:
@@ -143,6 +145,8 @@ def compare(
             heading = GroupDifference._fields
             rows = (r for w in words for r in tested(w, design, settings.seed))
         elif to:
+            if transform is not None:
+                log.info("The column cosine is conText's figure, and score is corrected for noise.")
             targets = dict(zip(to, space.unit_of(list(to.values()), guessing), strict=True))
             heading, rows = _CLOSENESS, (r for w in words for r in _closeness(w, targets))
         else:

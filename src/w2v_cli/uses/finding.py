@@ -38,10 +38,13 @@ class Uses:
     """uses × neighbours: places among the known words, or `UNKNOWN`."""
 
     def best(self, members: Ints, scores: Floats, top: int | None) -> Ints:
-        """Unless all are wanted, uses with the very same words around them count as one."""
+        """Each document's best come first. Unless all are wanted, copies of a use count as one."""
         firsts = np.unique(self.around[members], axis=0, return_index=True)[1]
         kept = np.arange(len(members)) if top is None else np.sort(firsts)
-        chosen: Ints = members[kept[best(scores[kept], top)]]
+        ranked = members[kept[best(scores[kept], None)]]
+        is_repeat = np.ones(len(ranked), bool)
+        is_repeat[np.unique(self.documents[ranked], return_index=True)[1]] = False
+        chosen: Ints = ranked[np.argsort(is_repeat, kind="stable")[:top]]
         return chosen
 
     def only(self, chosen: Array) -> "Uses":

@@ -19,7 +19,7 @@ from w2v_cli.uses.finding import Uses
 from w2v_cli.uses.space import Space
 
 FEW_USES = 20
-_NEAR = 40
+_NEAR = 50
 """A word that sets a group apart stands near its uses, and is among so many of the nearest."""
 
 
@@ -94,7 +94,7 @@ class GroupedUses:
         (own, others), (places, units) = self._directions, self._candidates
         if distinctive:
             places = np.intersect1d(places, self.uses.around[self.members[group]])
-            places = places[best(self.space.units[places] @ own[group], top and top + _NEAR)]
+            places = places[best(self.space.units[places] @ own[group], _NEAR)]
             units = self.space.units[places]
         scores = units @ own[group].astype(np.float32)
         if distinctive:
@@ -116,10 +116,8 @@ class GroupedUses:
         """targets × groups × (corrected cosine, low, high, plain cosine). NaN if unknown."""
         table, parts = np.full((len(targets), len(self.sizes), 4), np.nan), self._parts
         for group in np.flatnonzero(self.sizes):
-            own, direction = (
-                slice(*parts.groups.searchsorted([group, group + 1])),
-                self._directions[0][group],
-            )
+            own = slice(*parts.groups.searchsorted([group, group + 1]))
+            direction = self._directions[0][group]
             table[:, group, 0] = cosines = (targets @ direction).clip(-1, 1)
             table[:, group, 3] = targets @ unit_rows(direction[None])[0]
             if (margins := cosine_margins(parts.sums[own], parts.sizes[own], targets)) is not None:

@@ -57,7 +57,7 @@ def design_of(
     """With no `by`, nothing is tested, and it has only the units."""
     assert read.groups
     unit_column = _column(read, shuffle_by, flag.shuffle_by) if shuffle_by else None
-    others = [Term(c := _column(read, name, flag.control), bool(c.positions)) for name in controls]
+    others = [_control(_column(read, name, flag.control), unit_column) for name in controls]
     with unlogged():  # reading has said what there is to say of these
         tested = [Term(c := _binned(read, name, bin), has_slope(c) and not bin) for name in by]
     columns = (read.groups, unit_column, *(term.column for term in others))
@@ -73,6 +73,9 @@ def design_of(
                 f"{flag.test} needs 2 to {MOST_GROUPS} groups, "
                 f"and {column.column!r} makes {found:,}."
             )
+        if is_number:
+            log.info(f"{column.column!r} is a number, so the test is of its slope.")
+            _check_between_units(Term(column, is_number), units, is_whole)
         for control in others:
             _check_overlap(Term(column, is_number), control, is_whole)
     if sum(len(each.names) for each in categories) > MOST_COLUMNS:
@@ -80,6 +83,26 @@ def design_of(
             f"{flag.by} and {flag.control} may have {MOST_COLUMNS:,} categories in all."
         )
     return Design(np.where(is_whole, units, NO_VALUE), tested, others)
+
+
+def _control(column: Groups, unit_column: Groups | None) -> Term:
+    """A few numbers that many units share may be codes, so each gets its own mean."""
+    own = column.of_documents
+    pairs = np.c_[unit_column.of_documents if unit_column else np.arange(len(own)), own]
+    units, parts = len(np.unique(pairs[:, 0])), len(np.unique(pairs, axis=0))
+    are_codes = not has_slope(column) and parts == units >= 3 * len(column.names)
+    return Term(column, bool(column.positions) and not are_codes)
+
+
+def _check_between_units(number: Term, units: Ints, is_whole: Array) -> None:
+    """Each unit has the mean of its documents' numbers, which must not hide most of them."""
+    values, labels = number.values()[is_whole], np.unique(units[is_whole], return_inverse=True)[1]
+    means = np.bincount(labels, values) / np.bincount(labels)
+    if means[labels].var() < values.var() / 2:
+        raise DataError(
+            f"{flag.shuffle_by} takes each unit whole, but {number.column.column!r} varies mostly "
+            f"within them. Choose a smaller unit, and name this one with {flag.control}."
+        )
 
 
 def _binned(read: AnnotatedCorpus, name: str, bin: str | float | None) -> Groups:
@@ -147,6 +170,11 @@ def tested(word: GroupedUses, design: Design, seed: int) -> Iterator[GroupDiffer
             log.warning(
                 f"{query[:80]!r} has too few units for a small p-value: with these {len(sizes):,}, "
                 f"it cannot be below {result.least_p_value:.2g}."
+            )
+        if result and result.is_confounded:
+            log.warning(
+                f"The other columns nearly decide {column.column!r}, so {query[:80]!r} gets no "
+                "distance for it. Test each alone."
             )
         distance, p_value = result[:2] if result else (None, None)
         yield GroupDifference(query, distance, p_value, len(documents), len(sizes), column.column)

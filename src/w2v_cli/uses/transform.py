@@ -24,7 +24,8 @@ def read_transform(given: Path | Array, dim: int, encoding: str) -> Floats:
     else:
         table = open_table(Source.of(given), encoding, limit=Limit("a matrix"), separators=",\t; ")
         rows = [*table.rows]
-        rows, width = rows[len(rows) == dim + 1 :], len(rows[-1].cells) if rows else 0
+        is_headed = len(rows) == dim + 1 or any(r.cells[-1] == str(dim - 1) for r in rows[:1])
+        rows, width = rows[is_headed:], len(rows[-1].cells) if rows else 0
         matrix = np.array([table.numbers(rows, at) for at in range(width == dim + 1, width)]).T
     if matrix.shape != (dim, dim) or matrix.dtype.kind not in "fi" or not np.isfinite(matrix).all():
         shape = " × ".join(map(str, matrix.shape))

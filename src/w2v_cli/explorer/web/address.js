@@ -29,14 +29,23 @@ export function linkWithCorrection(typed, entry) {
 }
 
 let [step, lastStep] = [-1, 0];
+/** By step. @type {number[][]} */
+const scrolls = [];
+history.scrollRestoration = "manual";
 
-/** Numbers this page's entries in the browser's history, so that its own Back never leaves it. */
-export function noteStep() {
+/** Numbers this page's entries in the browser's history, so that its own Back never leaves it.
+ * @param {number[]} leftAt How far the last view was scrolled, which a return to it gets back. */
+export function noteStep(leftAt) {
+  if (step >= 0) scrolls[step] = leftAt;
   const isNew = typeof history.state?.step !== "number";
   step = isNew ? step + 1 : history.state.step;
   lastStep = isNew ? step : Math.max(step, lastStep);
   history.replaceState({ step }, "");
-  return { hasEarlier: step > 0, hasLater: step < lastStep };
+  return {
+    hasEarlier: step > 0,
+    hasLater: step < lastStep,
+    scrolled: isNew ? null : scrolls[step],
+  };
 }
 
 /** Where the picture was looked at from, if the address says. */

@@ -1,8 +1,9 @@
 // a − b + c, as `w2v analogy A B C` ranks it.
 
-import { cannotAnswer, inNewest, quoted, usable } from "./answers.js";
+import { cannotAnswer, inNewest, quoted } from "./answers.js";
 import { cosineWith, nearestTo, squareTo, sumOf } from "./arithmetic.js";
-import { labelOf, noun, words } from "./data.js";
+import { noun, partsOf, titleOf, words } from "./data.js";
+import { usable } from "./entries.js";
 import { mapScene, planePoints } from "./scenes.js";
 
 const EXAMPLES = [
@@ -38,25 +39,26 @@ export function analogyView(address) {
   const [a, b, c] = typed.map(usable);
   if (Math.min(a, b, c) < 0)
     return cannotAnswer([...new Set(typed.filter((each) => usable(each) < 0))]);
-  const answers = nearestTo(sumOf([a, c], [b]), 10, [a, b, c]);
+  const answers = nearestTo(sumOf([a, c], [b]), 10, [a, b, c].flatMap(partsOf));
   if (!answers.length) {
     return { heading: `No other ${noun} is left to answer`, asked, scene: mapScene([], [a, b, c]) };
   }
   const d = answers[0].id;
-  const [first, second, third, fourth] = [b, a, c, d].map((id) => quoted(labelOf(id)));
-  const sum = `${labelOf(a)} − ${labelOf(b)} + ${labelOf(c)}`;
+  const [first, second, third, fourth] = [b, a, c, d].map((id) => quoted(titleOf(id)));
+  const taken = partsOf(b).length > 1 ? `(${titleOf(b)})` : titleOf(b);
+  const sum = `${titleOf(a)} − ${taken} + ${titleOf(c)}`;
   // In the picture, the two steps run across, and what tells the two pairs apart runs up.
   const step = sumOf([a, d], [b, c]);
   const apart = squareTo(sumOf([a, b], [d, c]), step);
   const marked = [...new Set([d, a, b, c, ...answers.map(({ id }) => id)])];
   return {
     heading: `${first} is to ${second} as ${third} is to ${fourth}`,
-    warnings: [`${sum} ≈ ${labelOf(d)}`],
+    warnings: [`${sum} ≈ ${titleOf(d)}`],
     tables: [{ columns: [noun, "score"], rows: answers.map(({ id, score }) => [[id], score]) }],
     notes: [`These are nearest to that sum. Its own three ${noun}s are left out.${inNewest}`],
     scene: {
       kind: "plane",
-      caption: `${sum} ≈ ${labelOf(d)}. The view is turned so as to show the two steps, which flatters them.`,
+      caption: `${sum} ≈ ${titleOf(d)}. The view is turned so as to show the two steps, which flatters them.`,
       points: planePoints([step, apart].map(cosineWith), marked),
       marked,
       asked: [a, b, c],

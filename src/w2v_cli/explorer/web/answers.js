@@ -1,9 +1,10 @@
 // What a view gives back, and what it says of words that it cannot use.
 
-import { linkWithCorrection } from "./address.js";
-import { contents, counted, hasVector, labelOf, models, newest, noun, words } from "./data.js";
+import { linkTo, linkWithCorrection } from "./address.js";
+import { contents, counted, hasVector, held, models, newest, noun, titleOf } from "./data.js";
+import { termsOf } from "./entries.js";
 import { mapScene } from "./scenes.js";
-import { closeSpellings, findWord, typedForm } from "./spelling.js";
+import { closeSpellings, typedForm } from "./spelling.js";
 
 /**
  * @typedef {{text: string, href: string, isCurrent?: boolean}} Link
@@ -36,61 +37,57 @@ export const inNewest = models.length > 1 ? ` This uses ${newest.name}.` : "";
 export const quoted = (text) => `“${text.length > 160 ? `${text.slice(0, 160)}…` : text}”`;
 
 /** @param {number[]} ids */
-export const listed = (ids, between = ", ") => ids.map(labelOf).join(between);
+export const listed = (ids, between = ", ") => ids.map(titleOf).join(between);
 
 /** @param {Link[]} links @returns {(string | Link)[]} */
 export const withCommas = (links) => links.flatMap((link, at) => (at ? [", ", link] : [link]));
-
-/** Its id, or −1 unless the last model has it. @param {string} typed */
-export function usable(typed) {
-  const id = findWord(typed);
-  return hasVector(id) ? id : -1;
-}
-
-/** The ids of an entry's words, if it has several and all can be used. @param {string} typed */
-export function partsOf(typed) {
-  const ids = typed
-    .split(/[\s,]+/)
-    .filter(Boolean)
-    .slice(0, 21)
-    .map(usable);
-  return ids.length > 1 && ids.length <= 20 && !ids.includes(-1) ? ids : [];
-}
 
 /** @param {string[]} entries */
 const theseAre = (entries) =>
   `${entries.map(quoted).join(", ")} ${entries.length > 1 ? "are" : "is"}`;
 
-/** Why these entries cannot be used. @param {string[]} missing @returns {Note[]} */
-export function whyMissing(missing) {
-  const rare = missing.filter((typed) => findWord(typed) >= 0);
-  const unknown = missing.filter((typed) => !rare.includes(typed));
-  return [
-    rare.length ? `${theseAre(rare)} too rare in ${newest.name}.` : "",
-    ...unknown.slice(0, MOST_CORRECTED).map(withSuggestions),
-  ];
+/** Whether some period has all its words, but the last lacks one. @param {string} typed */
+function isOfOtherPeriods(typed) {
+  const ids = termsOf(typed).map(({ id }) => id);
+  return !ids.includes(-1) && !ids.every(hasVector);
 }
 
-/** @param {string} typed @returns {Note} */
-function withSuggestions(typed) {
-  const entries = [
-    partsOf(typed).map(typedForm).join(", "),
-    ...closeSpellings(typed).map(typedForm),
-  ];
-  const links = entries
-    .filter(Boolean)
-    .map((text) => ({ text, href: linkWithCorrection(typed, text) }));
-  const why = `${quoted(typed.trim())} is not ${contents.knowsAll ? "in the model" : "on this page"}.`;
-  return links.length ? [`${why} Did you mean `, ...withCommas(links), "?"] : why;
+/** Why these entries cannot be used. @param {string[]} missing @returns {Note[]} */
+export function whyMissing(missing) {
+  return missing.slice(0, MOST_CORRECTED).map((typed) => {
+    const terms = termsOf(typed);
+    if (isOfOtherPeriods(typed)) {
+      const lacking = terms.filter(({ id }) => !hasVector(id)).map(({ text }) => text);
+      const links = terms.map(({ text }) => ({ text, href: linkTo({ word: text }) }));
+      const why = `${theseAre(lacking)} rare or absent in ${newest.name}.`;
+      return [`${why} See each period’s neighbours of `, ...withCommas(links), "."];
+    }
+    const unknown = terms.find(({ id }) => id < 0)?.text;
+    if (!unknown) return `${quoted(typed)} cancels out, or has too many ${noun}s.`;
+    // An item's name has spaces of its own, so the whole entry may be one misspelt name.
+    const wrong = contents.names && closeSpellings(typed).length ? typed.trim() : unknown;
+    const links = closeSpellings(wrong)
+      .map(typedForm)
+      .map((text) => ({
+        text,
+        href: linkWithCorrection(
+          typed,
+          typed.replace(wrong, () => text),
+        ),
+      }));
+    const why = `${quoted(wrong)} is not ${contents.knowsAll ? "in the model" : "on this page"}.`;
+    return links.length ? [`${why} Did you mean `, ...withCommas(links), "?"] : why;
+  });
 }
 
 /** The answer when these entries leave nothing to compute. @param {string[]} missing @returns {Answer} */
 export function cannotAnswer(missing) {
-  const isRare = missing.every((typed) => findWord(typed) >= 0);
-  const among = `not among this page’s ${counted(words.length)} ${noun}s`;
+  const why = missing.every(isOfOtherPeriods)
+    ? `rare or absent in ${newest.name}`
+    : `not among this page’s ${counted(held)} ${noun}s`;
   return {
-    heading: `${theseAre(missing)} ${isRare ? `too rare in ${newest.name}` : among}`,
-    warnings: isRare ? [] : whyMissing(missing),
+    heading: `${theseAre(missing)} ${why}`,
+    warnings: whyMissing(missing),
     scene: mapScene(),
   };
 }

@@ -1,6 +1,6 @@
 // Sums and cosines of the last model's unit vectors.
 
-import { dim, mapped, UNIT, vectors } from "./data.js";
+import { dim, mapped, UNIT, vectorOf } from "./data.js";
 
 /** The vectors of `plus`, less those of `minus`. @param {number[]} plus @param {number[]} minus @param {boolean} asMeans */
 export function sumOf(plus, minus = [], asMeans = false) {
@@ -10,8 +10,8 @@ export function sumOf(plus, minus = [], asMeans = false) {
     [minus, -1],
   ])) {
     const weight = sign / UNIT / (asMeans ? ids.length : 1);
-    for (const id of ids)
-      for (let at = 0; at < dim; at++) sum[at] += weight * vectors[id * dim + at];
+    for (const vector of ids.map(vectorOf))
+      for (let at = 0; at < dim; at++) sum[at] += weight * vector[at];
   }
   return sum;
 }
@@ -36,8 +36,9 @@ export function squareTo(vector, other) {
 export function cosineWith(direction) {
   const length = isNothing(direction) ? Infinity : UNIT * Math.sqrt(dot(direction, direction));
   return (/** @type {number} */ id) => {
+    const vector = vectorOf(id);
     let total = 0;
-    for (let at = 0; at < dim; at++) total += vectors[id * dim + at] * direction[at];
+    for (let at = 0; at < dim; at++) total += vector[at] * direction[at];
     return total / length;
   };
 }

@@ -1,9 +1,10 @@
 // Words by their cosine with the difference of two means.
 
 import { linkWith } from "./address.js";
-import { cannotAnswer, inNewest, listed, quoted, usable, whyMissing } from "./answers.js";
+import { cannotAnswer, inNewest, listed, quoted, whyMissing } from "./answers.js";
 import { cosineWith, isNothing, nearestTo, sumOf } from "./arithmetic.js";
-import { noun } from "./data.js";
+import { noun, partsOf } from "./data.js";
+import { usable } from "./entries.js";
 import { axisScene, mapScene } from "./scenes.js";
 import { splitList } from "./spelling.js";
 
@@ -33,7 +34,9 @@ export function axisView(address) {
   const [position, poles] = [cosineWith(direction), [...from, ...to]];
   // Only on request, since the extremes of some axes are no words to show to a class.
   const extremes = address.has("ends") ? [direction, direction.map((x) => -x)] : [];
-  const outermost = extremes.flatMap((each) => nearestTo(each, 8, poles).map(({ id }) => id));
+  const outermost = extremes
+    .flatMap((each) => nearestTo(each, 8, poles.flatMap(partsOf)))
+    .map(({ id }) => id);
   const placed = [...new Set([...chosen, ...outermost])];
   const rows = [...new Set(placed.length ? placed : poles)].sort(
     (a, b) => position(a) - position(b),

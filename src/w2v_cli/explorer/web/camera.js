@@ -61,6 +61,10 @@ export class Camera {
     canvas.addEventListener("keydown", (event) => this.isFixed || this.#press(event));
   }
 
+  get canZoomIn() {
+    return this.shot.zoom < MOST_ZOOM;
+  }
+
   /** Go there, or as near as keeps the scene in sight. @param {Shot} shot */
   place({ x, y, zoom }) {
     const within = (/** @type {number} */ value) => Math.max(-0.6, Math.min(0.6, value));

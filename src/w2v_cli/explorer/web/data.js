@@ -1,7 +1,7 @@
 // What Python put in the page. explore.py writes it. A word is known by its id: its place in `words`.
 
 /**
- * @typedef {[source: number, left: string, match: string, right: string, period: number]} Passage
+ * @typedef {[source: number, left: string, match: string, right: string, period: number, more?: number]} Passage
  * @typedef {object} Contents
  * @property {string} title
  * @property {string} noun What the words are: word, document or item.
@@ -15,7 +15,8 @@
  * @property {string} clusterOf
  * @property {{color: number, names: number[]}[]} clusters
  * @property {{name: string, counts: number[] | null, neighbours: string, scores: string, runs: number, agreement: string}[]} models
- * @property {{rows: [id: number, change: number, p: number | null][], compared: number, median: number, significant: number | null} | null} changes
+ * @property {{most: number[], all: string, pValues: string, compared: number, median: number, significant: number | null} | null} changes
+ * @property {[form: string, id: number][]} forms How stems or lemmas were written.
  * @property {Passage[][] | null} passages
  * @property {string[]} sources Where the passages are from.
  */
@@ -23,6 +24,8 @@
 /** @type {Contents} */
 export const contents = JSON.parse(document.getElementById("data")?.textContent ?? "");
 export const { words, noun } = contents;
+/** Any words after so many are sums, which the visitor has typed. */
+export const held = words.length;
 
 /** @param {string} base64 */
 function unpacked(base64) {
@@ -38,7 +41,7 @@ export const clusterOf = new Int16Array(unpacked(contents.clusterOf));
 /** The ids of the words on the map. Only these are ever answers. */
 export const mapped = [...clusterOf.keys()].filter((id) => clusterOf[id] >= 0);
 /** The last model's, by id. */
-export const vectors = new Int16Array(unpacked(contents.vectors));
+const vectors = new Int16Array(unpacked(contents.vectors));
 export const dim = vectors.length / words.length;
 /** Stands for 1 in `vectors`. */
 export const UNIT = 2 ** 15 - 1;
@@ -57,15 +60,43 @@ export const models = contents.models.map(({ name, counts, runs, ...packed }) =>
 });
 export const newest = models[models.length - 1];
 
-/** @param {number} id */
-export function hasVector(id) {
-  return id >= 0 && vectors.subarray(id * dim, (id + 1) * dim).some(Boolean);
+/** By id, and NaN for a word that was not compared. */
+export const [changeOf, pValueOf] = [contents.changes?.all, contents.changes?.pValues].map(
+  (packed) => new Float32Array(unpacked(packed ?? "")),
+);
+
+/** @type {Map<number, {vector: Int16Array, parts: number[]}>} */
+const sums = new Map();
+
+/** Gives a sum an id, so that it can stand wherever a word can.
+ * @param {string} text @param {Float64Array} vector @param {number[]} parts */
+export function idOfSum(text, vector, parts) {
+  const [known, length] = [words.indexOf(text, held), Math.hypot(...vector)];
+  const id = known < 0 ? words.push(text) - 1 : known;
+  sums.set(id, { vector: Int16Array.from(vector, (x) => Math.round((UNIT * x) / length)), parts });
+  return id;
 }
+
+/** @param {number} id */
+export const vectorOf = (id) => sums.get(id)?.vector ?? vectors.subarray(id * dim, (id + 1) * dim);
+
+/** The words that it is made of. @param {number} id */
+export const partsOf = (id) => sums.get(id)?.parts ?? [id];
+
+/** @param {number} id */
+export const hasVector = (id) => id >= 0 && vectorOf(id).some(Boolean);
 
 /** An item's name, or a numbered document's opening, or else the word. @param {number} id */
 export function labelOf(id) {
   const isTelling = noun === "document" && !/(^|:)\d+$/.test(words[id]);
   return (!isTelling && contents.names?.[id]) || words[id];
+}
+
+/** With its id, if another has the same name. @param {number} id */
+export function titleOf(id) {
+  const [label, names] = [labelOf(id), contents.names ?? []];
+  const isShared = label !== words[id] && names.indexOf(label) !== names.lastIndexOf(label);
+  return isShared ? `${words[id]}: ${label}` : label;
 }
 
 /** @param {number} count */

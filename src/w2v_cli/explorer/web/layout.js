@@ -70,6 +70,14 @@ export class Layout {
     return nearest(this.marked, 6) ?? label?.id ?? nearest(all, 14);
   }
 
+  /** The marked dots there, if they are too close to tell apart. @param {number} x @param {number} y */
+  stackAt(x, y) {
+    const distance = (/** @type {number} */ id) => Math.hypot(this.x(id) - x, this.y(id) - y);
+    const close = this.marked.filter((id) => distance(id) < 6);
+    close.sort((a, b) => distance(a) - distance(b));
+    return this.scene.kind === "map" && close.length > 1 ? close : [];
+  }
+
   /** @param {string} text */
   widthOf(text, weight = "") {
     if (!textWidths.has(weight + text)) {
@@ -144,6 +152,10 @@ export class Layout {
       const [x, y] = origin;
       room.reserve({ left: x - reach, top: y - 10, right: x + reach, bottom: y + 10 });
     }
+    for (const [from, to] of scene.arrows ?? []) {
+      const angle = Math.atan2(this.y(to) - this.y(from), this.x(to) - this.x(from));
+      room.reserveDot(-1, this.x(to) - 21 * Math.cos(angle), this.y(to) - 21 * Math.sin(angle));
+    }
     for (const id of this.marked) room.reserveDot(id, this.x(id), this.y(id));
     return room;
   }
@@ -179,7 +191,8 @@ export class Layout {
     const { room, labels } = tries.sort((one, other) => one.faults - other.faults)[0];
     this.labels = labels;
     const margin = this.others.length > MANY_DOTS ? 26 : 6; // or the labels would hide the dots
-    for (const id of this.others) {
+    const named = new Set(this.scene.others?.slice(0, this.scene.mostNamed));
+    for (const id of this.others.filter((each) => named.has(each))) {
       if (room.isCrowded(id, this.x(id), this.y(id)) || this.marked.includes(id)) continue;
       const label = room.attach(this.#wanted(id, false), [1, -1], margin);
       if (label) this.labels.push(label);

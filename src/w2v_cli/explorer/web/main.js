@@ -4,7 +4,7 @@ import { currentAddress, linkTo, noteStep, rememberShot, shotInAddress } from ".
 import { analogyView } from "./analogy_view.js";
 import { axisView } from "./axis_view.js";
 import { WHOLE } from "./camera.js";
-import { clusterOf, contents, counted, models, noun, words } from "./data.js";
+import { clusterOf, contents, counted, held, models, noun, words } from "./data.js";
 import { listenToForms, showForm } from "./forms.js";
 import { changesView, clustersView } from "./overviews.js";
 import { Picture } from "./picture.js";
@@ -46,7 +46,8 @@ function rememberSoon() {
 
 function showView() {
   clearTimeout(remembering);
-  const [address, { hasEarlier, hasLater }] = [currentAddress(), noteStep()];
+  const address = currentAddress();
+  const { hasEarlier, hasLater, scrolled } = noteStep([scrollY, byId("answer").scrollTop]);
   const view = VIEWS.find(({ keys }) => keys.some((key) => address.has(key))) ?? WORD_VIEW;
   const focused = document.activeElement;
   const [isFromResults, isFromPicture] = ["results", "picture"].map((id) =>
@@ -55,7 +56,7 @@ function showView() {
   const isOpening = view === WORD_VIEW && !address.get("word");
   shown = view.answerTo(address);
   document.title = isOpening ? contents.title : `${shown.heading} · ${contents.title}`;
-  document.body.classList.toggle("map-first", isOpening || view.name === "clusters");
+  document.body.classList.toggle("map-first", isOpening || Boolean(address.get("clusters")));
   showForm(view.name, (name) => shown.asked?.[name] ?? address.get(name) ?? "");
   showResults(shown);
   showPicture();
@@ -67,7 +68,9 @@ function showView() {
   if (isFromPicture) map.focus({ preventScroll: true });
   // Where the page scrolls, as on a phone, the visitor should see what has just changed.
   // scrollIntoView would also move a notebook that holds the page.
-  if (hasEarlier) scrollTo(0, byId(isFromPicture ? "picture" : "questions").offsetTop);
+  byId("answer").scrollTop = scrolled?.[1] ?? 0;
+  if (scrolled) scrollTo(0, scrolled[0]);
+  else if (hasEarlier) scrollTo(0, byId(isFromPicture ? "picture" : "questions").offsetTop);
 }
 
 function showPicture() {
@@ -80,11 +83,11 @@ function showPicture() {
 }
 
 function holdings() {
-  const [held, drawn] = [words.length, clusterOf.length].map(counted);
-  if (noun === "document" && words.length < contents.total) {
-    return `${held} of the ${counted(contents.total)} documents, taken evenly from first to last`;
+  const [all, drawn] = [held, clusterOf.length].map(counted);
+  if (noun === "document" && held < contents.total) {
+    return `${all} of the ${counted(contents.total)} documents, taken evenly from first to last`;
   }
-  return `${held} ${noun}s${held === drawn ? "" : `, and draws ${drawn} of them`}`;
+  return `${all} ${noun}s${all === drawn ? "" : `, and draws ${drawn} of them`}`;
 }
 
 const buttons = {

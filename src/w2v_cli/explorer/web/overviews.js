@@ -3,7 +3,17 @@
 import { linkTo } from "./address.js";
 import { inNewest, listed, quoted } from "./answers.js";
 import { cosineWith, sumOf } from "./arithmetic.js";
-import { clusterOf, contents, counted, mapped, models, newest, noun } from "./data.js";
+import {
+  changeOf,
+  clusterOf,
+  contents,
+  counted,
+  mapped,
+  models,
+  newest,
+  noun,
+  pValueOf,
+} from "./data.js";
 import { litScene, mapScene } from "./scenes.js";
 
 /** @typedef {import("./answers.js").Answer} Answer */
@@ -40,7 +50,7 @@ function oneCluster(cluster) {
       [`Its ${counted(members.length)} ${noun}s, the most typical first.${inNewest} `, back],
     ],
     tables: [{ columns: [noun, "score"], rows: scored.map(({ id, score }) => [[id], score]) }],
-    scene: litScene(members),
+    scene: litScene(scored.map(({ id }) => id)),
     about: { cluster: name },
     file: `cluster ${name}`,
   };
@@ -54,7 +64,7 @@ export function changesView() {
     const note = `No ${noun} is frequent enough in every model to be compared.`;
     return { heading, notes: [note], scene: mapScene() };
   }
-  const { rows, compared, median, significant } = contents.changes;
+  const { most, compared, median, significant } = contents.changes;
   const [counting, isTested] = [ends.filter(({ counts }) => counts), significant !== null];
   const columns = [
     noun,
@@ -63,10 +73,10 @@ export function changesView() {
     ...counting.map(({ name }) => `count in ${name}`),
     ...ends.map(({ name }) => `neighbours in ${name}`),
   ];
-  const cells = rows.map(([id, change, p]) => [
+  const cells = most.map((id) => [
     [id],
-    change,
-    ...(isTested ? [p] : []),
+    changeOf[id],
+    ...(isTested ? [pValueOf[id]] : []),
     ...counting.map(({ counts }) => counts?.[id] ?? null),
     ...ends.map(({ neighbours }) =>
       neighbours(id)
@@ -77,8 +87,8 @@ export function changesView() {
   const chance =
     significant !== null
       ? `${counted(significant)} ${noun}s have a p-value below 0.05, and chance alone would give about ${counted(Math.round(compared / 20))}. A p-value says how often a ${noun} that has not changed would move so far.`
-      : `Rare ${noun}s move more by chance. There are no p-values, which need models that were trained with --runs.`;
-  const scene = mapScene(rows.map(([id]) => id));
+      : `Rare ${noun}s move more by chance. There are no p-values, since each model was trained only once.`;
+  const scene = mapScene(most);
   return {
     heading,
     warnings: [

@@ -22,12 +22,16 @@ export class Picture {
     };
     this.camera = new Camera(canvas, moved, (x, y) => {
       const id = this.layout?.idAt(x, y);
+      if (this.layout?.stackAt(x, y).length && this.camera.canZoomIn)
+        return () => this.camera.zoomBy(6, x, y);
       return () => id !== undefined && onPick(id);
     });
     canvas.addEventListener("pointermove", ({ offsetX, offsetY, buttons }) => {
       const id = buttons ? undefined : this.layout?.idAt(offsetX, offsetY);
-      canvas.style.cursor = id === undefined ? "" : "pointer";
-      canvas.title = id === undefined ? "" : typedForm(id);
+      const stack = this.layout?.stackAt(offsetX, offsetY) ?? [];
+      canvas.style.cursor = id === undefined ? "" : stack.length ? "zoom-in" : "pointer";
+      canvas.title =
+        id === undefined ? "" : (stack.length ? stack : [id]).map(typedForm).join(", ");
     });
     new ResizeObserver(() => {
       // A new caption changes the size too, but then `show` has drawn it already.

@@ -4,6 +4,13 @@ import { linkTo } from "./address.js";
 import { contents, counted, labelOf, noun, words } from "./data.js";
 import { colorOfCluster } from "./scenes.js";
 
+/** @type {Record<string, string>} */
+const HEADINGS = {
+  word: "Examples from the text",
+  item: "Examples from the log",
+  document: "How it starts",
+};
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children
@@ -20,7 +27,7 @@ export function byId(id) {
 }
 
 /** @param {number} value @param {string} column */
-function asText(value, column) {
+export function asText(value, column) {
   if (column.startsWith("count") || column === "size") return counted(value);
   if (column === "p-value") return value < 1e-4 ? "< 0.0001" : value.toFixed(4);
   if (column === "agreement") return `${Math.round(100 * value)}%`;
@@ -96,14 +103,15 @@ function boxedItems(items, isMatch = false) {
 
 /** @param {import("./data.js").Passage[]} passages */
 function listOfPassages(passages = []) {
-  const items = passages.map(([source, left, match, right]) => {
+  const items = passages.map(([source, left, match, right, , more]) => {
+    const rest = more ? `and ${counted(more)} more` : "";
     const parts =
       noun === "item"
-        ? [...boxedItems(left), ...boxedItems(match, true), ...boxedItems(right)]
+        ? [...boxedItems(left), ...boxedItems(match, true), ...boxedItems(right), rest]
         : [left, element("mark", {}, match), right];
     return element("li", { dir: "auto" }, ...parts, element("cite", {}, contents.sources[source]));
   });
-  const heading = element("h3", {}, noun === "item" ? "In the log" : "In the text");
+  const heading = element("h3", {}, HEADINGS[noun]);
   return items.length ? [heading, element("ul", {}, ...items)] : [];
 }
 
@@ -127,5 +135,4 @@ export function showResults({ heading, warnings, tables = [], notes, passages })
     ...paragraphs(notes),
     ...listOfPassages(passages),
   );
-  byId("answer").scrollTop = 0;
 }

@@ -3,6 +3,7 @@
 import { contents, newest, noun, words } from "./data.js";
 import { paint, themed } from "./painting.js";
 import { byId, element } from "./results.js";
+import { periodOf } from "./scenes.js";
 
 /** @typedef {import("./answers.js").Answer} Answer */
 
@@ -10,9 +11,10 @@ const PRINTED_PIXELS = 2400; // eight inches, at 300 an inch
 const MOST_AREA = 16e6; // of a canvas, on an iPhone
 
 /** @param {Blob} blob @param {Answer} answer @param {string} extension */
-function download(blob, { file = "map" }, extension) {
-  const parts = file.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const name = Array.from(parts.join("-")).slice(0, 60).join("");
+function download(blob, { file = "map" }, extension, period = "") {
+  const slugs = [file, period].map((text) => text.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "");
+  const short = slugs.map((slug) => Array.from(slug).slice(0, 60).join(""));
+  const name = short.filter(Boolean).join("-");
   const href = URL.createObjectURL(blob);
   element("a", { href, download: `${name}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -62,7 +64,7 @@ export function savePicture(layout, answer, caption) {
     [pen.font, pen.fillStyle, y] = [font, themed(color), y + height];
     pen.fillText(text, margin, y, layout.width - 2 * margin);
   }
-  canvas.toBlob((blob) => blob && download(blob, answer, "png"));
+  canvas.toBlob((blob) => blob && download(blob, answer, "png", periodOf(layout.scene)));
 }
 
 /** A spreadsheet would run some words as formulas, unless an apostrophe stands first. @param {string} text */
@@ -88,7 +90,7 @@ export function saveTables(answer) {
   const hasModel = tables.some(({ model }) => model !== "");
   const lines = tables.flatMap(({ rows, columns: own, model = newest.name }) =>
     rows.map((row) => {
-      const name = names && Array.isArray(row[0]) ? [names[row[0][0]]] : [];
+      const name = names && Array.isArray(row[0]) ? [names[row[0][0]] ?? ""] : [];
       const more = [...name, ...Object.values(about), ...(hasModel ? [model] : [])];
       return [...columns.map((each) => csvCell(row[own.indexOf(each)])), ...more.map(csvText)];
     }),

@@ -11,6 +11,7 @@ import { clusterOf, contents, mapPoints, mapped, models, newest, noun, words } f
  * @property {number[]} marked Ids that always get a label.
  * @property {number[]} asked Those of them that the visitor named.
  * @property {number[]} [others] Ids that are labelled where there is room, the earlier first.
+ * @property {number} [mostNamed] Only so many of them are, from the first.
  * @property {number[]} [dimmed] Ids that are only a background.
  * @property {string} [period] The model that it shows, if not the last.
  * @property {{at: number, text: string}[]} [ticks] Radii, or places on the axis.
@@ -30,6 +31,7 @@ const labelOrder = [
     ...mapped,
   ]),
 ];
+const MOST_FITTED_ZOOM = 100;
 const FLAT = "A flat map cannot keep every distance.";
 
 /** @param {number[]} marked @param {number[]} asked @returns {Scene} */
@@ -46,18 +48,30 @@ export function mapScene(marked = [], asked = []) {
   };
 }
 
-/** The map, with only these lit up. @param {number[]} members @returns {Scene} */
+/** The map, with only these lit up. The first are named. @param {number[]} members @returns {Scene} */
 export function litScene(members) {
   if (!members.length) return mapScene();
-  const [xs, ys] = [0, 1].map((axis) => rangeOf(members.map((id) => mapPoints[2 * id + axis])));
-  const zoom = Math.max(1, Math.min(5, 0.8 / Math.max(xs.span, ys.span)));
   return {
-    ...mapScene(members.length > 12 ? [] : members),
+    ...mapScene(members.slice(0, members.length > 12 ? 6 : 12)),
     caption: `These ${noun}s stand out, and the grey dots are all the others.`,
     others: members,
+    mostNamed: Math.max(12, members.length / 2),
     dimmed: mapped,
-    shot: zoom > 1.2 ? { x: xs.middle, y: ys.middle, zoom } : undefined,
+    shot: shotOf(members.length > 12 ? members.slice(0, members.length / 2) : members, 6),
   };
+}
+
+/** As close as shows them on the map. Past the first `sure`, a few strays may be left outside.
+ * @param {number[]} ids @param {number} sure */
+export function shotOf(ids, sure) {
+  const [xs, ys] = [0, 1].map((axis) => {
+    const all = ids.map((id) => mapPoints[2 * id + axis]);
+    const strays = Math.floor(ids.length / 25);
+    const inner = [...all].sort((a, b) => a - b).slice(strays, all.length - strays);
+    return rangeOf([...all.slice(0, sure), ...inner]);
+  });
+  const zoom = Math.min(MOST_FITTED_ZOOM, 0.6 / Math.max(xs.span, ys.span));
+  return zoom > 1.2 ? { x: xs.middle, y: ys.middle, zoom } : undefined;
 }
 
 /** Each neighbour stands as far from the centre as its score says.

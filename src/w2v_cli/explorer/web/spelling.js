@@ -1,6 +1,6 @@
 // From what a visitor types to the page's words.
 
-import { contents, labelOf, words } from "./data.js";
+import { contents, held, labelOf, words } from "./data.js";
 
 const MOST_OFFERED = 8;
 const MOST_COMMAS_IN_A_NAME = 8;
@@ -20,20 +20,22 @@ const foldedNames = contents.names?.map(folded) ?? [];
 const [idOf, idOfFolded] = [words, foldedWords].map(
   (forms) => new Map([...forms.keys()].reverse().map((id) => [forms[id], id])),
 );
+const idOfForm = new Map(contents.forms.map(([form, id]) => [folded(form), id]));
 
 /** What to type for it. Two items may have one name, so the id follows. @param {number} id */
 export function typedForm(id) {
   return labelOf(id) === words[id] ? words[id] : `${labelOf(id)} (${words[id]})`;
 }
 
-/** As typed, else in lower case, else without accents, else by its name; or −1. @param {string} typed */
+/** As typed, in lower case, as a form of it, without accents, or by its name; or −1. @param {string} typed */
 export function findWord(typed) {
   const text = typed.trim().normalize("NFC");
   const found = [typed, text, text.toLowerCase()].map((form) => idOf.get(form) ?? -1);
-  found.push(idOfFolded.get(folded(text)) ?? -1);
+  found.push(idOfForm.get(folded(text)) ?? idOfFolded.get(folded(text)) ?? -1);
   if (contents.names && text) {
     const byName = foldedNames.indexOf(folded(text));
     if (byName === foldedNames.lastIndexOf(folded(text))) found.push(byName);
+    if (text.includes(": ")) found.push(idOf.get(text.split(": ")[0]) ?? -1);
     if (text.endsWith(")")) found.push(words.findIndex((_, id) => typedForm(id) === text));
   }
   return found.find((id) => id >= 0) ?? -1;
@@ -59,12 +61,25 @@ export function namedLike(typed) {
   return [...foldedNames.keys()].filter((id) => parts.every((p) => foldedNames[id].includes(p)));
 }
 
+/** Those whose names hold every typed word, or one spelt much like it. @param {string} typed */
+export function namedNearly(typed) {
+  const inNames = [...new Set(foldedNames.join("_").split(/[^\p{L}\p{N}]+/u))];
+  const parts = folded(typed.trim()).slice(0, 60).split("_").slice(0, 5);
+  const forms = parts.map((part) => {
+    const most = Math.min(2, Math.floor(part.length / 4));
+    return [part, ...inNames.filter((word) => editsWithin(part, word, most) <= most)];
+  });
+  const holdsAll = (/** @type {number} */ id) =>
+    forms.every((each) => each.some((form) => foldedNames[id].includes(form)));
+  return [...foldedNames.keys()].filter(holdsAll);
+}
+
 /** The very word, then those that start so, then those that only hold it. @param {string} typed */
 export function completions(typed) {
   const start = folded(typed.trim());
   if (!start) return [];
   const holding = [];
-  for (let id = 0; id < words.length; id++) if (foldedWords[id].includes(start)) holding.push(id);
+  for (let id = 0; id < held; id++) if (foldedWords[id].includes(start)) holding.push(id);
   const starting = holding.filter((id) => foldedWords[id].startsWith(start));
   const found = new Set([findWord(typed), ...starting, ...namedLike(typed), ...holding]);
   return [...found].filter((id) => id >= 0).slice(0, MOST_OFFERED);
@@ -75,14 +90,22 @@ export function closeSpellings(typed) {
   const text = folded(typed.trim()).slice(0, 60);
   const most = text.length < 5 ? 1 : 2;
   const close = [];
-  for (let id = 0; id < words.length; id++) {
+  for (let id = 0; id < held; id++) {
     const word = foldedWords[id];
-    if (Math.abs(word.length - text.length) > most || lacksMore(word, text, most)) continue;
-    const edits = editDistance(text, word);
+    // A stem, such as "economi", differs from its forms only at the end.
+    const isStem = word.length > 4 && text.startsWith(word.slice(0, -1));
+    const edits = Math.min(editsWithin(text, word, most), isStem ? most : Infinity);
     if (edits <= most) close.push({ id, edits });
   }
   close.sort((one, other) => one.edits - other.edits);
-  return [...new Set([...close.map(({ id }) => id), ...completions(typed)])].slice(0, 5);
+  const found = [...close.map(({ id }) => id), ...completions(typed), ...namedNearly(typed)];
+  return [...new Set(found)].slice(0, 5);
+}
+
+/** Infinity where it is plainly more. @param {string} text @param {string} word @param {number} most */
+function editsWithin(text, word, most) {
+  const isFar = Math.abs(word.length - text.length) > most || lacksMore(word, text, most);
+  return isFar ? Infinity : editDistance(text, word);
 }
 
 /** Each letter that the word lacks needs an edit, and these are far quicker to count.

@@ -1,21 +1,28 @@
 // A word's neighbours, in each model.
 
 import { linkTo, linkWith } from "./address.js";
-import { cannotAnswer, inNewest, listed, partsOf, quoted, withCommas } from "./answers.js";
+import { cannotAnswer, inNewest, listed, quoted, withCommas } from "./answers.js";
 import { nearestTo, sumOf } from "./arithmetic.js";
 import {
+  changeOf,
   clusterOf,
   contents,
   counted,
+  held,
   labelOf,
   mapped,
   models,
   newest,
   noun,
+  partsOf,
+  pValueOf,
+  titleOf,
   words,
 } from "./data.js";
-import { litScene, mapScene, ringScene } from "./scenes.js";
-import { findWord, namedLike, typedForm } from "./spelling.js";
+import { usable } from "./entries.js";
+import { asText } from "./results.js";
+import { litScene, mapScene, ringScene, shotOf } from "./scenes.js";
+import { findWord, namedLike, namedNearly, typedForm } from "./spelling.js";
 
 /** @typedef {import("./answers.js").Answer} Answer */
 
@@ -26,20 +33,28 @@ const SCORES = `A score near 1 means that two ${noun}s are much alike.`;
 export function wordView(address) {
   const typed = address.get("word") ?? "";
   if (!typed.trim() && !words.includes(typed)) {
-    const heading = `For example, nearest to ${quoted(labelOf(contents.first))}`;
-    // Eleven long names around one spot would hide the map.
-    const scene = mapScene(contents.names ? [] : idsNear(contents.first), [contents.first]);
+    const heading = `For example, nearest to ${quoted(titleOf(contents.first))}`;
+    // At this distance its neighbours would be one blot.
+    const scene = mapScene([], [contents.first]);
     return { ...neighboursOf(contents.first, address), heading, scene, pictures: [], asked: {} };
   }
   const id = findWord(typed);
   if (id >= 0) return neighboursOf(id, address);
-  const [named, parts] = [namedLike(typed), partsOf(typed)];
-  if (named.length) return matches(typed, named);
-  return parts.length ? neighboursOfSum(parts) : cannotAnswer([typed]);
+  const [named, entry] = [namedLike(typed), usable(typed)];
+  if (named.length) return matches(typed, named, "");
+  if (entry >= held) return neighboursOfSum(entry);
+  if (entry >= 0) return neighboursOf(entry, address);
+  const nearly = namedNearly(typed);
+  return nearly.length ? matches(typed, nearly, "something like ") : cannotAnswer([typed]);
 }
 
 /** @param {number} id */
-const idsNear = (id) => newest.neighbours(id).map((each) => each.id);
+function changeNote(id) {
+  if (!Number.isFinite(changeOf[id])) return "";
+  const [change, median] = [changeOf[id], contents.changes?.median ?? 0].map((x) => x.toFixed(3));
+  const p = pValueOf.length ? ` Its p-value is ${asText(pValueOf[id], "p-value")}.` : "";
+  return `From ${models[0].name} to ${newest.name} it changed by ${change}, and the median ${noun} by ${median}.${p}`;
+}
 
 /** @param {number} id @param {URLSearchParams} address @returns {Answer} */
 function neighboursOf(id, address) {
@@ -48,7 +63,8 @@ function neighboursOf(id, address) {
   const runs = [...new Set(models.map((each) => each.runs).filter(Boolean))].join(" or ");
   const cluster = contents.clusters[clusterOf[id]];
   return {
-    heading: `Nearest to ${quoted(labelOf(id))}`,
+    heading: `Nearest to ${quoted(titleOf(id))}`,
+    warnings: [changeNote(id)],
     tables: models.map((model, period) => ({
       ...tableOfNeighbours(model, id),
       passages: passages.filter((each) => each[4] === period),
@@ -75,7 +91,7 @@ function neighboursOf(id, address) {
     ...picturesOf(id, address),
     asked: { word: labelOf(id) === words[id] ? (address.get("word") ?? "") : typedForm(id) },
     about: { "nearest to": words[id] },
-    file: `neighbours ${labelOf(id)}`,
+    file: `neighbours ${titleOf(id)}`,
   };
 }
 
@@ -85,7 +101,7 @@ function tableOfNeighbours({ name, counts, runs, neighbours }, id) {
   const times = shown ? ` (${counted(shown[id])} times)` : "";
   return {
     model: name,
-    caption: models.length > 1 ? `${name}${found.length ? times : ": it is too rare there"}` : "",
+    caption: models.length > 1 ? `${name}${found.length ? times : ": rare or absent"}` : "",
     columns: [noun, "score", ...(shown ? ["count"] : []), ...(runs ? ["agreement"] : [])],
     rows: found.map((each) => [
       [each.id],
@@ -115,18 +131,21 @@ function picturesOf(id, address) {
     });
   }
   const closeUp = { ...ringScene(id, chosen.neighbours(id)), period: chosen.name };
-  return { pictures, scene: isMap ? mapScene(idsNear(id), [id]) : closeUp };
+  const near = newest.neighbours(id).map((each) => each.id);
+  const onMap = mapScene(near, [id]);
+  return { pictures, scene: isMap ? { ...onMap, shot: shotOf(onMap.marked, 0) } : closeUp };
 }
 
-/** @param {number[]} ids @returns {Answer} */
-function neighboursOfSum(ids) {
-  const [found, sum] = [nearestTo(sumOf(ids), 10, ids), listed(ids, " + ")];
-  const singly = ids.map((id) => ({ text: labelOf(id), href: linkTo({ word: words[id] }) }));
+/** @param {number} entry @returns {Answer} */
+function neighboursOfSum(entry) {
+  const [ids, sum] = [partsOf(entry), words[entry]];
+  const found = nearestTo(sumOf([entry]), 10, ids);
+  const singly = ids.map((id) => ({ text: titleOf(id), href: linkTo({ word: words[id] }) }));
   return {
     heading: `Nearest to ${quoted(sum)}`,
     warnings: [
       [
-        `This adds up ${ids.length} ${noun}s.${inNewest} See each alone: `,
+        `This is a sum of ${ids.length} ${noun}s.${inNewest} See each alone: `,
         ...withCommas(singly),
         ".",
       ],
@@ -139,13 +158,13 @@ function neighboursOfSum(ids) {
   };
 }
 
-/** @param {string} typed @param {number[]} ids @returns {Answer} */
-function matches(typed, ids) {
+/** @param {string} typed @param {number[]} ids @param {string} how @returns {Answer} */
+function matches(typed, ids, how) {
   const shown = ids.slice(0, MOST_FOUND);
   const kind = noun === "document" ? "opening" : "name";
   const verb = ids.length > 1 ? "s hold" : " holds";
   return {
-    heading: `${counted(ids.length)} ${kind}${verb} ${quoted(typed.trim())}`,
+    heading: `${counted(ids.length)} ${kind}${verb} ${how}${quoted(typed.trim())}`,
     warnings: [ids.length > MOST_FOUND ? `Here are the first ${MOST_FOUND}.` : ""],
     tables: [{ columns: [noun], rows: shown.map((id) => [[id]]) }],
     scene: litScene(ids.filter((id) => clusterOf[id] >= 0)),

@@ -68,9 +68,10 @@ class DateColumn(Column):
         if self.numbers_are == EPOCH_TIMES:  # today has 10 digits in seconds, and 13 in ms
             scale = 1000.0 ** (max(0, (19 - max(map(_digits, self.sample))) // 3) - 1)
             start = f"try(make_timestamp(({self.number}::DOUBLE * {scale})::BIGINT))"
-            # Only seconds among milliseconds leave the years from 1970 to 2001 empty.
+            # Only seconds among milliseconds leave all years before 2001 empty but 1970.
             is_early = f"{start} < '1970-06-01'"
-            is_mixed = not self.cells(f"{start} < '2001-01-01' AND NOT {is_early}")
+            is_between = f"{start} < '2001-01-01' AND NOT {is_early}"
+            is_mixed = not self.cells(f"{start} < '1969-06-01' OR {is_between}")
             early = self.cells(f"{is_early} AND {self.number} > 1e9") if is_mixed else []
             return Dates(start, f"{start} + INTERVAL 1 microsecond", start, (), *early)
         text = str(sql_as_text(self.sql, self.kind))

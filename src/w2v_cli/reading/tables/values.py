@@ -38,7 +38,7 @@ class Values(DateColumn):
     def _has_codes(self) -> bool:
         """Numbers such as `007`, or `1.1` beside `1.10`, whose zeros are a part of a name."""
         text = f"{self.sql}::VARCHAR"
-        padded = f"SELECT rtrim({text}, '0') FROM {self.table} WHERE {text} ~ '\\d+\\.\\d*[1-9]0+'"
+        padded = f"SELECT rtrim({text}, '0') FROM {self.table} WHERE {text} ~ '\\d+\\.10'"
         is_code = f"regexp_matches({text}, '^ *0\\d') OR {text} IN ({padded})"
         return self.kind == "VARCHAR" and bool(self.cells(is_code))
 
