@@ -5,6 +5,7 @@ The model is the no-flag Wikipedia model. It is trained once, unless W2V_MODEL n
 
 import csv
 import gzip
+import logging
 import os
 from collections import Counter
 from pathlib import Path
@@ -74,7 +75,7 @@ def test(size):
     for (name, rows), (least, most) in zip(found.items(), limits, strict=True):
         tested = [row for row in rows if row.p_value is not None]
         share = np.mean([row.p_value <= 0.05 for row in tested])
-        note = f"of {len(tested)}; mean distance {np.mean([row.distance for row in tested]):.3f}"
+        note = f"of {len(tested)}"
         bound = {"at_most": most} if most and share > least else {"at_least": least}
         report(f"p ≤ 0.05, {name}", share, note=note, **bound)
 
@@ -177,6 +178,7 @@ read_corpus([Path({str(table)!r})], TextOptions(min_count=5))
 
 
 if __name__ == "__main__":
+    logging.getLogger("w2v_cli").setLevel(logging.ERROR)
     WORK.mkdir(parents=True, exist_ok=True)
     if not MODEL.exists():
         w2v("train", wikipedia(), "-o", MODEL)

@@ -83,11 +83,6 @@ def check_transcript(page, folder, tolerance):
             assert cells(printed) == pytest.approx(cells(shown), abs=tolerance), command
 
 
-def test_the_readme_shows_real_output(tmp_path):
-    # Training rounds differently on another kind of processor.
-    check_transcript(PAGES[0], tmp_path, tolerance=0.05)
-
-
 @pytest.fixture
 def real_files(data, tmp_path):
     """A folder with the files that the manual's examples name."""
@@ -107,10 +102,18 @@ def real_files(data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES[1:] if transcript(p) and p != STUDY], ids=lambda page: page.name
+    "page", [p for p in PAGES if transcript(p) and p != STUDY], ids=lambda page: page.name
 )
 def test_the_manual_shows_real_output(page, real_files):
     check_transcript(page, real_files, tolerance=2e-4)
+
+
+def test_the_study_starts_from_a_data_frame_too(real_files):
+    (real_files / "study.py").write_text(
+        "from pathlib import Path\nimport pandas, w2v_cli as w2v\n"
+        f"{blocks(STUDY, 'py')[0]}print(*pandas.DataFrame(rows).by)"
+    )
+    assert run_in(real_files, "python", "study.py") == "party year\n"
 
 
 def test_the_study_finds_what_it_says(real_files):

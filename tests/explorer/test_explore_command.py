@@ -47,7 +47,7 @@ def test_passages_come_from_all_over_the_corpus_as_they_were_written(tmp_path):
     (war, city, york), _ = examples_of_words(
         ["war", "new_york", "york"], stretches, rules, Citing([], 0), lambda _: 0, each=3
     )
-    assert war == [(f"No. {n}", "Warfare, and ", "War", " in New York.", 0) for n in (8, 16, 32)]
+    assert war == [(f"No. {n}", "Warfare, and ", "War", " in New York.", 0, 0) for n in (8, 16, 32)]
     assert city[0].match == "New York" and york == []
 
 

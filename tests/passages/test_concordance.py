@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import w2v_cli
-from w2v_cli import concordance, search, tfidf
+from w2v_cli import DataError, concordance, search, tfidf
 from w2v_cli.matching import passages as counting
 from w2v_cli.reading.corpus import stretches
 
