@@ -28,10 +28,11 @@ def train(log, *more):
 
 def next_item(size):
     run = train(LOG, "--hold-out-last")
-    own, popular, history = evaluate(WORK / "items.npz", LOG, next_item=True, **OPTIONS)
+    own, popular, companions, history = evaluate(WORK / "items.npz", LOG, next_item=True, **OPTIONS)
     note = f"{own.covered:,} of {own.total:,}, {run.seconds:.0f} s, {run.peak_mb:.0f} MB"
     report("Next item: hit@10", own.score, at_least=0.29, note=note)
     report("The most popular items: hit@10", popular.score)
+    report("The commonest companions: hit@10", companions.score)
     fade = load(WORK / "items.npz").info()["fade"]
     report("From the whole history: hit@10", history.score, at_least=0.31, note=f"--fade {fade}")
     for name, hits in peers_hits(load(WORK / "items.npz").words).items():

@@ -89,7 +89,9 @@ def test_copying_the_link(visit, demo):
     page = visit(demo, "#word=king", permissions=["clipboard-read", "clipboard-write"])
     page.get_by_role("button", name="Zoom in").click()
     page.get_by_role("button", name="Copy link").click()
-    assert page.evaluate("navigator.clipboard.readText()").endswith("king&at=0.0000_0.0000_1.80")
+    assert page.evaluate("navigator.clipboard.readText()").endswith(
+        "king&at=0.0000000_0.0000000_1.80"
+    )
 
 
 @only_chromium

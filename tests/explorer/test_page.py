@@ -85,7 +85,9 @@ def test_two_words_are_added_up_in_every_box(visit, demo, model):
     assert rows(page)[0][0] in ("queen", "princess")
 
 
-@pytest.mark.parametrize("typed", ["king - man + woman", "king − man + woman ≈ queen"])
+@pytest.mark.parametrize(
+    "typed", ["king - man + woman", "king-man+woman", "king − man + woman ≈ queen"]
+)
 def test_a_sum_is_read_as_the_page_prints_it(visit, demo, model, typed):
     shown = {word: float(score) for word, score in rows(visit(demo, address(word=typed)))}
     assert shown == pytest.approx(dict(model.analogy("king", "man", "woman")), abs=6e-4)

@@ -146,3 +146,28 @@ def test_two_catalogues_with_tied_counts_stay_apart(shards):
     model = w2v_cli.train(both, tokenizer="items", epochs=6, shards=shards)
     for item in model.words[:100]:
         assert {row.item[-1] for row in w2v_cli.recommend(model, [item])} == {item[-1]}
+
+
+@pytest.mark.parametrize("among", [[], ["new", "newer"]])
+def test_nothing_known_to_choose_among_gives_no_rows(model, among):
+    assert w2v_cli.recommend(model, ["I3"], among=among) == [] == model.similar("I3", among=among)
+
+
+def test_a_list_that_changes_is_looked_up_again(model):
+    among = [f"I{n}" for n in range(10, 40)]
+    assert "I4" not in items(w2v_cli.recommend(model, ["I3"], among=among))
+    among[0] = "I4"
+    assert "I4" in items(w2v_cli.recommend(model, ["I3"], among=among))
+
+
+def test_the_words_are_not_copied_and_cannot_be_changed(model):
+    assert model.words is model.words
+    with pytest.raises(TypeError):
+        model.words[0] = "x"
+
+
+def test_companions_find_what_popularity_does_not(tmp_path):
+    log = write_log(tmp_path / "log.csv", CHAINS)
+    model = w2v_cli.train(log, dim=24, hold_out_last=True, **LOG)
+    hits = {row[1]: row.score for row in w2v_cli.evaluate(model, log, next_item=True, **LOG)}
+    assert hits["companions"] == 1 and hits["popular"] < 0.3

@@ -51,3 +51,11 @@ def test_run_alone_it_calls_the_installed_program():
     given = ["MODEL=a.npz", "LOG=today.csv", "CHECK=check.csv"]
     command = ["make", "-sn", "-f", ROOT / "recipes" / "nightly.mk", *given]
     assert subprocess.check_output(command, text=True).startswith('w2v train "today.csv"')
+
+
+def test_look_alikes_that_the_model_has_are_not_warned_of_again(before):
+    for name in ("first.csv", "check.csv"):
+        Path(name).write_text(Path(name).read_text().replace(",I7\n", ",i8\n"))
+    w2v_cli.train("first.csv", tokenizer="items", group_by="session", dim=24, output="items.npz")
+    done = nightly("LOG=first.csv")
+    assert done.returncode == 0 and "Warning" not in done.stderr

@@ -64,7 +64,7 @@ def _on_log(models: list[NamedModel], paths: list[Path], text: TextOptions) -> l
     refuse("limit", when=f"with {flag.next_item}")
     # Dropping a rare item would make another seem to be its group's last.
     name, text = "+".join(path.name for path in paths), replace(text, tokenizer=ITEMS, min_count=1)
-    with read_corpus(paths, text) as events:
+    with read_corpus(paths, text, keep=models[-1].model.vocabulary.index) as events:
         sections, groups = next_item_hits(models, name, events, text)
     return [
         hit_rate(name, section, named.name, hits, groups)

@@ -101,6 +101,8 @@ def explore(
     log.info(f"Wrote {output}: {held}, {size_of(len(page))}. Open it in a browser.")
     if len(page) > _LARGE_PAGE and not settings.frequent:
         log.warning(f"{output} is large for an e-mail. {flag.frequent} makes it hold fewer.")
+    if contents["mergesForms"] and not inputs:
+        log.info(f"To let visitors find words as they are written, give {flag.corpus} the corpus.")
     if contents["passages"]:
         log.warning(f"{output} holds parts of the corpus. Whoever gets the page can read them.")
     return PagePath(output)
@@ -132,6 +134,7 @@ def _contents(
         **({"words": masked_names(models, words, text)} if models[-1].holds_documents else {}),
         "knowsAll": knows_all(models, words),
         "names": names and names[: len(words)],
+        "mergesForms": models[-1].rules.merges_forms,
         "forms": forms_of(words, forms),
         "changes": changes,
         **quoted,

@@ -124,4 +124,4 @@ def _check_unseen(named: NamedModel, text: TextOptions, events: Corpus, earlier:
     elif len(known) and np.array_equal(counts[known], in_log):
         raise DataError(f"{named.name} was trained on this log, answers and all. {remedy}")
     if (model.vocabulary.counts[known] >= earlier[rows >= 0]).all() or not counts.any():
-        log.warning(f"If {named.name} was trained on this log too, its score is too high.")
+        log.info(f"If {named.name} was trained on this log too, its score is too high.")

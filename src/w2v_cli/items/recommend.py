@@ -111,7 +111,7 @@ def _histories(
 ) -> Iterator[tuple[list[str], list[Ints]]]:
     """The log's groups and their known items, a few thousand at a time."""
     inputs, text = inputs_of(given), replace(text, tokenizer=ITEMS, min_count=1)
-    with read_corpus(inputs, text, by_document=True) as events:
+    with read_corpus(inputs, text, by_document=True, keep=model.vocabulary.index) as events:
         names, ends = events.document_names, events.document_ends
         if events.tokens_kept == len(names) > 1 and not (
             text.group_by or isinstance(inputs, TokenLists)

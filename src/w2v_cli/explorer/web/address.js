@@ -57,6 +57,6 @@ export function shotInAddress() {
 /** Moving the picture is no step in the history. @param {import("./camera.js").Shot} shot */
 export function rememberShot({ x, y, zoom }) {
   const address = currentAddress();
-  address.set("at", [x.toFixed(4), y.toFixed(4), zoom.toFixed(2)].join("_"));
+  address.set("at", [x.toFixed(7), y.toFixed(7), zoom.toFixed(2)].join("_"));
   history.replaceState(history.state, "", linkTo(address));
 }

@@ -31,6 +31,7 @@ import { closeSpellings, typedForm } from "./spelling.js";
  */
 
 const MOST_CORRECTED = 3;
+const FORMS = contents.mergesForms ? " It has only a stem or one form of each word." : "";
 export const inNewest = models.length > 1 ? ` This uses ${newest.name}.` : "";
 
 /** @param {string} text */
@@ -75,18 +76,20 @@ export function whyMissing(missing) {
           typed.replace(wrong, () => text),
         ),
       }));
-    const why = `${quoted(wrong)} is not ${contents.knowsAll ? "in the model" : "on this page"}.`;
+    const why = `${quoted(wrong)} is not ${contents.knowsAll ? "in the model" : "on this page"}.${FORMS}`;
     return links.length ? [`${why} Did you mean `, ...withCommas(links), "?"] : why;
   });
 }
 
 /** The answer when these entries leave nothing to compute. @param {string[]} missing @returns {Answer} */
 export function cannotAnswer(missing) {
-  const why = missing.every(isOfOtherPeriods)
-    ? `rare or absent in ${newest.name}`
-    : `not among this page’s ${counted(held)} ${noun}s`;
+  const terms = missing.flatMap(termsOf);
+  const lacking = terms.filter(({ id }) => !hasVector(id)).map(({ text }) => text);
+  const heading = missing.every(isOfOtherPeriods)
+    ? `${theseAre(lacking)} rare or absent in ${newest.name}`
+    : `${theseAre(contents.names ? missing : lacking)} not among this page’s ${counted(held)} ${noun}s`;
   return {
-    heading: `${theseAre(missing)} ${why}`,
+    heading: lacking.length ? heading : `${quoted(missing.join(", "))} has no answer`,
     warnings: whyMissing(missing),
     scene: mapScene(),
   };

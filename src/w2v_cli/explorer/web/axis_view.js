@@ -52,7 +52,7 @@ export function axisView(address) {
       ? [`Left out: ${missing.map(quoted).join(", ")}.`, ...whyMissing(missing)]
       : [],
     tables: [{ columns: [noun, "position"], rows: rows.map((id) => [[id], position(id)]) }],
-    notes: [`A position runs from −1 to +1.${inNewest}`, [toggle, "."]],
+    notes: [`A position runs from −1, toward ${quoted(left)}, to +1.${inNewest}`, [toggle, "."]],
     scene: axisScene(position, poles, placed, [left, right]),
     asked,
     about: { from: left, to: right },

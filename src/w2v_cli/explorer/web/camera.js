@@ -4,7 +4,7 @@
 
 /** @type {Shot} */
 export const WHOLE = { x: 0, y: 0, zoom: 1 };
-const [LEAST_ZOOM, MOST_ZOOM] = [0.7, 300];
+const [LEAST_ZOOM, MOST_ZOOM] = [0.7, 5000];
 const PIXELS_OF_A_CLICK = 5;
 const DOUBLE_CLICK = { milliseconds: 300, pixels: 20 };
 

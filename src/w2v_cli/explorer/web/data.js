@@ -9,6 +9,7 @@
  * @property {string[]} words The most frequent first.
  * @property {string[] | null} names Items' descriptions, or how documents start.
  * @property {boolean} knowsAll Whether the models lack whatever the page does.
+ * @property {boolean} mergesForms Whether the words are stems or lemmas.
  * @property {number} first The word that the page opens on.
  * @property {string} points
  * @property {string} vectors

@@ -8,7 +8,9 @@ const MOST_TERMS = 20;
 
 /** An id is −1 where the page lacks the word. @param {string} typed */
 export function termsOf(typed) {
-  const asked = findWord(typed) >= 0 ? [typed] : typed.split("≈")[0].split(/(?=[+−]|\s[-–])/);
+  // A hyphen joins words, unless it follows a space or stands in what is plainly a sum.
+  const signs = typed.includes("+") && !/\s[+]/.test(typed) ? /(?=[-–+−])/ : /(?=[+−]|\s[-–])/;
+  const asked = findWord(typed) >= 0 ? [typed] : typed.split("≈")[0].split(signs);
   return asked.slice(0, MOST_TERMS + 1).flatMap((signed) => {
     const [, sign = "", rest] = (findWord(signed) < 0 && signed.match(/^\s*([-–−+]?)(.*)/s)) || [];
     const text = rest ?? signed;

@@ -31,7 +31,7 @@ export function clustersView(address) {
   return {
     heading: `${rows.length} clusters of related ${noun}s`,
     warnings: [`Choose one to light it up and list its ${noun}s.${inNewest}`],
-    tables: [{ columns: [`typical ${noun}s`, "size"], rows, swatches: true }],
+    tables: [{ columns: [`common ${noun}s`, "size"], rows, swatches: true }],
     scene: mapScene(),
     file: "clusters",
   };

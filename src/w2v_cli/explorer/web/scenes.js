@@ -31,7 +31,7 @@ const labelOrder = [
     ...mapped,
   ]),
 ];
-const MOST_FITTED_ZOOM = 100;
+const MOST_FITTED_ZOOM = 1000;
 const FLAT = "A flat map cannot keep every distance.";
 
 /** @param {number[]} marked @param {number[]} asked @returns {Scene} */

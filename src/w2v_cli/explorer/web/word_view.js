@@ -49,6 +49,10 @@ export function wordView(address) {
 }
 
 /** @param {number} id */
+const hasTwin = (id) =>
+  words.some((word, other) => other !== id && word.toLowerCase() === words[id].toLowerCase());
+
+/** @param {number} id */
 function changeNote(id) {
   if (!Number.isFinite(changeOf[id])) return "";
   const [change, median] = [changeOf[id], contents.changes?.median ?? 0].map((x) => x.toFixed(3));
@@ -82,7 +86,7 @@ function neighboursOf(id, address) {
         : "",
       cluster
         ? [
-            "Its cluster is ",
+            "It is in the cluster of ",
             { text: listed(cluster.names), href: linkTo({ clusters: String(clusterOf[id] + 1) }) },
             ".",
           ]
@@ -91,7 +95,8 @@ function neighboursOf(id, address) {
     ...picturesOf(id, address),
     asked: { word: labelOf(id) === words[id] ? (address.get("word") ?? "") : typedForm(id) },
     about: { "nearest to": words[id] },
-    file: `neighbours ${titleOf(id)}`,
+    // Many disks take two names that differ only in case for one.
+    file: `neighbours ${titleOf(id)}${hasTwin(id) ? ` ${id + 1}` : ""}`,
   };
 }
 
@@ -143,13 +148,7 @@ function neighboursOfSum(entry) {
   const singly = ids.map((id) => ({ text: titleOf(id), href: linkTo({ word: words[id] }) }));
   return {
     heading: `Nearest to ${quoted(sum)}`,
-    warnings: [
-      [
-        `This is a sum of ${ids.length} ${noun}s.${inNewest} See each alone: `,
-        ...withCommas(singly),
-        ".",
-      ],
-    ],
+    warnings: [[`This is a sum.${inNewest} See each alone: `, ...withCommas(singly), "."]],
     tables: [{ columns: [noun, "score"], rows: found.map(({ id, score }) => [[id], score]) }],
     notes: [SCORES],
     scene: ringScene(sum, found),

@@ -1,7 +1,7 @@
 """Logs of events, whose tokens are items. A group's last item can be held out, to predict it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from w2v_cli.reading.corpus.documents import Documents
 from w2v_cli.reading.corpus.records import Record
 from w2v_cli.reading.corpus.rows import NEXT_ITEM
 from w2v_cli.reading.extraction.extract import text_of
-from w2v_cli.reading.tables.cells import warn_of_doubtful
+from w2v_cli.reading.tables.cells import lookalike_key, warn_of_doubtful
 
 _WITHIN_A_CELL = str.maketrans(f"{NEXT_ITEM}\0\t\n\r\v\f", "\t" + " " * 6)
 _PRINTED_LIST = re.compile(r"""\[ ?(['"]|[\d.]+[, ]).*\]""")
@@ -43,10 +43,11 @@ class EventLog(Documents):
                 yield self._cleaned([record.text])[0] + "\t"
 
 
-def check_items(items: list[str]) -> None:
+def check_items(items: list[str], known: Container[str]) -> None:
     """Warn of distinct items that might be one, and of single ones that might be several."""
     items = sorted(items)  # their order depends on the threads
-    warn_of_doubtful(items, "items")
+    new = {lookalike_key(item) for item in items if item not in known}
+    warn_of_doubtful((item for item in items if lookalike_key(item) in new), "items")
     if listed := next(filter(_PRINTED_LIST.fullmatch, items), None):
         log.warning(
             f"A list such as {listed[:60]!r} counts as one item. Give each item a row, or save the "

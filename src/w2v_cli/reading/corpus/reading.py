@@ -92,7 +92,8 @@ def read_corpus(
     """Read, count and rank. Use the result in a `with` block, which frees its disk space.
 
     `rules_from` gets the options, with their tokenizer, and `default_min_count` the tokens read.
-    Only `by_document` keeps the documents' names and ends. `keep` is spared by the minimum count.
+    Only `by_document` keeps the documents' names and ends.
+    `keep` is a model's words, which the minimum count spares.
     With `as_written` the words are still to be reduced to their lemmas or stems.
     With `mark_gaps` a dropped word becomes a break, so that only true neighbours stay adjacent.
     With `blank_lines` a lone text's document n is its line n.
@@ -135,7 +136,7 @@ def read_corpus(
             tokens, documents.decisions.is_cut_by_icu = lexicon.tokens(), choice.took_icu
             documents.decisions.report()
         if rules.of_items:
-            check_items(tokens)
+            check_items(tokens, keep)
         if rules.phrases and counts.any():
             report_progress(Progress("Joining phrases"))
             tokens, counts = join_phrases(ids, tokens, rules)
