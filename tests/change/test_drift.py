@@ -131,7 +131,7 @@ def test_words_swapped_in_half_of_wikipedia_rank_first(data, tmp_path):
     halves = {tmp_path / "even.txt": "".join(lines[::2]), tmp_path / "odd.txt": altered}
     for path, text in halves.items():
         path.write_text(text, encoding="utf-8")
-    models = [train(path, epochs=5, dim=48, sample=1e-3) for path in halves]
+    models = [train(path, dim=48) for path in halves]
     assert {row.word for row in drift(models, 4, min_count=100)} == set(other)
 
 

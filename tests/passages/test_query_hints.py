@@ -32,5 +32,5 @@ def test_operators_get_a_warning(novel, query, sign, caplog):
     w2v.concordance(query, novel)
     w2v.search(w2v.tfidf(novel), query)
     assert caplog.text.count(f"{sign!r} is not an operator" if sign else "an operator") == (
-        2 if sign else 0
+        {None: 0, "NOT": 1, "-": 1}.get(sign, 2)  # search honours these two
     )

@@ -74,8 +74,7 @@ def test_among_and_min_score_together(w2v):
     Path("a.txt").write_text("queen\nwoman\nxyzzy\n")
     result = w2v("similar", "king", "--among", "a.txt", "--min-score", -0.5)
     assert result.rows == [["queen", "-0.280000", "king"]] and "'xyzzy'" in result.err
-    with pytest.raises(w2v_cli.DataError, match="no word that the model knows"):
-        w2v_cli.similar(MODEL, "king", among=[])
+    assert w2v_cli.similar(MODEL, "king", among=[]) == []
     with pytest.raises(w2v_cli.OptionError, match="Choose one"):
         w2v_cli.similar(MODEL, "king", among=["man"], to="man")
 

@@ -144,7 +144,8 @@ def _debiased_documents(model: Model, direction: Floats) -> Documents | None:
     for start in range(0, len(vectors), _ROWS_PER_BATCH):
         rows = slice(start, start + _ROWS_PER_BATCH)
         vectors[rows] = without_direction(model.documents.vectors[rows] * scale, direction) / scale
-    return model.documents._replace(vectors=vectors)
+    # The exact weights would bring the direction back into a search, as would an update.
+    return model.documents._replace(vectors=vectors, counts=None, weights=None)
 
 
 def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:

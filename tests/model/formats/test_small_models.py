@@ -60,7 +60,7 @@ def test_every_finite_float16_is_read_exactly():
     codes = np.arange(2**16, dtype=np.uint16).view(np.float16)
     codes = codes[np.isfinite(codes), None]
     storage = Quantised(codes, np.ones(len(codes), np.float32))
-    np.testing.assert_array_equal(storage._products(np.ones((1, 1), np.float32)), codes.T)
+    np.testing.assert_array_equal(storage.products(np.ones((1, 1), np.float32)), codes.T)
 
 
 def test_every_job_treats_a_small_model_as_its_expanded_copy(tmp_path):

@@ -60,7 +60,7 @@ def test_eval_scores_what_similar_ranks_and_nothing_leaks(groups, caplog):
     model = w2v_cli.train("log.csv", hold_out_last=True, dim=16, min_count=1, **LOG)
     earlier = Counter(item for group in groups for item in group[:-1])
     assert dict(zip(model.words, model._model.vocabulary.counts, strict=True)) == earlier
-    own, popular, _ = w2v_cli.evaluate(model, "log.csv", next_item=True, **LOG)
+    own, popular, *_ = w2v_cli.evaluate(model, "log.csv", next_item=True, **LOG)
     hits = [g[-1] in {a.word for a in w2v_cli.similar(model, g[-2], next=True)} for g in groups[1:]]
     assert (own.section, own.covered, own.total) == ("all", 599, 600)
     assert own.score == pytest.approx(np.mean(hits)) and own.score > 0.9
@@ -107,5 +107,5 @@ def test_the_popular_items_are_counted_without_the_answers(tmp_path):
     (tmp_path / "log.txt").write_text(f"{common} last\n" * 30 + f"{common} i9 i0\n" * 3)
     model = w2v_cli.train(tmp_path / "log.txt", tokenizer="items", dim=4, epochs=1)
     model = w2v_cli.from_arrays(model.words, model.vectors)
-    _, popular, _ = w2v_cli.evaluate(model, tmp_path / "log.txt", next_item=True)
+    _, popular, *_ = w2v_cli.evaluate(model, tmp_path / "log.txt", next_item=True)
     assert (popular.section, popular.score) == ("popular", 3 / 33)
