@@ -90,7 +90,8 @@ def explore(
     check_outputs([[model for _, model in given], inputs, text, settings], other=(output, PAGE))
     named = _with_short_names(opened(given, text.encoding))
     if not inputs:
-        refuse(*["keep"] * (not named[-1].model.columns.find(TEXT)), when=f"without {flag.corpus}")
+        if not named[-1].model.columns.find(TEXT):
+            refuse("keep", when=f"without {flag.corpus}")
         without_text(f"without {flag.corpus}", but=["stopwords"])
     contents = _contents(named, inputs, settings, text)
     page = page_bytes(contents)

@@ -47,10 +47,11 @@ def passages_of(
     rules = choice.rules
     citing = Citing([rules, *(each.model.rules for each in named)], len(set(keep)))
     if model.holds_documents:
-        examples, forms = Quotes(openings(words, stretches, citing), {})
+        quotes = Quotes(openings(words, stretches, citing), {})
     else:
         period_of, each = PeriodFinder(periods, corpus, bool(text.group_by)), max(1, 4 - len(named))
-        examples, forms = examples_of_words(words, stretches, rules, citing, period_of, each)
+        quotes = examples_of_words(words, stretches, rules, citing, period_of, each)
+    examples = quotes.examples
     if not any(examples):
         raise DataError(
             f"{flag.corpus} has none of the page's {model.noun}s. Give the model's own corpus, "
@@ -67,7 +68,7 @@ def passages_of(
         )
     if len(named) > 1 and not model.holds_documents:
         _report_periods(periods, {each.period: each.source for each in chain(*examples)})
-    return Quotes(examples, forms)
+    return quotes
 
 
 def _report_periods(periods: list[str], sources: dict[int, str]) -> None:

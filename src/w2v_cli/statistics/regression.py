@@ -86,7 +86,9 @@ def difference(
     # A unit that is alone in its group shows no noise, so it is taken to have the others'.
     scatter = seen - leverage[is_alone].sum() * errors.sum() / max(room.sum(), 1e-9)
     own = (own * roots[:, None]).tocsr()
-    left, alone = (own.power(2).sum() - f.explained(own) for f in (null, _Fit(parts[:1], roots)))
+    squares = own.power(2).sum()
+    left = squares - null.explained(own)
+    alone = squares - ((own.T @ roots) ** 2).sum() / weights.sum()  # with no controls
     is_confounded = bool(left * _MOST_INFLATION < alone)
     spread = left / (2 if tested.dtype.kind == "f" else 1)
     total = sums.sum(axis=0)

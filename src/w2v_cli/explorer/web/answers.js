@@ -38,7 +38,7 @@ export const inNewest = models.length > 1 ? ` This uses ${newest.name}.` : "";
 export const quoted = (text) => `“${text.length > 160 ? `${text.slice(0, 160)}…` : text}”`;
 
 /** @param {number[]} ids */
-export const listed = (ids, between = ", ") => ids.map(titleOf).join(between);
+export const listed = (ids) => ids.map(titleOf).join(", ");
 
 /** @param {Link[]} links @returns {(string | Link)[]} */
 export const withCommas = (links) => links.flatMap((link, at) => (at ? [", ", link] : [link]));
@@ -46,6 +46,12 @@ export const withCommas = (links) => links.flatMap((link, at) => (at ? [", ", li
 /** @param {string[]} entries */
 const theseAre = (entries) =>
   `${entries.map(quoted).join(", ")} ${entries.length > 1 ? "are" : "is"}`;
+
+/** Its words that the last model lacks. @param {string} typed */
+const lackingIn = (typed) =>
+  termsOf(typed)
+    .filter(({ id }) => !hasVector(id))
+    .map(({ text }) => text);
 
 /** Whether some period has all its words, but the last lacks one. @param {string} typed */
 function isOfOtherPeriods(typed) {
@@ -58,9 +64,8 @@ export function whyMissing(missing) {
   return missing.slice(0, MOST_CORRECTED).map((typed) => {
     const terms = termsOf(typed);
     if (isOfOtherPeriods(typed)) {
-      const lacking = terms.filter(({ id }) => !hasVector(id)).map(({ text }) => text);
       const links = terms.map(({ text }) => ({ text, href: linkTo({ word: text }) }));
-      const why = `${theseAre(lacking)} rare or absent in ${newest.name}.`;
+      const why = `${theseAre(lackingIn(typed))} rare or absent in ${newest.name}.`;
       return [`${why} See each period’s neighbours of `, ...withCommas(links), "."];
     }
     const unknown = terms.find(({ id }) => id < 0)?.text;
@@ -83,8 +88,7 @@ export function whyMissing(missing) {
 
 /** The answer when these entries leave nothing to compute. @param {string[]} missing @returns {Answer} */
 export function cannotAnswer(missing) {
-  const terms = missing.flatMap(termsOf);
-  const lacking = terms.filter(({ id }) => !hasVector(id)).map(({ text }) => text);
+  const lacking = missing.flatMap(lackingIn);
   const heading = missing.every(isOfOtherPeriods)
     ? `${theseAre(lacking)} rare or absent in ${newest.name}`
     : `${theseAre(contents.names ? missing : lacking)} not among this page’s ${counted(held)} ${noun}s`;

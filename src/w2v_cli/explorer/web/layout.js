@@ -58,24 +58,24 @@ export class Layout {
 
   /** A marked dot that is there, or else a label, or else a dot that is close. @param {number} x @param {number} y */
   idAt(x, y) {
-    const distance = (/** @type {number} */ id) => Math.hypot(this.x(id) - x, this.y(id) - y);
-    /** @param {number[]} ids @param {number} reach */
-    const nearest = (ids, reach) =>
-      ids.filter((id) => distance(id) < reach).sort((a, b) => distance(a) - distance(b))[0];
     const label = this.labels.find((box) => {
       const [left, top] = nearestIn(box, x, y);
       return Math.hypot(left - x, top - y) < 1;
     });
     const all = [...this.marked, ...this.others, ...this.dimmed];
-    return nearest(this.marked, 6) ?? label?.id ?? nearest(all, 14);
+    return this.#near(this.marked, x, y)[0] ?? label?.id ?? this.#near(all, x, y, 14)[0];
   }
 
   /** The marked dots there, if they are too close to tell apart. @param {number} x @param {number} y */
   stackAt(x, y) {
-    const distance = (/** @type {number} */ id) => Math.hypot(this.x(id) - x, this.y(id) - y);
-    const close = this.marked.filter((id) => distance(id) < 6);
-    close.sort((a, b) => distance(a) - distance(b));
+    const close = this.#near(this.marked, x, y);
     return this.scene.kind === "map" && close.length > 1 ? close : [];
+  }
+
+  /** The nearest first. @param {number[]} ids @param {number} x @param {number} y */
+  #near(ids, x, y, reach = 6) {
+    const distance = (/** @type {number} */ id) => Math.hypot(this.x(id) - x, this.y(id) - y);
+    return ids.filter((id) => distance(id) < reach).sort((a, b) => distance(a) - distance(b));
   }
 
   /** @param {string} text */
@@ -191,8 +191,9 @@ export class Layout {
     const { room, labels } = tries.sort((one, other) => one.faults - other.faults)[0];
     this.labels = labels;
     const margin = this.others.length > MANY_DOTS ? 26 : 6; // or the labels would hide the dots
-    const named = new Set(this.scene.others?.slice(0, this.scene.mostNamed));
-    for (const id of this.others.filter((each) => named.has(each))) {
+    const unnamed = new Set(this.scene.others?.slice(this.scene.mostNamed ?? Infinity));
+    for (const id of this.others) {
+      if (unnamed.has(id)) break;
       if (room.isCrowded(id, this.x(id), this.y(id)) || this.marked.includes(id)) continue;
       const label = room.attach(this.#wanted(id, false), [1, -1], margin);
       if (label) this.labels.push(label);
