@@ -76,7 +76,7 @@ def hard_debias(
     before = direct_bias(vectors[measured], direction)
     for start in range(0, len(neutral), _ROWS_PER_BATCH):
         rows = neutral[start : start + _ROWS_PER_BATCH]
-        vectors[rows] = neutralise(vectors[rows], direction)
+        vectors[rows] = unit_rows(without_direction(vectors[rows], direction))
     for members in sets:
         vectors[members] = equalise(vectors[members], direction)
     if merged := ["/".join(model.words[row] for row in rows) for rows in sets if len(rows) > 2]:
@@ -123,11 +123,7 @@ def _debiased_subwords(subwords: Subwords | None, direction: Floats) -> Subwords
     if subwords is None:
         return None
     require_memory(subwords.vectors.nbytes, "Debiasing the n-grams", "Debias a .vec copy instead.")
-    vectors = np.empty_like(subwords.vectors)
-    for start in range(0, len(vectors), _ROWS_PER_BATCH):
-        rows = slice(start, start + _ROWS_PER_BATCH)
-        vectors[rows] = without_direction(subwords.vectors[rows].astype(np.float32), direction)
-    return replace(subwords, vectors=vectors)
+    return replace(subwords, vectors=_in_batches(subwords.vectors, direction, np.float32(1)))
 
 
 def _debiased_documents(model: Model, direction: Floats) -> Documents | None:
@@ -140,12 +136,17 @@ def _debiased_documents(model: Model, direction: Floats) -> Documents | None:
         return None
     assert model.singular_values is not None
     scale = model.singular_values.astype(np.float64) ** model.documents.svd_power
-    vectors = np.empty_like(model.documents.vectors)
-    for start in range(0, len(vectors), _ROWS_PER_BATCH):
-        rows = slice(start, start + _ROWS_PER_BATCH)
-        vectors[rows] = without_direction(model.documents.vectors[rows] * scale, direction) / scale
+    vectors = _in_batches(model.documents.vectors, direction, scale)
     # The exact weights would bring the direction back into a search, as would an update.
     return model.documents._replace(vectors=vectors, counts=None, weights=None)
+
+
+def _in_batches(vectors: Floats, direction: Floats, scale: Floats | np.float32) -> Floats:
+    result = np.empty_like(vectors)
+    for start in range(0, len(vectors), _ROWS_PER_BATCH):
+        rows = slice(start, start + _ROWS_PER_BATCH)
+        result[rows] = without_direction(vectors[rows] * scale, direction) / scale
+    return result
 
 
 def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
@@ -164,11 +165,6 @@ def bias_direction(vectors: Floats, pairs: Sequence[tuple[int, int]]) -> Floats:
 def direct_bias(unit_vectors: Floats, direction: Floats) -> float:
     """The mean of |cos(w, direction)|, rounded to the six places that float32 holds."""
     return round(float(np.abs(unit_vectors @ direction).mean()), 6)
-
-
-def neutralise(vectors: Floats, direction: Floats) -> Floats:
-    """Unit vectors at right angles to the direction."""
-    return np.asarray(unit_rows(without_direction(vectors, direction)))
 
 
 def without_direction(vectors: Floats, direction: Floats) -> Floats:

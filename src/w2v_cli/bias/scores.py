@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats
+from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
-from w2v_cli.bias.score_changes import score_changes
 from w2v_cli.jobs.results import Listing, Pair, Rows
 from w2v_cli.model.ranking import batches
-from w2v_cli.model.word_lists import NamedModel, known_to_all
+from w2v_cli.model.word_lists import NamedModel, SharedWords, known_to_all
+from w2v_cli.statistics.chance import Chance, can_test, reference_words
 from w2v_cli.statistics.intervals import (
     RESAMPLES,
     bootstrap,
@@ -21,7 +21,7 @@ from w2v_cli.statistics.intervals import (
     middle_95,
     spearman,
 )
-from w2v_cli.statistics.noise import WordNoise, run_margin, scores_by_run
+from w2v_cli.statistics.noise import GroupScore, WordNoise, run_margin, scores_by_run
 from w2v_cli.statistics.word_groups import Estimate, Group, relative_norm_difference
 
 
@@ -97,7 +97,7 @@ def score_bias(
         margin = run_margin(named.model, run_means)
         by_model.append(_summary(named.name, values, means, margin, figures))
     scores, summaries = Listing(WordScore._fields, by_word), Listing(ModelScore._fields, by_model)
-    if changes := score_changes(models, relative_norm_difference, pairs, found):
+    if changes := _changes(models, relative_norm_difference, pairs, found):
         scores = scores.with_columns(["change", "p_value"], changes)
     if figures is None:
         scores, summaries = scores.without("figure"), summaries.without(*ModelScore._field_defaults)
@@ -127,6 +127,49 @@ def _estimates(
             estimates[word] = noise.widen(Estimate.of(columns), words[word], bound=2)
         means += scores[[word in common for word in batch], 1:].sum(axis=0) / len(common)
     return estimates, means
+
+
+def _changes(
+    named: Sequence[NamedModel],
+    score: GroupScore,
+    groups: Sequence[tuple[Group, Group]],
+    words: Sequence[Mapping[str, int]],
+) -> list[tuple[float | None, float | None]]:
+    """For each word of each model in turn: its change from the first model, and the p-value.
+
+    The list is empty unless the models can be tested.
+    """
+    models = [each.model for each in named]
+    if len(models) < 2 or not any(model.runs for model in models):
+        return []
+    shared = SharedWords(models).rows(models[0].words)
+    shared = shared[:, np.all([len(model.words) for model in models] > shared.T, axis=1)]
+    if not can_test(named, shared.shape[1]):
+        return []
+    usual = reference_words(shared)
+
+    def differences(later: int, rows: Ints) -> Floats:
+        before, after = (
+            score(own.tolist(), *(group.as_given() for group in groups[number]))[:, 0]
+            for number, own in zip((0, later), rows, strict=True)
+        )
+        return after - before
+
+    changes: list[tuple[float | None, float | None]] = [(None, None)] * len(words[0])
+    for later in range(1, len(models)):
+        pair, reference = (models[0], models[later]), usual[[0, later]]
+        trained = {
+            word: (words[0][word], row)
+            for word, row in words[later].items()
+            if word in words[0] and pair[0].count(words[0][word]) and pair[1].count(row)
+        }
+        rows = np.array(list(trained.values()), np.intp).reshape(-1, 2).T
+        chance = Chance(pair, reference, differences(later, reference))
+        moved = differences(later, rows)
+        found = zip(moved.tolist(), chance.of_differences(rows, moved).tolist(), strict=True)
+        by_word = dict(zip(trained, found, strict=True))
+        changes += [by_word.get(word, (None, None)) for word in words[later]]
+    return changes
 
 
 def _check_figures(words: Sequence[str], figures: Mapping[str, float]) -> None:

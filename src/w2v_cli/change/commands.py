@@ -6,7 +6,6 @@ from typing import Annotated
 from w2v_cli.base.idle import idle
 from w2v_cli.base.options import Option
 from w2v_cli.change.drift import Followed, drift, trajectory
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import OutputFormat
 from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import emit
@@ -50,6 +49,4 @@ def run_drift(
             if stages := trajectory(models, word, toward=toward, on_error=on_error, **flags):
                 emit(stages, format)
     else:
-        with console.show_progress():
-            changes = drift(models, **flags)
-        emit(changes, format)
+        emit(drift(models, **flags), format)

@@ -1,14 +1,15 @@
 """`drift` and `trajectory`: how words moved between models."""
 
+from collections.abc import Iterable
 from itertools import chain
 from typing import Annotated, TypeAlias
 
 import numpy as np
 
+from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import OptionError, UnknownWordError
 from w2v_cli.base.messages import example, flag, log
 from w2v_cli.base.options import Option, word_list
-from w2v_cli.change.most_changed import Change, most_changed, p_values_of_top
 from w2v_cli.change.periods import Measure, Periods, with_own_counts
 from w2v_cli.change.plot import MAX_MAPS, plot_changes, plot_paths, plot_positions
 from w2v_cli.change.trajectories import (
@@ -23,6 +24,7 @@ from w2v_cli.jobs.inputs import ModelsLike, labelled, opened
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting, Top
 from w2v_cli.jobs.results import Listing, OnError, report
+from w2v_cli.model.ranking import best
 from w2v_cli.model.word_lists import NamedModel, guessing
 from w2v_cli.reading.specs import Spec, SpecLike
 from w2v_cli.reading.text.options import Encoding
@@ -62,17 +64,37 @@ def drift(models: ModelsLike, top: Top = 10, *, settings: DriftOptions) -> Listi
         f"({flag.min_count(settings.min_count)}, {flag.measure(periods.measure)}). The median "
         f"change is {np.median(changes):.4f}."
     )
-    neighbors = 3 if settings.neighbors is None else settings.neighbors
-    ranking = most_changed(periods, changes, top, neighbors)
+    order = best(changes, top)
     if settings.picture:
-        plot_changes(periods, changes, len(ranking), settings.picture)
-    listing = Listing(Change._fields, ranking)
+        plot_changes(periods, changes, len(order), settings.picture)
+    neighbors = 3 if settings.neighbors is None else settings.neighbors
+    listing = _most_changed(periods, periods.compared[:, order], changes[order], neighbors)
     if periods.has_p_values:
-        listing = listing.with_columns(
-            ["p_value"], zip(p_values_of_top(periods, changes, len(ranking)))
+        p_values = periods.p_values(0, len(periods.models) - 1, periods.compared, changes)
+        log.info(
+            f"{(p_values < 0.05).sum():,} words have a p-value below 0.05, "
+            f"and chance alone would give about {len(p_values) / 20:,.0f}."
         )
-    listing = listing if len(periods.models) > 2 else listing.without("steps")
+        listing = listing.with_columns(["p_value"], zip(p_values[order].tolist()))
     return listing.with_item_names(periods.models[-1])
+
+
+def _most_changed(periods: Periods, rows: Ints, changes: Floats, neighbors: int) -> Listing:
+    """A count is None where the model has none. `steps` is from each period to the next."""
+    first, *_, newest = periods.models
+    last = len(periods.models) - 1
+    columns: dict[str, Iterable[object]] = {
+        "word": map(newest.word, rows[last]),
+        "change": changes.tolist(),
+        "before": periods.neighbor_words(0, rows[0], neighbors),
+        "after": periods.neighbor_words(last, rows[last], neighbors),
+        "count_before": [first.count(row) or None for row in rows[0]],
+        "count_after": [newest.count(row) or None for row in rows[last]],
+    }
+    if last > 1:
+        steps = (periods.change(old, old + 1, rows).tolist() for old in range(last))
+        columns["steps"] = zip(*steps, strict=True)
+    return Listing([*columns], zip(*columns.values(), strict=True))
 
 
 @job

@@ -2,13 +2,16 @@
 
 import logging
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any
 
 from w2v_cli.base.messages import log, printable
-from w2v_cli.base.progress import is_watched, watching
-from w2v_cli.cli.progress_display import Lines, bars
-from w2v_cli.jobs.hub import download_display
+from w2v_cli.base.progress import Clock, Progress, watching
+
+_SECONDS_BETWEEN_LINES = 10
+_showing = ExitStack()
 
 
 class _Handler(logging.Handler):
@@ -24,7 +27,6 @@ def start(quiet: bool) -> None:
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     log.addHandler(_handler)
     log.propagate = False
-    download_display.set(show_progress)
 
 
 def error(message: str) -> None:
@@ -35,13 +37,61 @@ def _say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-@contextmanager
-def show_progress() -> Iterator[None]:
-    """Draw bars on a terminal, and elsewhere write a line now and then."""
-    with ExitStack() as stack:
-        if log.isEnabledFor(logging.INFO) and not is_watched():
-            is_seen = sys.stderr.isatty()
-            stack.enter_context(
-                watching(stack.enter_context(bars()) if is_seen else Lines(log.info))
-            )
-        yield
+def show_progress() -> ExitStack:
+    """Until the block ends, or `end_progress` makes way for the results."""
+    if log.isEnabledFor(logging.INFO):
+        _showing.enter_context(watching(_Bar() if sys.stderr.isatty() else _Lines()))
+    return _showing
+
+
+def end_progress() -> None:
+    _showing.close()
+
+
+class _Lines:
+    """A line now and then, for a log."""
+
+    def __init__(self) -> None:
+        self._clock, self._last = Clock(), time.monotonic()
+
+    def __call__(self, progress: Progress) -> None:
+        text = self._clock.describe(progress)
+        if time.monotonic() - self._last >= _SECONDS_BETWEEN_LINES:
+            self._last = time.monotonic()
+            share = f" {progress.done / progress.total:.0%}" if progress.total else ""
+            log.info(f"{progress.phase}{share}  {text}".rstrip())
+
+
+class _Bar:
+    """For the phase in hand. A quick query has none, and so does not import rich."""
+
+    def __init__(self) -> None:
+        self._clock = Clock()
+
+    def __call__(self, progress: Progress) -> None:
+        display = self._display
+        if not display.tasks or display.tasks[0].description != progress.phase:
+            for task in display.task_ids:
+                display.remove_task(task)
+            display.add_task(progress.phase, total=progress.total, text="")
+        taken = len(f"{progress.phase}  100% ") + display.columns[1].bar_width
+        text = self._clock.describe(progress, display.console.width - taken)
+        display.update(display.task_ids[0], completed=progress.done, text=text)
+
+    @cached_property
+    def _display(self) -> Any:
+        from rich import progress as rich
+        from rich.console import Console
+        from rich.table import Column
+
+        console = Console(stderr=True)
+        display = rich.Progress(
+            rich.TextColumn("{task.description}", markup=False),
+            rich.BarColumn(14 if console.width >= 76 else 5),
+            rich.TaskProgressColumn(),
+            rich.TextColumn("{task.fields[text]}", markup=False, table_column=Column(no_wrap=True)),
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+        )
+        return _showing.enter_context(display)

@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import Literal, TypeAlias
 
 from w2v_cli.base.messages import printable
+from w2v_cli.cli import console
 from w2v_cli.cli.articles import latex_lines, markdown_lines
 from w2v_cli.jobs.cells import Cell, Row, cell_text, flush_left
 from w2v_cli.jobs.results import Batches, Listing, Rows
@@ -31,6 +32,7 @@ def emit(result: Listing | Rows, format: Format | None, prose: Container[str] = 
 
     A batch's rows reach the reader before the next batch is asked for.
     """
+    console.end_progress()
     listing = result if isinstance(result, Listing) else Listing(result.columns, result)
     columns, tsv_header = listing.columns, listing.is_matrix
     groups = _with_rows(Batches.of(listing.rows).each)

@@ -34,8 +34,9 @@ def add_command(app: typer.Typer, command: Command) -> None:
         values, own = _resolve(command.flags, typed, names[0])
         console.start(quiet=values.pop("quiet", False))
         values.pop("config", None)
+        given = (each for each in command.flags if typed[each.name] not in _UNTYPED)
         try:
-            with GivenByCaller((s for s in command.flags if typed[s.name] not in _UNTYPED), own):
+            with GivenByCaller(given, own), console.show_progress():
                 command.run(**values)
             sys.stdout.flush()
         except OSError as error:

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.base.options import Option
-from w2v_cli.cli import console
 from w2v_cli.conversion.convert import convert
 from w2v_cli.jobs.registry import command
 
@@ -43,5 +42,4 @@ def run_convert(
       w2v convert model.npz vectors.parquet --normalize
       w2v convert model.npz static --layout model2vec
     """
-    with console.show_progress():
-        convert(source, output, **flags)
+    convert(source, output, **flags)

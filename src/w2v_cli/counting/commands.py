@@ -1,9 +1,6 @@
 """The commands `tfidf`, `ppmi` and `phrases`."""
 
-from collections.abc import Callable
-
 from w2v_cli.base.options import DefaultOutput
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.output import Format, emit
 from w2v_cli.counting.phrases import phrases
@@ -11,6 +8,9 @@ from w2v_cli.counting.vectors import ppmi, tfidf
 from w2v_cli.jobs.options import Top
 from w2v_cli.jobs.registry import command
 from w2v_cli.vectors import WordVectors
+
+_LISTED: dict[str, object] = {"matrix": False}
+"""Any keyword that shapes a listing asks for one."""
 
 
 @command(
@@ -38,7 +38,7 @@ def run_tfidf(
       w2v tfidf plays/ --idf --words romeo,fool    # how rare a word is
       w2v tfidf plays/ --show counts --words wit   # a term-document matrix
     """
-    _count_and_list(tfidf, corpus or None, format, flags | {"output": output})
+    _emit_listing(tfidf(corpus or None, output=output, **_LISTED | flags), format)
 
 
 @command("ppmi", calls=ppmi, common="output top window svd words matrix min-count format")
@@ -63,7 +63,7 @@ def run_ppmi(
       w2v ppmi corpus.txt --svd 300              # vectors, with no training
       w2v ppmi --counts table.csv --show joint   # a textbook's table
     """
-    _count_and_list(ppmi, corpus or None, format, flags | {"output": output})
+    _emit_listing(ppmi(corpus or None, output=output, **_LISTED | flags), format)
 
 
 @command("phrases", calls=phrases, common="output top threshold min-count stopwords phrases")
@@ -87,18 +87,9 @@ def run_phrases(
       w2v phrases corpus.txt --phrases phrases.tsv -o longer.tsv
       w2v train corpus.txt --phrases longer.tsv
     """
-    with console.show_progress():
-        rows = phrases(corpus, output=output, top=top, **flags)
-    emit(rows, format)
+    emit(phrases(corpus, output=output, top=top, **flags), format)
 
 
-def _count_and_list(
-    count: Callable[..., WordVectors],
-    corpus: object,
-    format: Format | None,
-    flags: dict[str, object],
-) -> None:
-    with console.show_progress():
-        model = count(corpus, **{"matrix": False, **flags})  # any such keyword asks for a listing
+def _emit_listing(model: WordVectors, format: Format | None) -> None:
     assert model._listing  # which, unlike `listing()`, holds no list of the rows
     emit(model._listing(), format)

@@ -73,11 +73,9 @@ class View(Plotting):
         if not self.picture:
             return
         model, counts, _ = weighed
-        axes, stage, rows = (
-            self.labels(self.axes, weighed),
-            self.show or "weights",
-            self.rows(model),
-        )
+        axes = self.labels(self.axes, weighed)
+        stage = self.show or "weights"
+        rows = self.rows(model)
         if len(axes) != 2:
             ending = example("--axes fool,battle")
             raise OptionError(f"{flag.axes} takes two names, not {len(axes)}{ending}")

@@ -60,11 +60,9 @@ def reduce_if_asked(model: Model, options: CountingOptions) -> Model:
 def folded_into(earlier: Model, model: Model, revision: Revision) -> Model:
     """The updated sparse model in the earlier one's latent space, where new words are nowhere."""
     assert earlier.documents and earlier.documents.vectors is not None and model.documents
-    values, power, weights = (
-        earlier.singular_values,
-        earlier.documents.svd_power,
-        model.storage.matrix,
-    )
+    values = earlier.singular_values
+    power = earlier.documents.svd_power
+    weights = model.storage.matrix
     assert values is not None
     rows = np.array([earlier.vocabulary.index.get(word, -1) for word in model.words])
     vectors = earlier.take(rows) * (rows >= 0)[:, None]

@@ -106,10 +106,8 @@ def top_terms(
     if top == 0:
         return
     words = [model.words[row] for row in sorted(rows)] or model.words
-    columns, names = (
-        model.storage.matrix[sorted(rows)] if rows else model.storage.matrix,
-        counts.columns,
-    )
+    columns = model.storage.matrix[sorted(rows)] if rows else model.storage.matrix
+    names = counts.columns
     if counts.fresh is not None:
         columns, names = columns[:, counts.fresh], [names[each] for each in counts.fresh]
     columns = columns.tocsc()

@@ -45,8 +45,7 @@ def run_embed(
       w2v embed today.csv --init documents.npz
       w2v embed reviews.csv -m model.npz -o features.npy
     """
-    with console.show_progress():
-        embed(model, corpus or None, output=output, **flags)
+    embed(model, corpus or None, output=output, **flags)
 
 
 @command(
@@ -95,10 +94,9 @@ def run_search(
         flags["like"] = list(like)
     asked = None if query is None else [query]
     with reporting_failures() as on_error:
-        with console.show_progress():
-            hits = search.lazily(
-                model, asked, corpus=within or None, on_error=None if asked else on_error, **flags
-            )
+        hits = search.lazily(
+            model, asked, corpus=within or None, on_error=None if asked else on_error, **flags
+        )
         if format != "trec" or flags.get("qrels"):
             emit(hits, None if format == "trec" else format, prose=hits.columns[3:])
         else:
@@ -106,6 +104,7 @@ def run_search(
 
 
 def _print_trec(hits: Iterable[Cells], query_id: str | None) -> None:
+    console.end_progress()
     for query, ranking in groupby(hits, lambda hit: query_id or _field(hit[2])):
         for rank, (document, value, *_) in enumerate(ranking, 1):
             sys.stdout.write(f"{query} Q0 {_field(document)} {rank} {value:z.8f} w2v\n")
@@ -137,6 +136,5 @@ def run_score(
       w2v score reviews.csv --toward sentiment --validate stars
       w2v score posts.csv --toward goal,team --by year --plot sport.png
     """
-    with console.show_progress():
-        rows = score(model, corpus, **flags)
+    rows = score(model, corpus, **flags)
     emit(rows, format, prose=["text", *rows.columns[len(BY_DOCUMENT) :]])

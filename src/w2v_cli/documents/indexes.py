@@ -122,11 +122,9 @@ class TfidfIndex(Index):
         self._reader.check_signs(query)
         if not (known := self._reader.known(query, self._reader.terms(query))):
             return None
-        rows, counts, scheme = (
-            [*known],
-            np.array([*known.values()], np.float32),
-            self._documents.scheme,
-        )
+        rows = [*known]
+        counts = np.array([*known.values()], np.float32)
+        scheme = self._documents.scheme
         idf = inverse_document_frequency(self._documents.frequencies[rows], len(self.names), scheme)
         if not (weights := term_weight(counts, idf, scheme).astype(np.float32)).any():
             words = ", ".join(repr(self.words.words[row]) for row in rows[:5])

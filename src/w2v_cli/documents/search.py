@@ -20,8 +20,7 @@ from w2v_cli.documents.judging import DEPTH, RankingScore, judge, read_qrels
 from w2v_cli.documents.operators import Evidence, Parsed, TextOf, parse
 from w2v_cli.documents.query_file import read_queries
 from w2v_cli.documents.snippets import best_passages, wanted_by
-from w2v_cli.embedding.documents import as_documents, embedded_by
-from w2v_cli.embedding.means import fit_embedding
+from w2v_cli.embedding.documents import embedded, embedded_by
 from w2v_cli.embedding.texts import read_files
 from w2v_cli.jobs.hub import local_copy
 from w2v_cli.jobs.inputs import (
@@ -185,7 +184,7 @@ def _open(
         needs_text = (settings.passages or has_demands) and not settings.snippets
         needs_text &= not isinstance(given, TokenLists)
         with read_files(given, text, words, [*settings.keep, *[TEXT] * needs_text]) as read:
-            documents = as_documents(words, read, *fit_embedding(words, read, "sif", False), {})
+            documents = embedded(words, read)
         return (index := EmbeddedIndex(words, documents)), text, _named(index, settings, text, None)
 
     among = index.columns.matching(text.where, may_reread=bool(settings.snippets))

@@ -9,12 +9,18 @@ import numpy as np
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log, some_of
+from w2v_cli.embedding.means import fit_embedding
 from w2v_cli.embedding.texts import Texts
 from w2v_cli.model.embedded import EmbeddedDocuments, fingerprint, is_embedded_by
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Embedding, Facts
 from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
+
+
+def embedded(words: Model, texts: Texts) -> EmbeddedDocuments:
+    """As `embed` would with no options."""
+    return as_documents(words, texts, *fit_embedding(words, texts, "sif", False), {})
 
 
 def as_documents(

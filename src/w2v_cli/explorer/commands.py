@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.base.options import DefaultOutput, Option
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPaths, Output
 from w2v_cli.explorer.explore import explore
 from w2v_cli.jobs.registry import command
@@ -34,5 +33,4 @@ def run_explore(
       w2v explore -o page.html --in novels/ --title "Words of the novels"
       w2v explore -m 1900s.npz -m 2000s.npz --in 1900s/ --in 2000s/
     """
-    with console.show_progress():
-        explore(model, output, corpus=within or None, **flags)
+    explore(model, output, corpus=within or None, **flags)

@@ -7,15 +7,20 @@ from typing import Any
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats
+from w2v_cli.base.messages import log
+from w2v_cli.change.periods import Periods
 from w2v_cli.explorer.atlas import NEIGHBOURS, Atlas, Neighbourhood
 from w2v_cli.explorer.examples import Example
 from w2v_cli.explorer.page import as_json
 from w2v_cli.figures.palette import COLORS
 from w2v_cli.model.model import Model
+from w2v_cli.model.ranking import best
+from w2v_cli.model.word_lists import NamedModel
 
 _UNIT = 2**15 - 1
 """Stands for 1 in a vector of 16-bit numbers."""
 _NAMING_WORDS, _TYPICAL_SHARE = 3, 0.3
+_MOST_CHANGED, _LEAST_COUNT = 30, 20
 _USUAL_BYTES = 9_000_000
 """Words are carried only up to this size, so that the page can still go by e-mail."""
 
@@ -76,6 +81,32 @@ def atlas_contents(atlas: Atlas) -> dict[str, Any]:
             for color, each in zip(colors, names, strict=True)
         ],
         "models": list(map(_model, atlas.neighbourhoods)),
+    }
+
+
+def changes_among(models: Sequence[NamedModel], words: Sequence[str]) -> dict[str, Any] | None:
+    """From the first model to the last, as in `drift`. A word that was not compared has NaN."""
+    periods, last = Periods(models, None, _LEAST_COUNT), len(models) - 1
+    places = {word: place for place, word in enumerate(words)}
+    rows = periods.compared[last].tolist()
+    held = np.array([places.get(models[last].model.words[row], -1) for row in rows], int)
+    if not (held >= 0).any():
+        log.warning(
+            f"No word occurs {_LEAST_COUNT} times in every model, so no changes are listed."
+        )
+        return None
+    changes = periods.change(0, last, periods.compared)
+    p = periods.p_values(0, last, periods.compared, changes) if periods.has_p_values else None
+    listed = best(np.where(held >= 0, changes, -1), min(_MOST_CHANGED, int((held >= 0).sum())))
+    by_place = np.full((2, len(words) + 1), np.nan)  # the last is for words that are not held
+    by_place[0, held], by_place[1, held] = changes, np.nan if p is None else p
+    return {
+        "most": held[listed].tolist(),
+        "all": packed(by_place[0, :-1], "<f4"),
+        "pValues": "" if p is None else packed(by_place[1, :-1], "<f4"),
+        "compared": len(changes),
+        "median": float(np.median(changes)),
+        "significant": None if p is None else int((p < 0.05).sum()),
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from w2v_cli.explorer.citing import NO_PERIOD, Citing
-from w2v_cli.matching.quoting import located_terms, on_one_line, widened
+from w2v_cli.matching.quoting import located_terms, on_one_line, opening, widened
 from w2v_cli.reading.corpus.stretches import Stretch
 from w2v_cli.reading.text.tokens import TextRules
 
@@ -69,14 +69,9 @@ def openings(
             )
             sources[stretch.document] = citing.source(stretch)
     return [
-        [Example(sources[name], "", "", shortened(text.strip(), _OPENING))] if text else []
+        [Example(sources[name], "", "", opening(text.strip(), _OPENING))] if text else []
         for name, text in starts.items()
     ]
-
-
-def shortened(text: str, width: int) -> str:
-    end = widened(text, 0, 0, width)[1]
-    return text[:end] + "…" if end < len(text) else text
 
 
 class _Places(dict[str, int]):

@@ -14,25 +14,23 @@ from w2v_cli.base.options import DefaultOutput, Option, Options, word_list
 from w2v_cli.base.threads import single_threaded
 from w2v_cli.change.periods import with_own_counts
 from w2v_cli.explorer.atlas import make_atlas
-from w2v_cli.explorer.changes import changes_among
 from w2v_cli.explorer.choosing import choose_words, included_words
 from w2v_cli.explorer.contents import (
     atlas_contents,
+    changes_among,
     forms_of,
     knows_all,
     passage_contents,
     words_that_fit,
 )
-from w2v_cli.explorer.page import PAGE, page_bytes
-from w2v_cli.explorer.page_path import PagePath
-from w2v_cli.explorer.texts import masked_names, names_of, passages_of
+from w2v_cli.explorer.page import PAGE, PagePath, page_bytes
+from w2v_cli.explorer.texts import dictionary_forms, masked_names, names_of, passages_of
 from w2v_cli.jobs.chosen_words import stopped_rows
-from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, labelled, opened
+from w2v_cli.jobs.inputs import CorpusLike, ModelsLike, inputs_of, labelled, opened, quotable
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Output
 from w2v_cli.model.columns import TEXT
 from w2v_cli.model.word_lists import NamedModel
-from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.atomic import write_atomically
 from w2v_cli.reading.files.outputs import previous_of
 from w2v_cli.reading.text.choosing import without_text
@@ -78,11 +76,7 @@ def explore(
     """
     if output is None or output.suffix.lower() not in (".html", ".htm"):
         raise OptionError(f"The page {output} must end in .html.")
-    given, inputs = labelled(models), () if corpus is None else inputs_of(corpus)
-    if isinstance(inputs, TokenLists):
-        raise OptionError(
-            f"Token lists have no passages to quote. Give {flag.corpus} the corpus's files."
-        )
+    given, inputs = labelled(models), () if corpus is None else quotable(inputs_of(corpus))
     if len(given) > MAX_MODELS:
         raise OptionError(
             f"A page holds up to {MAX_MODELS} models, so give {flag.model} fewer times."
@@ -102,8 +96,6 @@ def explore(
     log.info(f"Wrote {output}: {held}, {size_of(len(page))}. Open it in a browser.")
     if len(page) > _LARGE_PAGE and not settings.frequent:
         log.warning(f"{output} is large for an e-mail. {flag.frequent} makes it hold fewer.")
-    if contents["mergesForms"] and not inputs:
-        log.info(f"To let visitors find words as they are written, give {flag.corpus} the corpus.")
     if contents["passages"]:
         log.warning(f"{output} holds parts of the corpus. Whoever gets the page can read them.")
     return PagePath(output)
@@ -119,6 +111,8 @@ def _contents(
     has_text = corpus or models[-1].columns.find(TEXT)
     quotes = passages_of(named, drawn, corpus, text, settings.keep) if has_text else None
     passages, forms = quotes or (None, {})
+    if not has_text and models[-1].rules.merges_forms and not models[-1].holds_documents:
+        forms = dictionary_forms(drawn + spare, models[-1].rules)
     names = names_of(models, drawn + spare, settings.names, text.encoding, passages)
     quoted = passage_contents(passages)
     room = words_that_fit(models, [quoted, names, forms_of(drawn + spare, forms)])

@@ -6,6 +6,7 @@ import html
 import json
 import re
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -16,6 +17,30 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 PAGE = starting_as(
     "a page that `w2v explore` wrote", rb".{,999}default-src 'none'; script-src 'sha256-"
 )
+
+
+class PagePath(type(Path())):  # type: ignore[misc]  # Path itself can be extended from Python 3.12
+    """What `explore` returns, which a notebook shows as the page."""
+
+    def _repr_html_(self) -> str | None:
+        """The frame holds the page itself, since the notebook's server may not serve the file."""
+        if self.suffix.lower() not in (".html", ".htm"):  # its folder, say
+            return None
+        # Without a base of its own, the page's links would lead to the notebook's address.
+        page = self.read_text(encoding="utf-8").replace(
+            "<meta", '<base href="about:srcdoc"><meta', 1
+        )
+        return (
+            '<iframe sandbox="allow-scripts allow-forms allow-downloads" title="Explorer" '
+            'style="width: 100%; height: 720px; border: 1px solid #ccc" '
+            f'srcdoc="{html.escape(page)}"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return repr(Path(self))
+
+    def __reduce__(self) -> Any:
+        return Path(self).__reduce__()
 
 
 def page_bytes(contents: dict[str, Any]) -> bytes:

@@ -5,23 +5,26 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from w2v_cli.base.errors import DataError
+from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, log, some_of
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.embedding.texts import rules_of
 from w2v_cli.explorer.citing import NO_PERIOD, Citing, PeriodFinder
-from w2v_cli.explorer.examples import Example, Quotes, examples_of_words, openings, shortened
+from w2v_cli.explorer.examples import Example, Quotes, examples_of_words, openings
 from w2v_cli.items.naming import read_names
+from w2v_cli.matching.quoting import opening
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
 from w2v_cli.reading.corpus.metadata import describing_columns
 from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.stretches import Stretch
+from w2v_cli.reading.text.lemmas import lemma_language
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
+from w2v_cli.reading.text.tokens import TextRules
 
-_OPENING_AS_NAME = 60
+_OPENING_AS_NAME, _MOST_FORMS = 60, 60_000
 
 
 def passages_of(
@@ -71,6 +74,28 @@ def passages_of(
     return quotes
 
 
+def dictionary_forms(words: Sequence[str], rules: TextRules) -> dict[str, str]:
+    """Without a corpus, how these stems or lemmas may be written. Headwords come first."""
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    try:
+        language = rules.lemmas or lemma_language(rules.stem or "")
+    except OptionError:  # some stemmers' languages have no dictionary
+        return {}
+    dictionary = [*DefaultDictionaryFactory().get_dictionary(language).items()]
+    places, heads = {word: n for n, word in enumerate(words)}, [*{head for _, head in dictionary}]
+    place_of = {
+        h: places[t] for h, t in zip(heads, _terms(heads, rules), strict=True) if t in places
+    }
+    ranked = sorted((form != h, place_of[h], form) for form, h in dictionary if h in place_of)
+    forms = [form for *_, form in ranked[:_MOST_FORMS]]
+    return {f: term for f, term in zip(forms, _terms(forms, rules), strict=True) if f not in places}
+
+
+def _terms(forms: list[str], rules: TextRules) -> list[str]:
+    return rules.reduce([*map(rules.before_lemmas.normalise, forms)])
+
+
 def _report_periods(periods: list[str], sources: dict[int, str]) -> None:
     for number in sorted(sources.keys() - {NO_PERIOD}):
         log.info(f"Passages of {periods[number]} come from texts such as {sources[number][:80]}.")
@@ -97,7 +122,7 @@ def names_of(
             raise DataError(f"{table} names none of the model's, such as {some_of(words[:3])}.")
         names |= found
     if models[-1].holds_documents and passages:
-        starts = (shortened(each[0].right, _OPENING_AS_NAME) if each else "" for each in passages)
+        starts = (opening(each[0].right, _OPENING_AS_NAME) if each else "" for each in passages)
         names = dict(zip(words, starts, strict=True)) | names
     elif models[-1].holds_documents and not names:
         log.info(f"To show how each document starts, name their corpus with {flag.corpus}.")

@@ -1,6 +1,7 @@
 """The shares of some kinds, such as senses or topics: in all, or in each group of documents."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,34 +12,56 @@ from w2v_cli.figures.labels import plain
 from w2v_cli.figures.palette import COLORS
 from w2v_cli.reading.corpus.groups import Groups
 
+_FEW = 20
 
-def plot_shares(
-    words: tuple[str, str, str],
-    names: Sequence[str],
-    counts: Ints,
-    groups: Groups | None,
-    few: int,
-    picture: Picture,
-) -> None:
-    """`words` are the title, the kind and what is counted. `counts` is kinds × groups, or × 1."""
-    title, kind, unit = words
-    labels, totals = [f"{n}: {name}" for n, name in enumerate(names, 1)], counts.sum(axis=0)
-    shares = np.divide(counts, totals, out=np.full(counts.shape, np.nan), where=totals > 0)
-    size = size_for(groups, len(names)) if groups else (7, 1.4 + 0.4 * len(names))
-    with drawing(picture, size) as axes:
-        axes.set_title(title, loc="left")
-        if groups:
-            tables = np.pad(
-                100 * shares[..., None], [(0, 0), (0, 0), (0, 2)], constant_values=np.nan
-            )
-            series, small = dict(zip(labels, tables, strict=True)), totals < few
-            marks = draw_by_group(axes, groups, series, small, f"% of {unit}")
-            axes.set(**{"ylim" if groups.positions else "xlim": (-3, 103)})
-            legend_beside(
-                axes, marks, labels, f"under {few} {unit}" if totals[small].any() else None, kind
-            )
-        else:
-            colors = [COLORS[number % len(COLORS)] for number in range(len(names))]
-            axes.barh(range(len(names)), 100 * shares[:, 0], color=colors)
-            axes.set_yticks(range(len(names)), [plain(label, 45) for label in labels])
-            axes.set(xlabel=f"% of {unit}", ylim=(len(names) - 0.4, -0.6))
+
+class Shares(NamedTuple):
+    counts: Ints
+    """kinds × groups, or × 1."""
+    groups: Groups | None
+    words: Sequence[Sequence[str]]
+    """Those that name each kind."""
+
+    @classmethod
+    def of(
+        cls, kinds: Ints, documents: Ints, groups: Groups | None, words: Sequence[Sequence[str]]
+    ) -> "Shares":
+        """Each thing that is counted has a kind, and is in a document."""
+        members = groups.members(groups.of_documents[documents]) if groups else [slice(None)]
+        counts = [np.bincount(kinds[own], minlength=len(words)) for own in members]
+        return cls(np.column_stack(counts), groups, words)
+
+    def table(self, kind: str, unit: str) -> tuple[list[str], list[tuple[object, ...]]]:
+        """The columns and the rows."""
+        totals = self.counts.sum(axis=0).tolist()
+        ends = [[name] for name in self.groups.names] if self.groups else [[]]
+        rows: list[tuple[object, ...]] = [
+            (number + 1, count, count / total if total else None, " ".join(words), *end)
+            for number, words in enumerate(self.words)
+            for count, total, end in zip(self.counts[number].tolist(), totals, ends, strict=True)
+        ]
+        return [kind, unit, "share", "words", *(["group"] if self.groups else [])], rows
+
+    def plot(self, title: str, kind: str, unit: str, picture: Picture) -> None:
+        counts, groups, words = self
+        labels = [
+            f"{n}: {' '.join(each[:3]) or '(no keywords)'}" for n, each in enumerate(words, 1)
+        ]
+        totals = counts.sum(axis=0)
+        percent = 100 * counts / np.where(totals, totals, np.nan)
+        size = size_for(groups, len(labels)) if groups else (7, 1.4 + 0.4 * len(labels))
+        with drawing(picture, size) as axes:
+            axes.set_title(title, loc="left")
+            if groups:
+                tables = np.pad(
+                    percent[..., None], [(0, 0), (0, 0), (0, 2)], constant_values=np.nan
+                )
+                series, small = dict(zip(labels, tables, strict=True)), totals < _FEW
+                marks = draw_by_group(axes, groups, series, small, f"% of {unit}")
+                axes.set(**{"ylim" if groups.positions else "xlim": (-3, 103)})
+                hollow = f"under {_FEW} {unit}" if totals[small].any() else None
+                legend_beside(axes, marks, labels, hollow, kind)
+            else:
+                axes.barh(range(len(labels)), percent[:, 0], color=COLORS)
+                axes.set_yticks(range(len(labels)), [plain(label, 45) for label in labels])
+                axes.set(xlabel=f"% of {unit}", ylim=(len(labels) - 0.4, -0.6))

@@ -2,9 +2,9 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from contextvars import ContextVar, copy_context
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,6 @@ from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.jobs.notebooks import progress_bar
 from w2v_cli.model.formats.matrix_files import words_path
 from w2v_cli.model.formats.projector import is_projector_matrix, metadata_path
-
-download_display: ContextVar[Callable[[], AbstractContextManager[None]]] = ContextVar(
-    "download_display", default=progress_bar
-)
-"""Shows a download. A query has no progress of its own, so nobody else would."""
 
 
 def is_on_hub(path: Path) -> bool:
@@ -57,7 +52,7 @@ def _downloaded(path: Path) -> Path:
     # The Hub is not asked again, so a query starts at once and gives the same answers tomorrow.
     if isinstance(cached := try_to_load_from_cache(filename=uri.path_in_repo, **file), str):
         return Path(cached)
-    with hub_errors(address), without_telemetry(), download_display.get()():
+    with hub_errors(address), without_telemetry(), progress_bar():
         copy = Path(hf_hub_download(filename=uri.path_in_repo, tqdm_class=_our_bar(), **file))
     log.info(f"Downloaded {address}, {size_of(copy.stat().st_size)}, to {copy}.")
     return copy

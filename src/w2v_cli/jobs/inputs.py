@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -64,6 +64,12 @@ def inputs_of(corpus: CorpusLike) -> Inputs:
     if not isinstance(corpus, Mapping) and _are_paths(texts):
         return list(map(_path, texts))
     return [frame_of_texts(texts, names)]
+
+
+def quotable(inputs: Inputs) -> Sequence[Path]:
+    if isinstance(inputs, TokenLists):
+        raise OptionError("Token lists have no passages to quote. Give the corpus's files.")
+    return inputs
 
 
 def frame_of_texts(texts: Any, names: list[str] | None) -> Path:

@@ -10,11 +10,10 @@ from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.idle import idle, refuse, used
 from w2v_cli.base.messages import flag, log
 from w2v_cli.base.options import Option, Options, Typed, word_list
-from w2v_cli.embedding.documents import as_documents
-from w2v_cli.embedding.means import fit_embedding
+from w2v_cli.embedding.documents import embedded
 from w2v_cli.embedding.texts import Texts, read_files, read_memory
 from w2v_cli.figures.drawing import Picture
-from w2v_cli.figures.shares import plot_shares
+from w2v_cli.figures.shares import Shares
 from w2v_cli.jobs.chosen_words import (
     candidate_rows,
     frequent_rows,
@@ -47,7 +46,7 @@ from w2v_cli.reading.text.options import (
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.statistics.kmeans import MAX_CLUSTERS, Clustering, automatic_count, cluster_vectors
 
-_FREQUENT, _TOPICS, _FEW_DOCUMENTS = 2000, 10, 20
+_FREQUENT, _TOPICS = 2000, 10
 
 
 class ClusterOptions(Options):
@@ -70,9 +69,7 @@ class ClusterOptions(Options):
         ),
     ] = None
     by: By = ()
-    passages: Annotated[bool, Option("Quote each topic's documents, the most typical first.")] = (
-        False
-    )
+    passages: Annotated[bool, Option("Quote each topic's most typical documents.")] = False
     keep: Annotated[
         tuple[str, ...],
         Option("List each document's topic beside this column. May repeat.", metavar="COL"),
@@ -107,15 +104,15 @@ def clusters(
         )
     if settings.passages and not plotting.picture:
         refuse("by", when=f"with {flag.passages}")
+    if settings.by:
+        used("bin")
     if inputs is not None and not (saved := saved_documents(inputs)):
         assert not isinstance(inputs, LoadedModel)
         opened = word_model(model, text.encoding)
         keep = [*settings.keep, *settings.by, *[TEXT] * settings.passages]
-        used(*["bin"] * bool(settings.by))
-        with read_files(
-            inputs, replace(text, bin=None) if settings.by else text, opened, keep
-        ) as read:
-            documents = as_documents(opened, read, *fit_embedding(opened, read, "sif", False), {})
+        unbinned = replace(text, bin=None) if settings.by else text
+        with read_files(inputs, unbinned, opened, keep) as read:
+            documents = embedded(opened, read)
             return _clustered(documents, words, read, None, settings, text, plotting.picture)
 
     opened = model_of(model, text.encoding) if inputs is None or not saved else saved
@@ -125,7 +122,6 @@ def clusters(
     if not opened.holds_documents:
         refuse("by", "keep", "passages", when=f"to words, without {flag.corpus}")
     allowed = opened.columns.matching(text.where) if opened.holds_documents else None
-    used(*["bin"] * bool(settings.by))
     without_text(f"without {flag.corpus}", but=["stopwords"])
     if not (stored := opened.holds_documents and opened.columns.find(TEXT)):
         return _clustered(opened, words, None, allowed, settings, text, plotting.picture)
@@ -150,8 +146,7 @@ def _clustered(
         raise DataError(
             f"{settings.k or 2:,} clusters need at least {least:,} {unit}, not {len(rows):,}."
         )
-    vectors, words_by_row = model.take(rows), [*model.words, *model.guesses]
-    names = [words_by_row[row] for row in rows]
+    vectors, names = model.take(rows), [*map(model.word, rows)]
     usual = min(automatic_count(len(rows)), _TOPICS) if model.holds_documents else None
     clustering = cluster_vectors(vectors, settings.k or usual, settings.seed)
     if occurrences := texts and Occurrences.of(texts, rows):
@@ -167,12 +162,9 @@ def _clustered(
     keywords = [*occurrences.keywords(clustering)] if occurrences else [[] for _ in members]
     cells = {name: [*model.columns.needed(name, flag.by)] for name in settings.by}
     groups = groups_of(cells, flag.by, text.bin) if cells else None
+    shares = Shares.of(clustering.labels, topics.rows, groups, keywords)
     if picture and groups:
-        headings, legend = (
-            ("", "Topic", "documents"),
-            [" ".join(each[:3]) or "(no keywords)" for each in keywords],
-        )
-        plot_shares(headings, legend, topics.counts(groups), groups, _FEW_DOCUMENTS, picture)
+        shares.plot("", "Topic", "documents", picture)
     elif picture:
         labels = [*map(model.label, names)]
         are_numbers = model.holds_documents and all(name.isdecimal() for name in names)
@@ -183,7 +175,7 @@ def _clustered(
     if settings.passages:
         return topics.passages(settings.top)
     if texts or groups:
-        return topics.summary(keywords, groups)
+        return Listing(*shares.table("cluster", "documents"))
     if settings.top and settings.top < len(members[0]):
         log.info(
             f"The first {settings.top:,} of each are listed. {flag.top('all')} lists the rest."

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from w2v_cli.base.idle import refuse
 from w2v_cli.base.options import Option
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, ModelPath, OutputFormat
 from w2v_cli.cli.batch import all_words
 from w2v_cli.cli.output import emit
@@ -83,6 +82,5 @@ def run_clusters(
     if word:
         refuse("words", when="when words are named")
         flags["words"] = all_words(word)
-    with console.show_progress():
-        rows = clusters(model, corpus=within or None, top=top, **flags)
+    rows = clusters(model, corpus=within or None, top=top, **flags)
     emit(rows, format, prose=["text", *rows.columns[3:]] if "document" in rows.columns else ())

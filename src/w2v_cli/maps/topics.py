@@ -1,4 +1,4 @@
-"""Documents in topics: their keywords, their typical documents and their shares of each group."""
+"""Documents in topics: their keywords and their typical documents."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from w2v_cli.matching.quoting import opening
 from w2v_cli.model.columns import TEXT
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
-from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.statistics.kmeans import Clustering
 
 _KEYWORDS, _PASSAGE = 8, 200
@@ -85,25 +84,6 @@ class Topics(NamedTuple):
     rows: Ints
     """The documents that were sorted."""
     clustering: Clustering
-
-    def counts(self, groups: Groups | None) -> Ints:
-        """topics × groups, or × 1."""
-        labels = self.clustering.labels
-        members = groups.members(groups.of_documents[self.rows]) if groups else [slice(None)]
-        return np.column_stack(
-            [np.bincount(labels[m], minlength=labels.max() + 1) for m in members]
-        )
-
-    def summary(self, keywords: list[list[str]], groups: Groups | None) -> Listing:
-        counts = self.counts(groups)
-        totals, names = counts.sum(axis=0).tolist(), groups.names if groups else [""]
-        rows = [
-            (topic + 1, count, count / total if total else None, " ".join(words), name)
-            for topic, words in enumerate(keywords)
-            for count, total, name in zip(counts[topic].tolist(), totals, names, strict=True)
-        ]
-        listing = Listing(("cluster", "documents", "share", "words", "group"), rows)
-        return listing if groups else listing.without("group")
 
     def passages(self, top: int | None) -> Listing:
         """A text that is there twice is quoted once."""

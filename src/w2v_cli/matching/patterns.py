@@ -59,11 +59,9 @@ class Pattern:
         others: Sequence[_Word] = (),
     ):
         """The `others` may stand for a query of one word."""
-        self.rules, self._window, self._has_no_clue = (
-            rules,
-            window,
-            bool(others) or rules.merges_forms,
-        )
+        self.rules = rules
+        self._window = window
+        self._has_no_clue = bool(others) or rules.merges_forms
         words = _words_of(query, rules)
         self.length = len(words)
         self._words = words + (_words_of(near, rules) if near is not None else [])

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.base.options import Option
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import CorpusPaths, OutputFormat
 from w2v_cli.cli.output import emit
 from w2v_cli.jobs.registry import command
@@ -40,6 +39,4 @@ def run_concordance(
     """
     is_left_out = flags.get("words") and (not corpus or os.path.lexists(query))
     asked = (None, [Path(query), *corpus]) if is_left_out else (query, corpus or None)
-    with console.show_progress():
-        rows = concordance.lazily(*asked, **flags)
-    emit(rows, format)
+    emit(concordance.lazily(*asked, **flags), format)

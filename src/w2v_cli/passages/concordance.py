@@ -1,16 +1,17 @@
 """`concordance`: a word in its passages."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from typing import Annotated
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import example, flag, log, some_of, unlogged
 from w2v_cli.base.options import Needs, NotWith, Option, Options, word_list
 from w2v_cli.figures.drawing import Picture
-from w2v_cli.jobs.inputs import CorpusLike, inputs_of
+from w2v_cli.jobs.inputs import CorpusLike, inputs_of, quotable
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import Plotting, Top
 from w2v_cli.jobs.results import Cells, Listing
@@ -21,7 +22,6 @@ from w2v_cli.passages.plot import plot_usage
 from w2v_cli.reading.corpus.reading import Inputs, documents_in, read_corpus, suited_to
 from w2v_cli.reading.corpus.scripts import UNSPACED_RUN, TokenizerChoice
 from w2v_cli.reading.corpus.stretches import Stretch
-from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.text.choosing import rules_for
 from w2v_cli.reading.text.options import TextOptions, WholeText
 from w2v_cli.reading.text.tokens import TextRules
@@ -80,18 +80,13 @@ def concordance(
     if settings.count:
         listing = _counts(query, inputs, text, settings, plotting.picture)
     else:
-        listing = _passages(query, inputs, text, settings)
+        listing = _passages(query, quotable(inputs), text, settings)
     return listing if also else listing.without("query")
 
 
 def _passages(
-    query: str, inputs: Inputs, text: TextOptions, settings: ConcordanceOptions
+    query: str, inputs: Sequence[Path], text: TextOptions, settings: ConcordanceOptions
 ) -> Listing:
-    if isinstance(inputs, TokenLists):
-        raise OptionError(
-            f"Token lists have no passages to quote. Give files, or use {flag.count}."
-        )
-
     choice, patterns = TokenizerChoice(text, rules_for), dict[str, list[Pattern]]()
     documents = documents_in(inputs, text, choice.rules)
 
@@ -117,9 +112,8 @@ def _passages(
 def _patterns(
     query: str, settings: ConcordanceOptions, rules: TextRules
 ) -> dict[str, list[Pattern]]:
-    queries = {each: [each] for each in (query, *settings.also)} | {
-        query: [*settings.words] or [query]
-    }
+    queries = {each: [each] for each in (query, *settings.also)}
+    queries[query] = [*settings.words] or [query]
     instead = (
         f"A query is one word or phrase, and only * and ? are special. {flag.also} adds another."
     )

@@ -19,7 +19,7 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.base.messages import log
 from w2v_cli.model.model import Model
 from w2v_cli.model.word_lists import NamedModel
-from w2v_cli.statistics.intervals import Z_95
+from w2v_cli.statistics.intervals import Z_95, t_95
 from w2v_cli.statistics.word_groups import Estimate, Group
 
 _NOISE_POWER = -0.25
@@ -85,7 +85,5 @@ def run_margin(model: Model, values: Floats) -> float | None:
     """
     if len(values := values[~np.isnan(values)]) < 2:
         return None
-    from scipy.special import stdtrit
-
-    margin = float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1))
+    margin = float(t_95(len(values) - 1) * values.std(ddof=1))
     return margin if model.runs and model.runs.resampled else margin / math.sqrt(len(values))

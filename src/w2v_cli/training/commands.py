@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from w2v_cli.base.messages import log
 from w2v_cli.base.options import DefaultOutput
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, Output, OutputFormat
 from w2v_cli.cli.output import emit, resolve_format
 from w2v_cli.jobs.registry import command
@@ -37,8 +36,7 @@ def run_train(
       w2v train speeches/ --runs 10 --bootstrap   # for error bars
       w2v train -c demo                           # if you have no text yet
     """
-    with console.show_progress():
-        losses = train(corpus, output=output, **flags).info()["loss"]
+    losses = train(corpus, output=output, **flags).info()["loss"]
     on_screen = format is None and resolve_format(format) == "table"
     epochs = _spread(len(losses), _TABLE_ROWS if on_screen else len(losses))
     emit(Listing(("epoch", "loss"), [(epoch + 1, losses[epoch]) for epoch in epochs]), format)

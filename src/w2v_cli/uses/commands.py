@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from w2v_cli.base.options import Option
-from w2v_cli.cli import console
 from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, ModelPath, OutputFormat
 from w2v_cli.cli.batch import reporting_failures
 from w2v_cli.cli.output import emit
@@ -38,9 +37,7 @@ def run_compare(
       w2v compare speeches.csv --word war --by year --to peace --plot war.png
     """
     with reporting_failures() as on_error:
-        with console.show_progress():
-            rows = compare(model, corpus, on_error=on_error, **flags)
-        emit(rows, format)
+        emit(compare(model, corpus, on_error=on_error, **flags), format)
 
 
 @command("senses", calls=senses, common="model k passages by bin metadata top plot format")
@@ -64,6 +61,4 @@ def run_senses(
       w2v senses bank novels/ -k 2 --passages
       w2v senses power speeches.csv --by year --bin 20 --plot power.png
     """
-    with console.show_progress():
-        rows = senses(model, word, corpus, **flags)
-    emit(rows, format)
+    emit(senses(model, word, corpus, **flags), format)

@@ -28,9 +28,8 @@ from w2v_cli.uses.finding import WINDOW, find_uses
 from w2v_cli.uses.grouped import GroupedUses, warn_of_small
 from w2v_cli.uses.plot import MOST_LINES, MOST_PANELS, plot_rows
 from w2v_cli.uses.quoting import Width, check_quotable, quoted
-from w2v_cli.uses.space import Space
+from w2v_cli.uses.space import Space, read_transform
 from w2v_cli.uses.testing import GroupDifference, design_of, has_slope, tested
-from w2v_cli.uses.transform import read_transform
 
 _QUANTILES = 5
 _NEIGHBORS = ("word", "group", "neighbor", "score", "uses")

@@ -69,10 +69,8 @@ def _draw_words(axes: Any, rows: Sequence[Row], are_many: bool, is_distinctive: 
     groups, marks = [*dict.fromkeys(row.group for row in rows)], {}
     for row, name in zip(rows, names, strict=True):
         number, is_shared = groups.index(row.group), names.count(name) > 1
-        y, style = (
-            places[name] + 0.6 * ((number + 0.5) / len(groups) - 0.5) * is_shared,
-            style_of(number),
-        )
+        y = places[name] + 0.6 * ((number + 0.5) / len(groups) - 0.5) * is_shared
+        style = style_of(number)
         if getattr(row, "low", None) is not None:
             axes.hlines(y, row.low, row.high, color=style["color"], alpha=0.6, lw=1.4)
         hollow = {"mfc": "white"} if row.uses < FEW_USES else {}

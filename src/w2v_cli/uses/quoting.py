@@ -11,9 +11,9 @@ from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, unlogged
 from w2v_cli.base.options import Option
 from w2v_cli.embedding.annotated import AnnotatedCorpus
+from w2v_cli.jobs.inputs import quotable
 from w2v_cli.matching.passages import passages
 from w2v_cli.reading.corpus.reading import Inputs, documents_in
-from w2v_cli.reading.corpus.token_lists import TokenLists
 from w2v_cli.reading.files.sources import STDIN
 from w2v_cli.uses.finding import Uses
 
@@ -24,9 +24,7 @@ Width: TypeAlias = Annotated[
 
 
 def check_quotable(inputs: Inputs) -> None:
-    if isinstance(inputs, TokenLists):
-        raise OptionError(f"Token lists have no {flag.passages} to quote. Give files.")
-    if any(path == STDIN or path.is_fifo() for path in inputs):
+    if any(path == STDIN or path.is_fifo() for path in quotable(inputs)):
         raise OptionError(f"{flag.passages} reads the text twice, so give a file and not a pipe.")
 
 
@@ -34,13 +32,14 @@ def quoted(
     read: AnnotatedCorpus, wanted: Sequence[tuple[Uses, Ints]], width: int
 ) -> list[list[Quote]]:
     """For each word, a passage for each of its chosen uses. In a group, it ends in its source."""
-    assert not isinstance(read.inputs, TokenLists)
     keys = [_keys(read.corpus.document_names, uses, chosen) for uses, chosen in wanted]
     found: list[dict[tuple[str, int], Quote | None]] = [dict.fromkeys(each) for each in keys]
     documents = [{name for name, _ in each} for each in keys]
     seen: list[Counter[str]] = [Counter() for _ in keys]
     with unlogged():
-        again = documents_in(read.inputs, read.text, read.corpus.rules, columns=read.columns)
+        again = documents_in(
+            quotable(read.inputs), read.text, read.corpus.rules, columns=read.columns
+        )
         for stretch in again.stretches():
             name, source = stretch.document, [stretch.source] if read.text.group_by else []
             for (uses, _), names, counts, own in zip(wanted, documents, seen, found, strict=True):

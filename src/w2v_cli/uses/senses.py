@@ -14,14 +14,13 @@ from w2v_cli.base.threads import single_threaded
 from w2v_cli.embedding.annotated import read_annotated
 from w2v_cli.embedding.means import UNKNOWN
 from w2v_cli.figures.labels import plain
-from w2v_cli.figures.shares import plot_shares
+from w2v_cli.figures.shares import Shares
 from w2v_cli.jobs.inputs import CorpusLike, ModelLike, inputs_of, word_model
 from w2v_cli.jobs.job import check_outputs, job
 from w2v_cli.jobs.options import By, Plotting, Seed, Top
 from w2v_cli.jobs.results import Listing
 from w2v_cli.matching.passages import passage_columns
 from w2v_cli.model.ranking import best
-from w2v_cli.reading.corpus.groups import Groups
 from w2v_cli.reading.text.options import WholeTextForModel
 from w2v_cli.uses.finding import Uses, find_uses
 from w2v_cli.uses.grouped import FEW_USES, warn_of_small
@@ -74,27 +73,18 @@ def senses(
         members = [np.flatnonzero(labels == sense) for sense in range(labels.max() + 1)]
         words = [_typical_words(space, uses, own) for own in members]
     _remark_on(members, settings.k)
-    counts = _counts(labels, uses, read.groups)
+    shares = Shares.of(labels, uses.documents, read.groups, words)
+    if read.groups:
+        warn_of_small(word, read.groups, shares.counts.sum(axis=0))
     if picture:
-        headings, names = (
-            (f"Senses of “{plain(word)}”", "Sense", "uses"),
-            [" ".join(each[:3]) for each in words],
-        )
-        plot_shares(headings, names, counts, read.groups, FEW_USES, picture)
+        shares.plot(f"Senses of “{plain(word)}”", "Sense", "uses", picture)
     if settings.passages:
         chosen = np.concatenate([uses.best(own, cosines[own], settings.top) for own in members])
         (found,) = quoted(read, [(uses, chosen)], settings.width)
         numbers = (labels[chosen] + 1).tolist()
         quotes = [(number, *passage) for number, passage in zip(numbers, found, strict=True)]
         return Listing(("sense", *passage_columns(text)), quotes)
-    totals, groups = counts.sum(axis=0).tolist(), read.groups.names if read.groups else [""]
-    rows = [
-        (sense + 1, count, count / total if total else None, " ".join(named), group)
-        for sense, named in enumerate(words)
-        for count, total, group in zip(counts[sense].tolist(), totals, groups, strict=True)
-    ]
-    listing = Listing(("sense", "uses", "share", "words", "group"), rows)
-    return listing if read.groups else listing.without("group")
+    return Listing(*shares.table("sense", "uses"))
 
 
 def _typical_words(space: Space, uses: Uses, members: Ints) -> list[str]:
@@ -108,18 +98,6 @@ def _typical_words(space: Space, uses: Uses, members: Ints) -> list[str]:
     scores = nearness**2 * np.sqrt(evidence.clip(0))
     order = best(scores, _NAMING_WORDS, np.flatnonzero(np.isin(places, uses.own_words)).tolist())
     return [space.word(place) for place in places[order[: max(1, (scores[order] > 0).sum())]]]
-
-
-def _counts(labels: Ints, uses: Uses, groups: Groups | None) -> Ints:
-    """senses × groups, or × 1."""
-    if not groups:
-        return np.bincount(labels)[:, None]
-    members = groups.members(groups.of_documents[uses.documents])
-    counts = np.column_stack(
-        [np.bincount(labels[own], minlength=labels.max() + 1) for own in members]
-    )
-    warn_of_small(uses.query, groups, counts.sum(axis=0))
-    return counts
 
 
 def _remark_on(members: Sequence[Ints], k: int | None) -> None:

@@ -29,10 +29,8 @@ _SPLIT_RATIOS = {50: 0.9, 300: 0.62}
 def sort_uses(space: Space, around: Ints, k: int | None, seed: int) -> tuple[Ints, Floats]:
     """Each use's sense, the commonest first, and its cosine with that sense's centre."""
     nearest = around.reshape(len(around), 2, -1)[:, :, :_INNER_WINDOW].reshape(len(around), -1)
-    random, units = (
-        np.random.default_rng(seed),
-        unit_rows(space.vectors(np.hstack([around, nearest]))),
-    )
+    random = np.random.default_rng(seed)
+    units = unit_rows(space.vectors(np.hstack([around, nearest])))
     fitted = random.permutation(len(units))[:_MOST_FITTED]
     if k and k <= 2:
         centres = _best_centres(units[fitted], k, random)
@@ -97,10 +95,8 @@ def _labels_without_each(words: Floats, units: Floats, labels: Ints) -> Ints:
     k-means parts even uses that are all alike. A neighbour that had no say in the parting shows
     whether the clusters really differ.
     """
-    totals, rests = (
-        sums_by(labels, units, labels.max() + 1),
-        words.sum(axis=1, keepdims=True) - words,
-    )
+    totals = sums_by(labels, units, labels.max() + 1)
+    rests = words.sum(axis=1, keepdims=True) - words
     cosines = rests @ unit_rows(totals).T
     own = unit_rows(totals[labels] - units)
     cosines[np.arange(len(labels)), :, labels] = np.einsum("und,ud->un", rests, own)

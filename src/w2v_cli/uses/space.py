@@ -5,15 +5,21 @@ frequent words, then takes a word's mean use to the word's own vector.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.arrays import Array, Floats, Ints
+from w2v_cli.base.errors import DataError
+from w2v_cli.base.messages import flag, reason
 from w2v_cli.embedding.annotated import AnnotatedCorpus
 from w2v_cli.embedding.means import UNKNOWN, sif_weights
 from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import best
+from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.tables.limit import Limit
+from w2v_cli.reading.tables.table import open_table
 from w2v_cli.uses.finding import WINDOW, Uses, neighbours, padded_blocks
 
 _FEWEST_USES, _SAMPLED_USES, _MOST_WORDS = 30, 60, 5000
@@ -108,3 +114,26 @@ class Space:
             around.append(places[neighbours(ids, starts, 1, window)])
         order = np.argsort(np.concatenate(owners), kind="stable")
         return np.concatenate(owners)[order], np.concatenate(around)[order]
+
+
+def read_transform(given: Path | Array, dim: int, encoding: str) -> Floats:
+    """The matrix that conText's users download. It may have a header and row names, as in R."""
+    if isinstance(given, np.ndarray):
+        matrix = given
+    elif given.suffix.lower() == ".npy":
+        try:
+            matrix = np.load(given)
+        except (OSError, ValueError, EOFError) as error:
+            raise DataError(f"Cannot read {given}: {reason(error)}.") from error
+    else:
+        table = open_table(Source.of(given), encoding, limit=Limit("a matrix"), separators=",\t; ")
+        rows = [*table.rows]
+        is_headed = len(rows) == dim + 1 or any(r.cells[-1] == str(dim - 1) for r in rows[:1])
+        rows, width = rows[is_headed:], len(rows[-1].cells) if rows else 0
+        matrix = np.array([table.numbers(rows, at) for at in range(width == dim + 1, width)]).T
+    if matrix.shape != (dim, dim) or matrix.dtype.kind not in "fi" or not np.isfinite(matrix).all():
+        shape = " × ".join(map(str, matrix.shape))
+        raise DataError(
+            f"{flag.transform} needs {dim} × {dim} numbers for this model, not {shape}."
+        )
+    return matrix.astype(np.float32)

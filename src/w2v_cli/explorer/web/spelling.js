@@ -16,6 +16,7 @@ function folded(text) {
 
 const foldedWords = words.map(folded);
 const foldedNames = contents.names?.map(folded) ?? [];
+const inNames = [...new Set(foldedNames.join("_").split(/[^\p{L}\p{N}]+/u))];
 // A long list asks for hundreds of words at once. Reversed, so that the most frequent wins.
 const [idOf, idOfFolded] = [words, foldedWords].map(
   (forms) => new Map([...forms.keys()].reverse().map((id) => [forms[id], id])),
@@ -63,7 +64,6 @@ export function namedLike(typed) {
 
 /** Those whose names hold every typed word, or one spelt much like it. @param {string} typed */
 export function namedNearly(typed) {
-  const inNames = [...new Set(foldedNames.join("_").split(/[^\p{L}\p{N}]+/u))];
   const parts = folded(typed.trim()).slice(0, 60).split("_").slice(0, 5);
   const forms = parts.map((part) => {
     const most = Math.min(2, Math.floor(part.length / 4));
