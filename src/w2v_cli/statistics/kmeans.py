@@ -1,8 +1,7 @@
 """Groups of vectors that point the same way, by k-means."""
 
 import math
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,14 @@ from w2v_cli.base.arrays import Array, Floats, Ints, Matrix
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag
 from w2v_cli.base.threads import single_threaded
-from w2v_cli.model.matrices import is_sparse, unit_rows
+from w2v_cli.model.matrices import as_array, is_sparse, products, unit_rows
+from w2v_cli.statistics.unit_means import sums_by
 
 MAX_CLUSTERS = 2000
 _MAX_AUTOMATIC = 100
 _MAX_CENTRE_VALUES = 50_000_000
-_MAX_STARTS = 10
+_MAX_STARTS, _MAX_ROUNDS, _ROWS_AT_ONCE = 10, 100, 4096
+_UNSETTLED_SHARE, _SAME_DIRECTION = 0.002, 1e-6
 _FEWEST_FITTED, _FITTED_EACH = 12_000, 256
 _PRODUCTS_FOR_STARTS = 300_000_000
 """Starts × stored values × k stays near this, so a large job gets one start."""
@@ -53,12 +54,10 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
 
     There are fewer than `k` clusters if there are fewer directions.
     """
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-
-    count = vectors.shape[0]
+    count, units = vectors.shape[0], unit_rows(vectors)
     k = min(k or automatic_count(count), count)
-    units = _for_scikit_learn(unit_rows(vectors))
+    if is_sparse(units):  # a centre has a value for every column
+        units = units[:, np.unique(units.indices)]
     if k * units.shape[1] > _MAX_CENTRE_VALUES:
         raise OptionError(
             f"{k:,} clusters of vectors this long are over the limit of {_MAX_CENTRE_VALUES:,} "
@@ -67,15 +66,58 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
     random, size = np.random.default_rng(seed), max(_FEWEST_FITTED, _FITTED_EACH * k)
     some = units[np.sort(random.permutation(count)[:size])] if count > 2 * size else units
     starts = min(max(_PRODUCTS_FOR_STARTS // (units.size * k), 1), _MAX_STARTS)
-    # Threads would add up the centres in an order of their own, and so round them differently.
-    with single_threaded(), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # of too few directions
-        fitted = KMeans(k, n_init=starts, random_state=seed).fit(some)
+    with single_threaded():
+        centres = best_centres(some, (_spread_out(some, k, random) for _ in range(starts)))
         if some is not units:  # a sample finds the centres, and one round on all settles them
-            fitted = KMeans(k, init=fitted.cluster_centers_, max_iter=1, tol=0, copy_x=False).fit(
-                units
-            )
-        return Clustering.of(units, fitted.labels_)
+            centres = centres_of(units, _nearest(units, centres)[0])
+        return Clustering.of(units, _nearest(units, centres)[0])
+
+
+def best_centres(units: Matrix, starts: Iterable[Floats]) -> Floats:
+    """Lloyd's algorithm on the sphere, from each start. The nearest fit wins.
+
+    scikit-learn's takes longer to import than most of these jobs take to run.
+    """
+    fits = []
+    for centres in starts:
+        labels, cosines = _nearest(units, centres)
+        for _ in range(_MAX_ROUNDS):
+            last, centres = labels, centres_of(units, labels)
+            labels, cosines = _nearest(units, centres)
+            if np.count_nonzero(labels != last) <= _UNSETTLED_SHARE * len(labels):
+                break
+        fits.append((cosines.sum(), centres))
+    return max(fits, key=lambda fit: fit[0])[1]
+
+
+def centres_of(units: Matrix, labels: Ints) -> Floats:
+    """A unit vector for each label that is in use."""
+    sums = sums_by(labels, units, labels.max() + 1)
+    return as_array(unit_rows(sums[np.flatnonzero(np.bincount(labels))]))
+
+
+def _nearest(units: Matrix, centres: Floats) -> tuple[Ints, Floats]:
+    """Each vector's nearest centre, and its cosine with that."""
+    labels, best = np.empty(units.shape[0], np.intp), np.empty(units.shape[0])
+    columns = np.ascontiguousarray(centres.T)
+    for start in range(0, len(labels), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        cosines = units[rows] @ columns
+        labels[rows] = cosines.argmax(axis=1)
+        best[rows] = cosines[np.arange(len(cosines)), labels[rows]]
+    return labels, best
+
+
+def _spread_out(units: Matrix, k: int, random: np.random.Generator) -> Floats:
+    """Greedy k-means++: each centre is the best of a few drawn far from the earlier ones."""
+    chosen, gaps = [], np.full(units.shape[0], 2, np.float32)
+    while len(chosen) < k and gaps.max() > _SAME_DIRECTION:
+        weights = gaps.cumsum(dtype=float)
+        drawn = weights.searchsorted(weights[-1] * random.random(2 + int(math.log(k))))
+        new_gaps = (1 - products(units[drawn], units)).clip(0, gaps)
+        chosen.append(drawn[winner := new_gaps.sum(axis=1).argmin()])
+        gaps = new_gaps[winner]
+    return as_array(units[chosen])
 
 
 def in_majority(vectors: Matrix, categories: Sequence[str]) -> Array:
@@ -98,11 +140,3 @@ def in_majority(vectors: Matrix, categories: Sequence[str]) -> Array:
 
 def automatic_count(vectors: int) -> int:
     return min(max(round(math.sqrt(vectors / 2)), 2), _MAX_AUTOMATIC)
-
-
-def _for_scikit_learn(units: Matrix) -> Matrix:
-    """Its sparse k-means wants 32-bit indices, and gives every centre a value for each column."""
-    if is_sparse(units):
-        units = units[:, np.unique(units.indices)]
-        units.indices, units.indptr = units.indices.astype(np.int32), units.indptr.astype(np.int32)
-    return units

@@ -8,6 +8,7 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.embedding.means import UNKNOWN
 from w2v_cli.model.matrices import unit_rows
+from w2v_cli.statistics.kmeans import best_centres, centres_of
 from w2v_cli.statistics.unit_means import sums_by
 from w2v_cli.uses.space import Space
 
@@ -15,7 +16,7 @@ SENSE_WINDOW = 12
 _INNER_WINDOW = 4
 """The words this near to a use have double weight."""
 _MOST_FITTED = 3000
-_STARTS, _ROUNDS = 8, 30
+_STARTS = 8
 _MOST_SENSES, _USES_A_CLUSTER = 12, 15
 _LEAST_SHARE = 0.04
 _LEAST_DISTANCE = 0.4
@@ -57,14 +58,14 @@ def _distinct_centres(
         sizes = np.bincount((units @ centres.T).argmax(axis=1), minlength=len(centres))
         if sizes.min() >= max(5, _LEAST_SHARE * len(units)):
             break
-        centres = _refined(units, np.delete(centres, sizes.argmin(), axis=0))[0]
+        centres = best_centres(units, [np.delete(centres, sizes.argmin(), axis=0)])
     labels = (units @ centres.T).argmax(axis=1)
     steps = [*_joinings(words, around != UNKNOWN, units, labels)]
     if k:
-        return _centres_of(units, next((each for each, _ in steps if each.max() < k), labels))
+        return centres_of(units, next((each for each, _ in steps if each.max() < k), labels))
     widest = max((distance for _, distance in steps), default=0)
     if widest < _LEAST_DISTANCE:
-        return _centres_of(units, np.zeros_like(labels))
+        return centres_of(units, np.zeros_like(labels))
 
     def is_distinct(labels: Ints, apart: float) -> bool:
         nearly = np.interp(
@@ -72,7 +73,7 @@ def _distinct_centres(
         )
         return bool(apart >= nearly * min(widest, _UNRELATED))
 
-    return _centres_of(units, next(step[0] for step in steps if is_distinct(*step)))
+    return centres_of(units, next(step[0] for step in steps if is_distinct(*step)))
 
 
 def _joinings(
@@ -120,23 +121,4 @@ def _distance(first: Floats, first_noise: float, second: Floats, second_noise: f
 
 
 def _best_centres(units: Floats, k: int, random: np.random.Generator) -> Floats:
-    """Spherical k-means. scikit-learn's takes longer to import than the whole job does."""
-    starts = (units[random.permutation(len(units))[:k]] for _ in range(_STARTS))
-    return max((_refined(units, start) for start in starts), key=lambda fit: fit[1])[0]
-
-
-def _refined(units: Floats, centres: Floats) -> tuple[Floats, float]:
-    """Also the sum of each use's cosine with its centre."""
-    labels = np.empty(0, np.intp)
-    for _ in range(_ROUNDS):
-        cosines, last = units @ centres.T, labels
-        if np.array_equal(labels := cosines.argmax(axis=1), last):
-            break
-        centres = _centres_of(units, labels)
-    return centres, float(cosines.max(axis=1).sum())
-
-
-def _centres_of(units: Floats, labels: Ints) -> Floats:
-    present, labels = np.unique(labels, return_inverse=True)
-    centres: Floats = unit_rows(sums_by(labels, units, len(present)))
-    return centres
+    return best_centres(units, (units[random.permutation(len(units))[:k]] for _ in range(_STARTS)))
