@@ -96,10 +96,11 @@ def test_a_sum_is_read_as_the_page_prints_it(visit, demo, model, typed):
 @pytest.mark.parametrize(
     ("forms", "word"), [({"stem": "english"}, "economi"), ({"lemmas": "en"}, "economy")]
 )
-def test_a_word_is_found_as_the_text_writes_it(visit, tmp_path, forms, word):
+@pytest.mark.parametrize("has_corpus", [True, False])
+def test_a_word_is_found_as_the_text_writes_it(visit, tmp_path, forms, word, has_corpus):
     (corpus := tmp_path / "a.txt").write_text("the old economy feeds new Economies\n" * 2)
     model = w2v_cli.train(corpus, min_count=1, dim=4, **forms)
-    path = w2v_cli.explore(model, tmp_path / "a.html", corpus=corpus)
+    path = w2v_cli.explore(model, tmp_path / "a.html", corpus=corpus if has_corpus else None)
     for typed in ("economy", "economies"):
         expect_heading(visit(path, address(word=typed)), f"Nearest to “{word}”")
 
@@ -247,7 +248,7 @@ def test_it_does_not_deny_that_the_model_has_a_word_in_another_form(visit, tmp_p
     (corpus := tmp_path / "a.txt").write_text("the big old economy\n" * 2 + "café\n", "utf-8")
     (names := tmp_path / "n.csv").write_text("id,name\nthe,MUG\ncafé,LAMP\n", "utf-8")
     for training, options, typed, said in (
-        ({"stem": "english"}, {}, "economies", "is not on this page."),
+        ({"stem": "porter"}, {}, "economies", "is not on this page."),
         ({"strip_accents": True}, {}, "café", "is not on this page."),
         ({}, {"names": names}, "lamp", "is not on this page."),
     ):
