@@ -71,10 +71,11 @@ def peers_hits(items):
         own = scores[np.arange(len(answers)), answers, None]
         return np.mean((scores >= own).sum(axis=1) <= 10)
 
+    rows, weights = faded([histories[n] for n in covered], 0.5)
     return {
         "implicit's ALS": hits(als.user_factors[covered] @ als.item_factors.T),
         "EASE": hits(had @ ease),
-        "EASE, faded by 0.5": hits(faded([histories[n] for n in covered], 0.5, len(items)) @ ease),
+        "EASE, faded by 0.5": hits(weights @ ease[rows]),
     }
 
 

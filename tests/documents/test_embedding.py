@@ -180,6 +180,7 @@ def test_the_commands_take_names_as_written(w2v):
     assert "no document 'X Y'" in w2v("similar", "X Y", "-m", "documents.npz", status=1).err
     assert list(w2v_cli.pca("documents.npz").points) == names[:-1]
     w2v_cli.convert("documents.npz", "three.npz", limit=3)
+    assert "name the word model" in w2v("search", "w3", "--in", "three.npz", status=2).err
     assert w2v("search", "w3", "--in", "three.npz", "-m", "model.npz").rows[0][:2] == [
         "a#3",
         "1.000000",

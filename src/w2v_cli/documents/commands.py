@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
 
+from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import printable
 from w2v_cli.base.options import DefaultOutput, Option
 from w2v_cli.cli import console
@@ -19,6 +20,8 @@ from w2v_cli.documents.score import BY_DOCUMENT, score
 from w2v_cli.documents.search import search
 from w2v_cli.jobs.registry import command
 from w2v_cli.jobs.results import Cells
+
+_INDEX = Path("tfidf.npz")
 
 
 @command("embed", calls=embed, common="model output column id-column documents keep init whiten")
@@ -57,7 +60,7 @@ def run_search(
     ] = None,
     model: Annotated[
         Path, Option("A model from `tfidf`; or word vectors, with --in.", short="-m")
-    ] = Path("tfidf.npz"),
+    ] = _INDEX,
     within: Annotated[
         tuple[Path, ...],
         Option(
@@ -89,6 +92,8 @@ def run_search(
       w2v search "royal wedding" -m model.npz --in news/   # by meaning
       w2v search --queries queries.tsv --qrels qrels.txt
     """
+    if within and model is _INDEX:
+        raise OptionError("With --in, name the word model, as in: -m model.npz")
     # With lists, each row names its query.
     if isinstance(like := flags.get("like"), tuple):
         flags["like"] = list(like)
