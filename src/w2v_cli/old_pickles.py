@@ -11,7 +11,7 @@ from w2v_cli.base.options import Typed
 from w2v_cli.counting.listings import PpmiView, TfidfView
 from w2v_cli.counting.options import PpmiOptions, TfidfOptions
 from w2v_cli.counting.stages import WeightedCounts
-from w2v_cli.model.formats.archive import Checksums, damaged_model
+from w2v_cli.model.formats.archive import damaged_model
 from w2v_cli.model.formats.members import members_of
 from w2v_cli.model.formats.npz import model_from
 from w2v_cli.model.model import Model
@@ -28,13 +28,13 @@ class _OldVectors(WordVectors):
         members = members_of(old) if "storage" in vars(old) else _members_of_format_1(old)
         if listing:  # a view's method, with the model before any SVD and its counts
             model, counts = listing.args
-            model = model_from(members_of(model), "The pickle")
+            model = model_from(members_of(model))
             options = (TfidfOptions if model.documents else PpmiOptions).of(model.facts.options)
             for name, value in vars(view := listing.func.__self__).items():
                 if isinstance(value, tuple):  # such as ("a,b",)
                     vars(view)[name] = Typed(value)
             listing = partial(listing.func, WeightedCounts(model, counts, options))
-        WordVectors.__init__(self, model_from(members, "The pickle"), listing)
+        WordVectors.__init__(self, model_from(members), listing)
         self.__class__ = WordVectors  # type: ignore[assignment]
 
 
@@ -46,10 +46,10 @@ def _members_of_format_1(old: Any) -> dict[str, Array]:
     return {**members_of(model), **old.arrays}
 
 
-def _checksums(path: Path, _: object, damaged: list[str]) -> Checksums:
+def _checksums(path: Path, _: object, damaged: list[str]) -> object:
     if damaged:
         raise damaged_model(path, f"wrong checksum for {', '.join(damaged)}")
-    return Checksums(path, ())
+    return SimpleNamespace(verify=lambda: None)
 
 
 _OLD_NAMES: dict[str, dict[str, object]] = {

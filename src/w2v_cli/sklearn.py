@@ -35,11 +35,18 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.whiten = whiten
 
     def fit(self, X: TextsLike, y: object = None) -> Self:
-        self._fit(X)
+        self.fit_transform(X)
         return self
 
     def fit_transform(self, X: TextsLike, y: object = None) -> Floats:
-        return self._fit(X)
+        options = EmbedOptions(weighting=self.weighting, whiten=bool(self.whiten))
+        model = word_model(self.model)
+        with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
+            embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)
+        report_empty(vectors, range(1, len(vectors) + 1))
+        self.model_ = self.model if isinstance(self.model, LoadedModel) else WordVectors(model)
+        self.embedding_ = embedding
+        return vectors
 
     def transform(self, X: TextsLike) -> Floats:
         if not hasattr(self, "embedding_"):  # scikit-learn's check takes longer than a text does
@@ -71,17 +78,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state.pop("rules_", None):  # an old pickle, which holds the inner objects themselves
-            state["model_"] = WordVectors(model_from(members_of(state["model_"]), "The pickle"))
+            state["model_"] = WordVectors(model_from(members_of(state["model_"])))
         elif "embedding_" in state:
             state["embedding_"] = embedding_from(state["embedding_"], model_of(state["model_"]).dim)
         super().__setstate__(state)
-
-    def _fit(self, X: TextsLike) -> Floats:
-        options = EmbedOptions(weighting=self.weighting, whiten=bool(self.whiten))
-        model = word_model(self.model)
-        with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
-            embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)
-        report_empty(vectors, range(1, len(vectors) + 1))
-        self.model_ = self.model if isinstance(self.model, LoadedModel) else WordVectors(model)
-        self.embedding_ = embedding
-        return vectors

@@ -204,7 +204,7 @@ class WordVectors(Shown, LoadedModel):
     def __setstate__(self, state: dict[str, Any]) -> None:
         listed = state["listing"]
         listing = listed and (lambda: Listing(listed[0], iter(listed[1])))
-        WordVectors.__init__(self, model_from(state["members"], "The pickle"), listing)
+        WordVectors.__init__(self, model_from(state["members"]), listing)
 
 
 def load(path: PathLike, *, encoding: str = "utf-8") -> WordVectors:

@@ -19,7 +19,7 @@ def test_any_header_and_compression(tmp_path, version, method):
         file.writestr("__MACOSX/._v.npy", "litter")
         with file.open("v.npy", "w") as stream:
             np.lib.format.write_array(stream, np.asfortranarray(MATRIX), version)
-    arrays = archive.map_arrays(tmp_path / "a.npz")
+    arrays = archive.Archive(tmp_path / "a.npz").arrays
     assert list(arrays) == ["v"] and not arrays["v"].flags.writeable
     np.testing.assert_array_equal(arrays["v"], MATRIX)
 
@@ -28,7 +28,7 @@ def test_unpacking_needs_the_memory(tmp_path, monkeypatch):
     np.savez_compressed(tmp_path / "a.npz", v=np.zeros(10_000))
     monkeypatch.setattr(memory, "free_memory", lambda: 50_000)
     with pytest.raises(DataError, match="memory"):
-        archive.map_arrays(tmp_path / "a.npz")
+        archive.Archive(tmp_path / "a.npz")
 
 
 def test_windows_lets_go_of_the_file(tmp_path, monkeypatch):
@@ -36,7 +36,7 @@ def test_windows_lets_go_of_the_file(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "_QUICK_TO_VERIFY", 0)
     with (tmp_path / "a.npz").open("wb") as file:
         archive.write_arrays(file, {"v": MATRIX})
-    arrays = archive.map_arrays(tmp_path / "a.npz")
+    arrays = archive.Archive(tmp_path / "a.npz").arrays
     with (tmp_path / "a.npz").open("r+b") as file:
         file.write(bytes(500))
     np.testing.assert_array_equal(arrays["v"], MATRIX)

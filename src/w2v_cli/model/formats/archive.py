@@ -8,14 +8,14 @@ import struct
 import weakref
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import IO, Any, BinaryIO, NamedTuple
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 
 from w2v_cli.base.arrays import Array
-from w2v_cli.base.errors import DataError, W2VError
+from w2v_cli.base.errors import DataError
 from w2v_cli.base.memory import require_memory
 from w2v_cli.reading.files.sources import ON_WINDOWS
 
@@ -31,28 +31,39 @@ A whole file up to this size is read and not mapped, so nothing that happens to 
 """
 
 
-class StoredMember(NamedTuple):
-    name: str
-    content: memoryview
-    crc: int
+class Archive:
+    """Named arrays, which are read-only and if possible not yet read.
 
+    Its checks look at the mapped bytes, so they hold after the file is renamed over or deleted.
+    A compressed member is verified as it is unpacked.
+    """
 
-class Checksums:
-    """These look at the mapped bytes, so they hold after the file is renamed over or deleted."""
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+            # A zip tool may have added files of its own, such as macOS's `__MACOSX/._*`.
+            members = {
+                member.filename.removesuffix(".npy"): member
+                for member in archive.infolist()
+                if member.filename.endswith(".npy") and "/" not in member.filename
+            }
+            self._stored = [m for m in members.values() if m.compress_type == zipfile.ZIP_STORED]
+            if unpacked := sum(m.file_size for m in {*members.values()} - {*self._stored}):
+                require_memory(unpacked, f"Unpacking {path}", "Use an uncompressed copy.")
+            self._path, self._opened_as = path, os.fstat(file.fileno())
+            self._content = _content_of(file, self._opened_as.st_size)
+            self._descriptor = None
+            if isinstance(self._content.obj, mmap.mmap):
+                self._descriptor = os.dup(file.fileno())
+                weakref.finalize(self, os.close, self._descriptor)
+            self.arrays = {name: self._array(archive, each) for name, each in members.items()}
+        self.checksums = {name: each.CRC for name, each in members.items()}
+        """As the archive states them, which takes no reading."""
+        self.verify(_QUICK_TO_VERIFY)
 
-    def __init__(
-        self, path: Path, members: Sequence[StoredMember], mapped: BinaryIO | None = None
-    ) -> None:
-        self._path, self._members = path, members
-        self._descriptor = os.dup(mapped.fileno()) if mapped else None
-        if self._descriptor is not None:
-            weakref.finalize(self, os.close, self._descriptor)
-            self._opened_as = os.fstat(self._descriptor)
-
-    def verify(self) -> None:
-        """Read every member, and raise if one has changed since it was saved."""
+    def verify(self, largest: float = math.inf) -> None:
+        """Read every member up to that size, and raise if one has changed since it was saved."""
         self.check_unchanged()
-        if damaged := self._damaged():
+        if damaged := self._damaged(largest):
             raise damaged_model(self._path, f"wrong checksum for {', '.join(damaged)}")
 
     def check_unchanged(self) -> None:
@@ -67,17 +78,29 @@ class Checksums:
             )
         self._opened_as = now
 
-    def _damaged(self) -> list[str]:
-        return [name for name, content, crc in self._members if zlib.crc32(content) != crc]
+    def _damaged(self, largest: float = math.inf) -> list[str]:
+        members = (each for each in self._stored if each.file_size <= largest)
+        return [each.filename for each in members if zlib.crc32(self._bytes(each)) != each.CRC]
 
+    def _bytes(self, member: zipfile.ZipInfo) -> memoryview:
+        """An uncompressed member's part of the file, after a header, a name and extra fields."""
+        name_size, extra_size = struct.unpack_from("<HH", self._content, member.header_offset + 26)
+        start = member.header_offset + _LOCAL_HEADER + name_size + extra_size
+        return self._content[start : start + member.file_size]
 
-class MappedArrays(dict[str, Array]):
-    """An archive's arrays by name."""
-
-    checksums: Checksums
-    """For the arrays that are mapped. A compressed one is verified as it is unpacked."""
-    stated: dict[str, int]
-    """Each array's checksum as the archive gives it, which takes no reading."""
+    def _array(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
+        with archive.open(member) as stream:
+            shape, fortran_order, dtype = _read_header(stream)
+            header_size, size = stream.tell(), math.prod(shape)
+            if header_size + size * dtype.itemsize != member.file_size:
+                raise ValueError(f"{member.filename} has the wrong size")
+            if member.compress_type == zipfile.ZIP_STORED:
+                array = np.frombuffer(self._bytes(member), dtype, size, header_size)
+            else:
+                array = np.empty(size, dtype)
+                _fill(array, stream)
+                array.flags.writeable = False
+        return array.reshape(shape, order="F" if fortran_order else "C")
 
 
 def write_arrays(file: BinaryIO, arrays: Mapping[str, Array]) -> None:
@@ -100,44 +123,6 @@ def checksum_of(array: Array) -> int:
     return zlib.crc32(array.ravel("A").data, zlib.crc32(header.getvalue()))
 
 
-def map_arrays(path: Path) -> MappedArrays:
-    """Every array, read-only and if possible not yet read.
-
-    A wrong checksum raises `DataError`, and other damage raises `ValueError`.
-    """
-    with path.open("rb") as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                # A zip tool may have added files of its own, such as macOS's `__MACOSX/._*`.
-                members = [
-                    member
-                    for member in archive.infolist()
-                    if member.filename.endswith(".npy") and "/" not in member.filename
-                ]
-                unpacked = sum(member.file_size for member in members if _is_compressed(member))
-                if unpacked:
-                    require_memory(unpacked, f"Unpacking {path}", "Use an uncompressed copy.")
-                content = _content_of(file, path.stat().st_size)
-                arrays = MappedArrays(
-                    (member.filename.removesuffix(".npy"), _array(archive, content, member))
-                    for member in members
-                )
-                stored = [_stored(content, each) for each in members if not _is_compressed(each)]
-                Checksums(path, [m for m in stored if len(m.content) <= _QUICK_TO_VERIFY]).verify()
-                is_mapped = isinstance(content.obj, mmap.mmap)
-                arrays.checksums = Checksums(path, stored, file if is_mapped else None)
-                arrays.stated = {m.filename.removesuffix(".npy"): m.CRC for m in members}
-                return arrays
-        except (W2VError, MemoryError):
-            raise
-        except Exception as error:  # zipfile and the .npy header parser raise a dozen kinds
-            raise ValueError(str(error)) from error
-
-
-def _is_compressed(member: zipfile.ZipInfo) -> bool:
-    return member.compress_type != zipfile.ZIP_STORED
-
-
 def _content_of(file: BinaryIO, size: int) -> memoryview:
     if size <= (_COPY_ON_WINDOWS if ON_WINDOWS else _QUICK_TO_VERIFY):
         room = np.empty(size + _ALIGNMENT, np.uint8)
@@ -145,28 +130,6 @@ def _content_of(file: BinaryIO, size: int) -> memoryview:
         file.seek(0)
         return content[: file.readinto(content)].data.toreadonly()  # type: ignore[attr-defined]
     return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-
-
-def _stored(content: memoryview, member: zipfile.ZipInfo) -> StoredMember:
-    """An uncompressed member's part of the file. It follows a header, a name and extra fields."""
-    name_size, extra_size = struct.unpack_from("<HH", content, member.header_offset + 26)
-    start = member.header_offset + _LOCAL_HEADER + name_size + extra_size
-    return StoredMember(member.filename, content[start : start + member.file_size], member.CRC)
-
-
-def _array(archive: zipfile.ZipFile, content: memoryview, member: zipfile.ZipInfo) -> Array:
-    with archive.open(member) as stream:
-        shape, fortran_order, dtype = _read_header(stream)
-        header_size, size = stream.tell(), math.prod(shape)
-        if header_size + size * dtype.itemsize != member.file_size:
-            raise ValueError(f"{member.filename} has the wrong size")
-        if _is_compressed(member):
-            array = np.empty(size, dtype)
-            _fill(array, stream)
-            array.flags.writeable = False
-        else:
-            array = np.frombuffer(_stored(content, member).content, dtype, size, header_size)
-    return array.reshape(shape, order="F" if fortran_order else "C")
 
 
 def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:

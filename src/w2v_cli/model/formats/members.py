@@ -1,4 +1,4 @@
-"""A model as the named arrays of its file. docs/exporting.md describes them."""
+"""A model as the named arrays of its file. docs/file-format.md describes them."""
 
 import json
 from dataclasses import asdict
@@ -10,9 +10,7 @@ from w2v_cli.base.arrays import Array, Matrix
 from w2v_cli.model.embedded import EmbeddedDocuments
 from w2v_cli.model.formats.archive import checksum_of
 from w2v_cli.model.model import Model
-from w2v_cli.model.parts import (
-    Embedding,
-)
+from w2v_cli.model.parts import Embedding
 from w2v_cli.model.quantised import Quantised
 from w2v_cli.model.storage import Sparse, Storage
 from w2v_cli.model.subwords import FittedSubwords

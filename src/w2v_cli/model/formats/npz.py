@@ -1,20 +1,19 @@
 """Opening our own model file, and checking that its members fit together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
-from zipfile import BadZipFile
 
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Matrix
-from w2v_cli.base.errors import DataError
+from w2v_cli.base.errors import DataError, W2VError
 from w2v_cli.base.messages import log, reason
 from w2v_cli.model.columns import Column, Columns
 from w2v_cli.model.embedded import EmbeddedDocuments
-from w2v_cli.model.formats.archive import checksum_of, damaged_model, map_arrays
+from w2v_cli.model.formats.archive import Archive, checksum_of, damaged_model
 from w2v_cli.model.formats.members import CSR_PARTS, FORMAT_VERSION, storage_members, unpack_json
 from w2v_cli.model.index import Index
 from w2v_cli.model.model import Model
@@ -37,37 +36,37 @@ from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.text.tokens import TextRules
 
 Record = TypeVar("Record", Facts, TextRules)
+Members: TypeAlias = Mapping[str, Array]
 Shape: TypeAlias = tuple[int, int]
-
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, BadZipFile)
 
 
 def load_npz(path: Path) -> Model:
     """Open a model. Its matrices are mapped, and read only as far as they are used."""
     try:
-        members = map_arrays(path)
-        model, checks = model_from(members, path, members.stated), members.checksums
-        return replace(model, verify=checks.verify, check_file=checks.check_unchanged)
-    except OSError as error:
-        raise DataError(f"Cannot read {path}: {reason(error)}.") from error
-    except _DAMAGE as error:
+        archive = Archive(path)
+        model = model_from(archive.arrays, path, archive.checksums)
+    except (W2VError, MemoryError):
+        raise
+    except Exception as error:  # zipfile and the .npy header parser raise a dozen kinds
+        if isinstance(error, OSError) and error.filename:
+            raise DataError(f"Cannot read {path}: {reason(error)}.") from error
         cause = f"it has no {error}" if isinstance(error, KeyError) else reason(error)
         raise damaged_model(path, cause) from error
+    return replace(model, verify=archive.verify, check_file=archive.check_unchanged)
 
 
 def model_from(
-    members: dict[str, Array], path: Path | str, checksums: Mapping[str, int] | None = None
+    members: Members, path: Path | str = "The pickle", checksums: Mapping[str, int] | None = None
 ) -> Model:
     """`checksums` are the members' own, where a file states them."""
-    members = dict(members)
-    meta = unpack_json(members.pop("meta"))
-    if (version := meta.pop("format_version")) > FORMAT_VERSION:
+    meta = unpack_json(members["meta"])
+    if (version := meta["format_version"]) > FORMAT_VERSION:
         raise DataError(
             f"{path} has format version {version}, which is newer than this release's "
             f"({FORMAT_VERSION}). Upgrade w2v to open it."
         )
-    words = members.pop("words").tobytes().decode().split("\n")
-    vocabulary = Vocabulary(words, members.pop("counts"))
+    words = members["words"].tobytes().decode().split("\n")
+    vocabulary = Vocabulary(words, members["counts"])
     storage = _storage_from(members, meta.get("rounded_from"))
     vectors, shape = storage.matrix, storage.matrix.shape
     types = (np.int8, np.float16) if isinstance(storage, Quantised) else (np.float32,)
@@ -89,7 +88,7 @@ def model_from(
         foreign="imported" in (facts.kind, facts.made_from),
         contexts=_contexts_from(members, facts, shape),
         documents=documents,
-        columns=_columns_from(members, len(documents.names if documents else words)),
+        columns=Columns(_columns_from(members, len(documents.names if documents else words))),
         singular_values=_fitting(members, "singular_values", shape[1]),
         subwords=_subwords_from(members, shape[1]),
         runs=_runs_from(members, facts, shape),
@@ -106,7 +105,7 @@ def _teacher_from(meta: dict[str, Any]) -> Taught | None:
     return Taught(meta["teacher"], meta["teacher_revision"], meta.get("normalised", False))
 
 
-def _names_from(members: dict[str, Array], dim: int) -> Names | None:
+def _names_from(members: Members, dim: int) -> Names | None:
     if "item_names" not in members:
         return None
     of, ids = unpack_json(members["item_names"])
@@ -115,7 +114,7 @@ def _names_from(members: dict[str, Array], dim: int) -> Names | None:
 
 
 def _index_from(
-    members: dict[str, Array], storage: Storage, path: Path | str, stated: Mapping[str, int] | None
+    members: Members, storage: Storage, path: Path | str, stated: Mapping[str, int] | None
 ) -> Index | None:
     """Another program may have changed the vectors, and copied the other members as they were."""
     if "index" not in members:
@@ -129,28 +128,23 @@ def _index_from(
     return Index(storage, packed, *effort, lambda: saved in (None, checksum_of(packed)))
 
 
-def _contexts_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Contexts | None:
-    vectors = _fitting(members, "context_vectors", *shape)
-    if vectors is None:
+def _contexts_from(members: Members, facts: Facts, shape: Shape) -> Contexts | None:
+    if (vectors := _fitting(members, "context_vectors", *shape, dtype=np.float32)) is None:
         return None
-    mean = _fitting(members, "mean", shape[1])
+    mean = _fitting(members, "mean", shape[1], dtype=np.float32)
     mean = np.zeros(shape[1], np.float32) if mean is None else mean
-    contexts = Contexts(vectors, mean, _fitting(members, "input_vectors", *vectors.shape))
-    if any(array is not None and array.dtype != np.float32 for array in contexts[:3]):
-        raise ValueError("its context_vectors or mean have the wrong type")
-    return contexts._replace(trained=OutputTraining.of(facts.options))
+    inputs = _fitting(members, "input_vectors", *shape, dtype=np.float32)
+    return Contexts(vectors, mean, inputs, OutputTraining.of(facts.options))
 
 
-def _runs_from(members: dict[str, Array], facts: Facts, shape: Shape) -> Runs | None:
+def _runs_from(members: Members, facts: Facts, shape: Shape) -> Runs | None:
     if (vectors := members.get("run_vectors")) is None:
         return None
-    fits = vectors.shape[1:] == shape and vectors.dtype == np.float16
-    if not fits or len(vectors) < 2:
-        raise ValueError("its run_vectors do not fit its vectors")
+    _fitting(members, "run_vectors", max(2, len(vectors)), *shape, dtype=np.float16)
     return Runs(vectors, bool(facts.options.get("bootstrap")))
 
 
-def _subwords_from(members: dict[str, Array], dim: int) -> Subwords | None:
+def _subwords_from(members: Members, dim: int) -> Subwords | None:
     if "ngram_vectors" not in members:
         return None
     vectors, lengths = members["ngram_vectors"], Lengths(*members["ngram_lengths"].tolist())
@@ -161,17 +155,14 @@ def _subwords_from(members: dict[str, Array], dim: int) -> Subwords | None:
     return FittedSubwords(lengths, vectors, hashes)
 
 
-def _columns_from(members: dict[str, Array], documents: int) -> Columns:
-    columns = []
-    for n, (name, kind) in enumerate(
-        unpack_json(members["columns"]) if "columns" in members else ()
-    ):
+def _columns_from(members: Members, documents: int) -> Iterator[Column]:
+    headings = unpack_json(members["columns"]) if "columns" in members else ()
+    for n, (name, kind) in enumerate(headings):
         _fitting(members, f"column_{n}_ends", documents)
-        columns.append(Column(name, kind, members[f"column_{n}"], members[f"column_{n}_ends"]))
-    return Columns(columns)
+        yield Column(name, kind, members[f"column_{n}"], members[f"column_{n}_ends"])
 
 
-def _documents_from(members: dict[str, Array], facts: Facts, matrix: Matrix) -> Documents | None:
+def _documents_from(members: Members, facts: Facts, matrix: Matrix) -> Documents | None:
     if "document_names" not in members:
         return None
     names, shape = unpack_json(members["document_names"]), matrix.shape
@@ -194,39 +185,36 @@ def _documents_from(members: dict[str, Array], facts: Facts, matrix: Matrix) -> 
     return Documents(names, frequencies, vectors, scheme, svd_power, counts, weights)
 
 
-def embedding_from(members: dict[str, Array], dim: int) -> Embedding | None:
+def embedding_from(members: Members, dim: int) -> Embedding | None:
     if "word_weights" not in members:
         return None
-    if members["word_weights"].ndim != 1:
-        raise ValueError("its word_weights are not a list")
+    weights = members["word_weights"]
+    _fitting(members, "word_weights", len(weights))
 
     def whitening(name: str) -> Whitening | None:
         rows = _fitting(members, name, 1 + dim, dim)
         return None if rows is None else Whitening(rows[0], rows[1:])
 
-    return Embedding(
-        members["word_weights"], whitening("word_whitening"), whitening("text_whitening")
-    )
+    return Embedding(weights, whitening("word_whitening"), whitening("text_whitening"))
 
 
-def _fitting(members: dict[str, Array], name: str, *shape: int) -> Array | None:
-    """The member, which must have this shape; or None if the file lacks it."""
-    if name in members and members[name].shape != shape:
+def _fitting(members: Members, name: str, *shape: int, dtype: type | None = None) -> Array | None:
+    """The member, which must have this shape and any such type; or None if the file lacks it."""
+    member = members.get(name)
+    if member is not None and (member.shape != shape or member.dtype != (dtype or member.dtype)):
         raise ValueError(f"its {name} do not fit its vectors")
-    return members.get(name)
+    return member
 
 
-def _storage_from(members: dict[str, Array], rounded_from: str | None) -> Storage:
+def _storage_from(members: Members, rounded_from: str | None) -> Storage:
     if "vector_codes" in members:
-        codes, scales = members["vector_codes"], members["vector_scales"]
-        if scales.shape != codes.shape[:1] or scales.dtype != np.float32:
-            raise ValueError("its vector_scales do not fit its vectors")
-        return Quantised(codes, scales, rounded_from)
+        _fitting(members, "vector_scales", len(members["vector_codes"]), dtype=np.float32)
+        return Quantised(members["vector_codes"], members["vector_scales"], rounded_from)
     sparse = _sparse(members, "vectors")
     return Dense(members["vectors"]) if sparse is None else Sparse(sparse)
 
 
-def _sparse(members: dict[str, Array], name: str) -> Matrix:
+def _sparse(members: Members, name: str) -> Matrix:
     """None if the file lacks it."""
     if f"{name}_indices" not in members:
         return None
