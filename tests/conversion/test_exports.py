@@ -33,6 +33,14 @@ def test_parquet_s_columns(model, tmp_path):
     assert w2v_cli.load(tmp_path / "v.parquet").counts.tolist() == expected["count"]
 
 
+def test_a_repeated_word_costs_the_others_neither_counts_nor_names(tmp_path):
+    vectors = pyarrow.array([[1, 0], [0, 1], [1, 1]], pyarrow.list_(pyarrow.float32()))
+    columns = {"word": ["a", "b", "a"], "count": [9, 5, 2], "vector": vectors, "name": [*"xyz"]}
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "v.parquet")
+    model = w2v_cli.load(tmp_path / "v.parquet")
+    assert model.counts.tolist() == [9, 5] and model.similar("b")[0].name == "x"
+
+
 @pytest.mark.parametrize("name", ["v.parquet", "v.npy"])
 def test_both_read_back(name, tmp_path):
     words = ["new york", "NA", "007", " é", '"']

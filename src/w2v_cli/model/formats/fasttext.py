@@ -5,6 +5,7 @@ has a row for each word, and then a *bucket* for each hash of an n-gram. A word'
 mean of its own row and its n-grams' buckets.
 """
 
+import io
 import mmap
 import shutil
 import struct
@@ -50,23 +51,22 @@ class _Header(NamedTuple):
 
 
 def load_fasttext(
-    source: Source, head: bytes, rest: IO[bytes], is_plain: bool, encoding: str, limit: int | None
+    source: Source, stream: io.BufferedReader, encoding: str, limit: int | None
 ) -> Model:
-    """`head` has been read from `rest`. Anything but a plain file is first unpacked to disk."""
-    if len(head) < _HEADER.size:
-        raise _damaged(source.path, "its header is cut short")
-    header = _Header._make(_HEADER.unpack_from(head))
-    _check(header, source.path)
-    if is_plain:
-        return _load(rest, header, source, encoding, limit)
+    """Anything but a plain file is first unpacked to disk."""
+    header = _header_of(stream.peek(), source.path)
+    if source.file and not source.is_compressed:
+        return _load(stream, header, source, encoding, limit)
     with tempfile.TemporaryFile() as unpacked:
-        unpacked.write(head)
-        shutil.copyfileobj(rest, unpacked)
+        shutil.copyfileobj(stream, unpacked)
         unpacked.flush()
         return _load(unpacked, header, source, encoding, limit)
 
 
-def _check(header: _Header, path: str) -> None:
+def _header_of(head: bytes, path: str) -> _Header:
+    if len(head) < _HEADER.size:
+        raise _damaged(path, "its header is cut short")
+    header = _Header._make(_HEADER.unpack_from(head))
     if header.version > _NEWEST_VERSION:
         raise DataError(f"{path} is a fastText model of the unknown version {header.version}.")
     if header.model == _SUPERVISED:
@@ -83,6 +83,7 @@ def _check(header: _Header, path: str) -> None:
             f"{path} has n-grams of up to {longest:,} characters, which is over the limit "
             f"of {LONGEST_IN_A_FILE}. Open the .vec file that fastText wrote beside it."
         )
+    return header
 
 
 def _load(
@@ -118,13 +119,9 @@ def _load(
         log.info(f"Left out the empty word in {source.path}.")
         kept = [row for row, word in enumerate(words) if word]
         words, counts, vectors = [words[r] for r in kept], [counts[r] for r in kept], vectors[kept]
-    names = [
-        word.decode(codec_for(encoding).removesuffix("-sig"), KEEP_BAD_BYTES) for word in words
-    ]
-    model = imported_model(names, vectors, source, encoding)
-    if len(model.words) == len(names):  # no repeated word was dropped
-        model = replace(model, vocabulary=replace(model.vocabulary, counts=np.array(counts)))
-    return replace(model, subwords=subwords)
+    codec = codec_for(encoding).removesuffix("-sig")
+    names = [word.decode(codec, KEEP_BAD_BYTES) for word in words]
+    return replace(imported_model(names, vectors, source, encoding, counts), subwords=subwords)
 
 
 def _dictionary(
@@ -137,7 +134,7 @@ def _dictionary(
             if (end := content.find(b"\0", at, at + _LONGEST_WORD)) < 0:
                 raise _damaged(path, "its dictionary is broken")
             words.append(content[at:end])
-            counts.append(max(0, _COUNT_AND_KIND.unpack_from(content, end)[0]))
+            counts.append(_COUNT_AND_KIND.unpack_from(content, end)[0])
             at = end + _COUNT_AND_KIND.size
         is_quantised, *shape = _MATRIX_HEADER.unpack_from(content, at + 8 * max(0, header.pruned))
     except (struct.error, OverflowError) as error:

@@ -1,7 +1,7 @@
 """What other tools' vector files share: checking the rows that were read, and those to write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import filterfalse
 
 import numpy as np
@@ -11,7 +11,7 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.model.model import Model
 from w2v_cli.model.parts import Facts
-from w2v_cli.model.storage import Dense
+from w2v_cli.model.storage import Dense, Storage
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.files.sources import Source
 
@@ -23,22 +23,26 @@ KEEP_BAD_BYTES = "surrogateescape"
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 _CUT_WORD = re.compile("[^\udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{,2}")
 """Sound text, then the first one to three bytes of a UTF-8 character whose rest is missing."""
-_BLOCK = 1 << 18
 
 
-def imported_model(words: list[str], vectors: Floats, source: Source, encoding: str) -> Model:
+def imported_model(
+    words: list[str], vectors: Floats, source: Source, encoding: str, counts: Sequence[int] = ()
+) -> Model:
     """The rows as a model. Bad text and NaN are refused, and a repeated word is dropped."""
     if not words:
         raise DataError(f"{source.path} holds no vectors.")
     if _BAD_BYTE.search("".join(words)):
         words = _mend_cut_words(words, source, encoding)
     check_finite(words, vectors, source.path)
+    known = np.array(counts, np.int64).clip(0) if counts else np.zeros(len(words), np.int64)
     if len(set(words)) < len(words):
-        words, vectors = _drop_repeats(words, vectors, source.path)
-    vocabulary = Vocabulary(words, np.zeros(len(words), np.int64))
-    return Model(
-        vocabulary=vocabulary, storage=Dense(vectors), facts=Facts(kind="imported"), foreign=True
-    )
+        rows = _first_rows(words, source.path)
+        words, vectors, known = [words[row] for row in rows], vectors[rows], known[rows]
+    return foreign_model(Vocabulary(words, known), Dense(vectors))
+
+
+def foreign_model(vocabulary: Vocabulary, storage: Storage) -> Model:
+    return Model(vocabulary=vocabulary, storage=storage, facts=Facts(kind="imported"), foreign=True)
 
 
 def not_vectors(path: str) -> DataError:
@@ -90,13 +94,6 @@ def bom_for(words: list[str]) -> bytes:
     return "\ufeff".encode() if words[0].startswith("\ufeff") else b""
 
 
-def blocks_of(model: Model) -> Iterator[tuple[list[str], Floats]]:
-    """The words and their vectors, a few at a time."""
-    vectors, step = model.storage.whole("A vector file"), max(1, _BLOCK // model.dim)
-    for start in range(0, len(model.words), step):
-        yield model.words[start : start + step], vectors[start : start + step]
-
-
 def spell(vector: Floats, separator: str) -> str:
     """Each number in the fewest digits that give the same float32 back."""
     with np.printoptions(legacy=False):  # a caller's legacy mode would drop digits
@@ -124,14 +121,14 @@ def _replace(word: str) -> str:
     return word.encode(errors=KEEP_BAD_BYTES).decode(errors="replace")
 
 
-def _drop_repeats(words: list[str], vectors: Floats, path: str) -> tuple[list[str], Floats]:
+def _first_rows(words: list[str], path: str) -> list[int]:
     first: dict[str, int] = {}
     repeats = [word for row, word in enumerate(words) if first.setdefault(word, row) != row]
     log.warning(
         f"{path} repeats the word {repeats[0][:40]!r}{_and_others(list(set(repeats)))}. "
         "The first vector is kept, and each duplicate dropped."
     )
-    return list(first), vectors[list(first.values())]
+    return list(first.values())
 
 
 def _and_others(words: list[str]) -> str:

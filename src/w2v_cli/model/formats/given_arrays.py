@@ -8,9 +8,8 @@ import numpy as np
 
 from w2v_cli.base.arrays import Ints, Matrix
 from w2v_cli.base.errors import DataError
-from w2v_cli.model.formats.foreign import check_finite
+from w2v_cli.model.formats.foreign import check_finite, foreign_model
 from w2v_cli.model.model import Model
-from w2v_cli.model.parts import Facts
 from w2v_cli.model.storage import Dense, Sparse, Storage
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 
@@ -19,12 +18,8 @@ _STORABLE = re.compile(r"[^\n\ud800-\udfff]+")
 
 def model_from_arrays(words: Iterable[str], vectors: Matrix, counts: Iterable[int] | None) -> Model:
     listed = _checked_words(words)
-    return Model(
-        vocabulary=Vocabulary(listed, _checked_counts(counts, len(listed))),
-        storage=_checked_vectors(vectors, listed),
-        facts=Facts(kind="imported"),
-        foreign=True,
-    )
+    vocabulary = Vocabulary(listed, _checked_counts(counts, len(listed)))
+    return foreign_model(vocabulary, _checked_vectors(vectors, listed))
 
 
 def _checked_words(words: Iterable[str]) -> list[str]:

@@ -32,6 +32,7 @@ _ARROW_SCHEMA = (
 """Arrow's schema of word, count, vector and name. It alone can fix the lists' length."""
 _FIELDS_AT, _LENGTH_AT = 52, 164
 _COLUMNS = ["word", "count", "vector"]
+_AS_SCANNED = [("c0", "VARCHAR"), ("c1", "BIGINT"), ("c2", "FLOAT[]")]
 
 
 def is_parquet_of_vectors(path: Path) -> bool:
@@ -72,36 +73,21 @@ def save_parquet(model: Model, path: Path) -> None:
 def load_parquet(source: Source, encoding: str, limit: int | None) -> Model:
     """Our own layout is read in bulk, and any other cell by cell."""
     with Engine() as engine:
-        table = TypedTable(engine, source)
+        table, keys = TypedTable(engine, source), []
         rows = f"(FROM {table.scan} LIMIT {limit or 'ALL'})"
-        kinds = [kind for _, kind in table.columns[:3]]
+        name = table.columns[table.header.index("name")][0] if "name" in table.header else "NULL"
         with table.explaining():
-            is_ours = (
-                table.header[:3] == _COLUMNS
-                and kinds == ["VARCHAR", "BIGINT", "FLOAT[]"]
-                and table.columns[0][0] == "c0"
-            )
-            name = (
-                table.columns[table.header.index("name")][0] if "name" in table.header else "NULL"
-            )
-            keys = (
-                engine.rows(f"SELECT c0, c1, len(c2), {name}::VARCHAR FROM {rows}")
-                if is_ours
-                else []
-            )
+            if table.header[:3] == _COLUMNS and table.columns[:3] == _AS_SCANNED:
+                keys = engine.rows(f"SELECT c0, c1, len(c2), {name}::VARCHAR FROM {rows}")
             if not keys or any(None in key[:3] or key[2] != keys[0][2] for key in keys):
-                return imported_model(
-                    *read_table_rows(open_table(source, typed=table), limit), source, encoding
-                )
+                cells = open_table(source, typed=table)
+                return imported_model(*read_table_rows(cells, limit), source, encoding)
             (numbers,) = engine.arrays(f"SELECT unnest(c2) FROM {rows}")
-    words, counts, _, named = zip(*keys, strict=True)
+    words, counts, _, _ = zip(*keys, strict=True)
     vectors = np.ma.filled(numbers, np.nan).reshape(len(keys), -1)
-    model = imported_model(list(words), vectors, source, encoding)
-    if len(model.words) < len(words):  # repeated words were dropped
-        return model
-    vocabulary = replace(model.vocabulary, counts=np.array(counts).clip(0))
-    names = {word: name for word, name in zip(model.words, named, strict=True) if name is not None}
-    return replace(model, vocabulary=vocabulary, names=Names(names, {}) if names else None)
+    model = imported_model(list(words), vectors, source, encoding, counts)
+    names = {word: name for word, _, _, name in reversed(keys) if name is not None}
+    return replace(model, names=Names(names, {}) if names else None)
 
 
 def words_path(path: Path) -> Path:

@@ -125,8 +125,7 @@ def load_model(path: Path, encoding: str = "utf-8", *, limit: int | None = None)
         raise DataError(f"{path} holds several files ({names}). Unpack the one that you want.")
     if source.suffix in PARQUET:
         return load_parquet(source, encoding, limit)
-    plain = path.is_file() and source.suffix == path.suffix.lower()
-    return load_word2vec(source, encoding, limit, path.stat().st_size if plain else None)
+    return load_word2vec(source, encoding, limit)
 
 
 def format_of(path: Path, header: bool = True) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from w2v_cli.base.errors import DataError
-from w2v_cli.model.formats.foreign import blocks_of, bom_for, check_words, imported_model, spell
+from w2v_cli.model.formats.foreign import bom_for, check_words, imported_model, spell
 from w2v_cli.model.formats.word2vec_text import fields_of, numbered_lines, parse_numbers
 from w2v_cli.model.model import Model
 from w2v_cli.reading.files.atomic import write_together
@@ -33,8 +33,8 @@ def save_projector(model: Model, path: Path) -> None:
     check_words(model.words, r"[\t\n\r]", "The Embedding Projector's metadata")
     with write_together(path, metadata_path(path)) as (numbers, labels):
         labels.write(_metadata(model))
-        for _, vectors in blocks_of(model):
-            numbers.write("".join(spell(row, "\t") + "\n" for row in vectors).encode())
+        for vector in model.storage.whole("A vector file"):
+            numbers.write(spell(vector, "\t").encode() + b"\n")
 
 
 def _metadata(model: Model) -> bytes:

@@ -1,10 +1,12 @@
 """word2vec, GloVe and fastText vector files. Their content tells which is which, not their name."""
 
 import io
+import math
 import re
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple, cast
 
+from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.model.formats.fasttext import MAGIC, load_fasttext
@@ -16,18 +18,12 @@ from w2v_cli.model.formats.foreign import (
     check_words,
     imported_model,
     not_vectors,
+    spell,
     without_words,
 )
 from w2v_cli.model.formats.vector_table import is_table, read_table_rows, text_table
-from w2v_cli.model.formats.word2vec_binary import read_binary_rows, write_binary_rows
-from w2v_cli.model.formats.word2vec_text import (
-    BLANK,
-    NUMBER,
-    fields_of,
-    read_text_rows,
-    usual_dim,
-    write_text_rows,
-)
+from w2v_cli.model.formats.word2vec_binary import read_binary_rows
+from w2v_cli.model.formats.word2vec_text import BLANK, NUMBER, fields_of, read_text_rows, usual_dim
 from w2v_cli.model.model import Model
 from w2v_cli.reading.files.kinds import check_start
 from w2v_cli.reading.files.sources import Source, codec_for
@@ -48,44 +44,50 @@ class _Header(NamedTuple):
     text: str
 
 
-def load_word2vec(source: Source, encoding: str, limit: int | None, size: int | None) -> Model:
-    """`size` is the file's length in bytes, where that is known before reading it."""
-    codec, path = codec_for(encoding), source.path
+def load_word2vec(source: Source, encoding: str, limit: int | None) -> Model:
     try:
         with source.open_bytes() as raw:
-            head = raw.read(_HEAD)
-            if head.startswith(MAGIC):
-                return load_fasttext(source, head, raw, size is not None, encoding, limit)
-            text = _decode_head(head, source, encoding)
-            header = _header_of(text, path)
-            newline = "\n" if "\n" in text else None  # CR ends lines only if there is no LF
-            sample = _first_rows(text[len(header.text) if header else 0 :], newline or "\r", path)
-            binary = bool(header and sample) and not _is_text(sample, source)
-            if header:
-                _check_promise(header, path, limit, size, bytes_per_number=4 if binary else 2)
-            stream = io.BufferedReader(_Rejoined(head, raw))
-            lines = io.TextIOWrapper(stream, codec, KEEP_BAD_BYTES, newline)
-            if header and binary:
-                stream.read(len(header.text))
-                words, vectors = read_binary_rows(stream, path, header.dim, encoding, limit)
-            elif not header and sample and is_table(sample):
-                words, vectors = read_table_rows(text_table(lines, path, sample), limit)
-            else:
-                dim = header.dim if header else _dim_without_header(sample, path)
-                skipped = header.text.count(newline or "\r") if header else 0
-                lines.read(len(header.text) if header else 0)
-                words, vectors = read_text_rows(lines, path, dim, skipped + 1, limit)
+            # A pipe cannot seek, so the head is looked at while it is still in this buffer.
+            stream = io.BufferedReader(cast(io.RawIOBase, raw), _HEAD)
+            if stream.peek().startswith(MAGIC):
+                return load_fasttext(source, stream, encoding, limit)
+            words, vectors = _read_rows(stream, source, encoding, limit)
     except UnicodeError as error:
         raise source.not_text(encoding) from error
-    if header:
-        _check_count(header.words, len(words), path, limit)
     return imported_model(words, vectors, source, encoding)
 
 
 def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) -> None:
     check_words(model.words, r"[ \t\n\v\f\r\0]", "A word2vec or GloVe file")
     stream.write(b"%d %d\n" % (len(model.words), model.dim) if header else bom_for(model.words))
-    (write_binary_rows if binary else write_text_rows)(model, stream)
+    for word, vector in zip(model.words, model.storage.whole("A vector file"), strict=True):
+        numbers = vector.astype("<f4").tobytes() if binary else spell(vector, " ").encode()
+        stream.write(b"%b %b\n" % (word.encode(), numbers))
+
+
+def _read_rows(
+    stream: io.BufferedReader, source: Source, encoding: str, limit: int | None
+) -> tuple[list[str], Floats]:
+    path, text = source.path, _decode_head(stream.peek(), source, encoding)
+    header = _header_of(text, path)
+    newline = "\n" if "\n" in text else None  # CR ends lines only if there is no LF
+    sample = _first_rows(text[len(header.text) if header else 0 :], newline or "\r", path)
+    lines = io.TextIOWrapper(stream, codec_for(encoding), KEEP_BAD_BYTES, newline)
+    if not header:
+        if sample and is_table(sample):
+            return read_table_rows(text_table(lines, path, sample), limit)
+        return read_text_rows(lines, path, _dim_without_header(sample, path), 1, limit)
+    if sample and not _is_text(sample, source):
+        _check_promise(header, source, limit, bytes_each=4)
+        stream.read(len(header.text))
+        words, vectors = read_binary_rows(stream, path, header.dim, encoding, limit)
+    else:
+        _check_promise(header, source, limit, bytes_each=2)
+        lines.read(len(header.text))
+        first_line = 1 + header.text.count(newline or "\r")
+        words, vectors = read_text_rows(lines, path, header.dim, first_line, limit)
+    _check_count(header.words, len(words), path, limit)
+    return words, vectors
 
 
 def _decode_head(head: bytes, source: Source, encoding: str) -> str:
@@ -143,25 +145,24 @@ def _dim_without_header(sample: list[str], path: str) -> int:
     return dim
 
 
-def _check_promise(
-    header: _Header, path: str, limit: int | None, size: int | None, bytes_per_number: int
-) -> None:
+def _check_promise(header: _Header, source: Source, limit: int | None, bytes_each: int) -> None:
     """Before reading any rows, refuse a header that promises more than file or memory can hold."""
     numbers = min(header.words, limit or header.words) * header.dim
-    promise = f"The header of {path} promises {header.words:,} words of {header.dim:,} numbers"
+    promise = f"{source.path} promises {header.words:,} words of {header.dim:,} numbers"
+    size = source.file.stat().st_size if source.file and not source.is_compressed else math.inf
     # A small file is read anyway, for a message that gives the line.
-    if size is not None and numbers * bytes_per_number > max(size, _HEAD):
+    if numbers * bytes_each > max(size, _HEAD):
         raise DataError(
-            f"{promise}, more than its {size:,} bytes can hold. It is cut short, or the header "
-            "is wrong. Copy it again, or correct its first line."
+            f"The header of {promise}, more than its {size:,} bytes can hold. It is cut short, or "
+            "the header is wrong. Copy it again, or correct its first line."
         )
     if numbers > 1 << 26:
         import psutil
 
         if 4 * numbers > psutil.virtual_memory().total:
             raise DataError(
-                f"{promise}: {4e-9 * numbers:,.1f} GB, more than this machine's memory. "
-                "`w2v convert --limit N` keeps the first words."
+                f"The header of {promise}: {4e-9 * numbers:,.1f} GB, more than this machine's "
+                "memory. `w2v convert --limit N` keeps the first words."
             )
 
 
@@ -174,18 +175,3 @@ def _check_count(promised: int, found: int, path: str, limit: int | None) -> Non
         )
     if found > promised:
         log.warning(f"{mismatch}. All of them were read.")
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot seek."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

@@ -8,8 +8,7 @@ import numpy as np
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log
-from w2v_cli.model.formats.foreign import KEEP_BAD_BYTES, blocks_of, check_blank
-from w2v_cli.model.model import Model
+from w2v_cli.model.formats.foreign import KEEP_BAD_BYTES, check_blank
 from w2v_cli.reading.text.tokens import MAX_TOKEN_LENGTH
 
 _BLOCK = 1 << 20
@@ -90,9 +89,3 @@ def _end_of_word(
             break
         ends.append(end)
     return min(ends, key=flaws) if len(ends) > 1 else space
-
-
-def write_binary_rows(model: Model, stream: IO[bytes]) -> None:
-    for words, vectors in blocks_of(model):
-        rows = zip(words, vectors.astype("<f4"), strict=True)
-        stream.write(b"".join(b"%b %b\n" % (word.encode(), row.tobytes()) for word, row in rows))

@@ -8,15 +8,14 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import IO, TextIO
+from typing import TextIO
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log
-from w2v_cli.model.formats.foreign import MAX_DIM, blocks_of, check_blank, spell
-from w2v_cli.model.model import Model
+from w2v_cli.model.formats.foreign import MAX_DIM, check_blank
 
 NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I | re.A)
 BLANK = " \t\r"
@@ -84,12 +83,6 @@ def parse_numbers(lines: list[str], dim: int) -> Floats | None:
     except ValueError:
         return None
     return vectors if vectors.shape == (len(lines), dim) else None
-
-
-def write_text_rows(model: Model, stream: IO[bytes]) -> None:
-    for words, vectors in blocks_of(model):
-        rows = zip(words, vectors, strict=True)
-        stream.write("".join(f"{word} {spell(row, ' ')}\n" for word, row in rows).encode())
 
 
 def _split(line: str, dim: int, where: str) -> tuple[str, str]:
