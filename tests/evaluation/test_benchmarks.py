@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from w2v_cli.base.errors import DataError
 from w2v_cli.evaluation.benchmarks import kinds as benchmarks
 from w2v_cli.evaluation.benchmarks.kinds import Benchmark, Kind, read_benchmark
+from w2v_cli.evaluation.benchmarks.sheet import Item
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def read(tmp_path):
 )
 def test_pairs_as_people_save_them(read, text, caplog):
     assert read(text) == Benchmark(
-        Kind.WORD_PAIRS, [(("cat", "dog"), 7.5, ()), (("nan", "tea"), 1, ())]
+        Kind.WORD_PAIRS, [Item(("cat", "dog"), 7.5), Item(("nan", "tea"), 1)]
     )
     assert "WARNING" not in caplog.text
 
@@ -76,7 +77,7 @@ def test_a_column_of_categories_is_not_taken_for_words(read, caplog):
 )
 def test_analogies_with_categories_and_indexes(read, text):
     quads = [("man", "woman", "boy", "girl"), ("he", "she", "his", "her")]
-    assert read(text) == Benchmark(Kind.ANALOGIES, [(words, "kin") for words in quads])
+    assert read(text) == Benchmark(Kind.ANALOGIES, [Item(words, group="kin") for words in quads])
 
 
 CELLS = ["cat", "a", "b", "word1", "word2", "score", "answer", "type", "word", "0", "1", "2", ""]
@@ -105,7 +106,7 @@ def test_item_ids_and_hashtags_are_words(read):
 
 
 def test_a_guess_among_columns_is_reported(read, caplog):
-    assert read("take\tremove\tV\t6.8\t0.3\n").items == [(("take", "remove"), 6.8, ())]
+    assert read("take\tremove\tV\t6.8\t0.3\n").items == [Item(("take", "remove"), 6.8)]
     assert "score from column 4" in caplog.text
 
 
@@ -118,7 +119,9 @@ def test_a_guess_among_columns_is_reported(read, caplog):
     ],
 )
 def test_analogies(read, text):
-    assert read(text) == Benchmark(Kind.ANALOGIES, [(("left", "right", "up", "down"), "sides")])
+    assert read(text) == Benchmark(
+        Kind.ANALOGIES, [Item(("left", "right", "up", "down"), group="sides")]
+    )
 
 
 @pytest.mark.parametrize(
@@ -134,7 +137,7 @@ def test_analogies(read, text):
     ],
 )
 def test_synonym_questions(read, text):
-    assert read(text) == Benchmark(Kind.SYNONYMS, [(("big", "large", "red", "old", "wet"),)])
+    assert read(text) == Benchmark(Kind.SYNONYMS, [Item(("big", "large", "red", "old", "wet"))])
 
 
 @pytest.mark.parametrize(
@@ -177,9 +180,9 @@ def test_the_published_files(data):
 
     assert items("wordsim353.tsv") == items("wordsim353-original.csv")
     assert items("simlex999.txt") == items("simlex999-original.txt")
-    assert items("wordsim353-fr.txt")[13] == (("asile", "maison de fous"), 8.87, ())
+    assert items("wordsim353-fr.txt")[13] == Item(("asile", "maison de fous"), 8.87)
     names = ["wordsim353.tsv", "wordsim353-fr.txt", "simlex999.txt", "scws.txt"]
     assert [len(items(name)) for name in names] == [353, 353, 999, 2003]
     brazil = items("scws.txt")[0]
     assert brazil[:2] == (("Brazil", "nut"), 1.1)
-    assert brazil.contexts[0].after.startswith(" the philosophy of")
+    assert brazil.contexts[0][10:13] == ["the", "philosophy", "of"]

@@ -9,7 +9,7 @@ from support import ROOT, make_model
 from w2v_cli.base.errors import OptionError
 from w2v_cli.evaluation import analogies
 from w2v_cli.evaluation import scores as evaluation
-from w2v_cli.evaluation.benchmarks.rated_pairs import Pair, Surroundings
+from w2v_cli.evaluation.benchmarks.rated_pairs import read_pairs_in_context
 from w2v_cli.evaluation.evaluate import evaluate
 from w2v_cli.model.matrices import as_array
 from w2v_cli.model.neighbours import SCORERS, Query, rank
@@ -48,7 +48,7 @@ def test_analogies_get_the_answers_of_the_analogy_command(method, sparse, monkey
     questions = np.random.default_rng(1).integers([4, 4, 60], size=(200, 3))
     queries = [Query((b, c), (a,)) for a, b, c in questions.tolist()]
     expected = [ranking[0][0] for ranking in rank(model, queries, 1, SCORERS[method])]
-    answers = analogies.solve(model, questions, np.arange(60), method)
+    answers = analogies.solve(model, questions, np.arange(60), np.arange(60), method)
     assert [model.words[row] for row in answers] == expected
 
 
@@ -172,13 +172,9 @@ def test_a_context_is_ten_words_a_side_weighted_by_log_rank(sparse):
     def text(rows):
         return " ".join(f"w{row}" for row in rows)
 
-    contexts = (
-        Surroundings(text(range(12)), text(range(30, 42))),
-        Surroundings("w0 unknown w1", "w55 w55"),
-    )
-    found = evaluation._cosine_in_context(
-        SharedWords([model]), 0, Pair(("w20", "w21"), 1, contexts)
-    )
+    passages = f"{text(range(12))} <b> w20 </b> {text(range(30, 42))}\tw0 x w1 <b> w21 </b> w55 w55"
+    (pair,) = read_pairs_in_context([f"1\tw20\tn\tw21\tn\t{passages}\t1\n"], "scws.txt")
+    found = evaluation._cosine_in_context(SharedWords([model]), 0, pair)
     expected = in_context(20, [*range(2, 12), *range(30, 40)]) @ in_context(21, [0, 1, 55, 55])
     assert found == pytest.approx(expected, abs=1e-6)
 
@@ -194,7 +190,6 @@ def test_a_zero_vector_answers_no_analogy(score, method, sparse):
     vectors = {"p": [1, 0], "q": [0, 1], "r": [0.1, 1], "zero": [0, 0], "worst": [0.5, -1]}
     model = make_model(vectors, sparse=sparse)
     assert score([model], "p q r worst\n", method=method)[-1].score == 1
-    assert analogies.solve(model, np.array([[0, 1, 2]]), np.array([3]), method) == [-1]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ The candidates are taken in batches, to bound the memory.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -20,46 +20,50 @@ _COSINES_PER_BATCH = 1 << 22
 
 
 class CaselessWords(SharedWords):
-    """As in gensim, words that differ only in case are one word, with the most frequent's row."""
+    """As in gensim, words that differ only in case are one word, with the most frequent's row.
 
-    def __init__(self, models: Sequence[Model], limit: int | None = None) -> None:
-        super().__init__(models, limit)
-        self._first_rows: dict[Model, dict[str, int]] = {model: {} for model in models}
-        for model, first in self._first_rows.items():
-            for row in self._rows_with_vectors(model):
-                first.setdefault(model.words[row].upper(), row)
+    They are sought among the `limit` most frequent of each model.
+    """
+
+    def __init__(self, models: Sequence[Model], limit: int | None) -> None:
+        super().__init__(models)
+        self._limit = limit
+        self._first_rows = {
+            model: {model.words[row].upper(): row for row in self._rows_in(model)[::-1].tolist()}
+            for model in models
+        }
 
     def candidates(self, model: Model) -> tuple[Ints, Ints]:
         """The rows of each shared word in all its cases, and the row that each counts as."""
-        first, rows = self._first_rows[model], self._rows_with_vectors(model)
-        counts_as = np.array([first[model.words[row].upper()] for row in rows], np.intp)
-        is_shared = np.isin(counts_as, self.all_rows()[self.models.index(model)])
-        return np.array(rows, np.intp)[is_shared], counts_as[is_shared]
+        first, rows = self._first_rows[model], self._rows_in(model)
+        counts_as = np.array([first[model.words[row].upper()] for row in rows.tolist()], np.intp)
+        if len(self.models) == 1:
+            return rows, counts_as
+        shared = self.rows(chain([*self._found], *(m.words[: self._limit] for m in self.models)))
+        is_known = np.all([len(each.words) for each in self.models] > shared.T, axis=1)
+        is_shared = np.isin(counts_as, shared[self.models.index(model), is_known])
+        return rows[is_shared], counts_as[is_shared]
 
-    def _rows_with_vectors(self, model: Model) -> list[int]:
-        rows: list[int] = np.flatnonzero(model.storage.inverse_norms[: self._limit]).tolist()
-        return rows
+    def _rows_in(self, model: Model) -> Ints:
+        return np.flatnonzero(model.storage.inverse_norms[: self._limit])
 
     def _row(self, model: Model, word: str) -> int | None:
         first = self._first_rows[model]
         if word.upper() in first:
             return first[word.upper()]
         row = super()._row(model, word)  # a stem, say, or a guess
-        return None if row is None else first.get(model.word(row).upper(), row)
+        if row is None or (self._limit and row >= self._limit):
+            return None
+        return first.get(model.word(row).upper(), row)
 
 
-def solve(
-    model: Model, questions: Ints, candidates: Ints, method: Method, counts_as: Ints | None = None
-) -> Ints:
+def solve(model: Model, questions: Ints, candidates: Ints, counts_as: Ints, method: Method) -> Ints:
     """For each row (a, b, c), the candidate that is to c as b is to a, other than those three.
 
     Words are given as rows of the model, and `candidates` must be in ascending order. The answer
-    is the best candidate of `w2v analogy b a c`, or −1 if there is none. A word with a zero vector
-    is never an answer. A candidate is barred, and returned, as the row that it `counts_as`.
+    is the best candidate of `w2v analogy b a c`, or −1 if there is none. A candidate is barred,
+    and returned, as the row that it `counts_as`.
     """
-    has_vector = model.storage.inverse_norms[candidates] > 0
-    counts_as = (candidates if counts_as is None else counts_as)[has_vector]
-    candidates = candidates[has_vector]
     asked, positions = np.unique(questions, return_inverse=True)
     positions = positions.reshape(questions.shape)
     groups = _groups_by_pair(positions)
@@ -99,4 +103,4 @@ def _groups_by_pair(questions: Ints) -> list[Ints]:
     """The questions' indices, grouped by their a and b."""
     order = np.lexsort((questions[:, 1], questions[:, 0]))
     changes = np.flatnonzero(np.diff(questions[order, :2], axis=0).any(axis=1)) + 1
-    return [order[start:stop] for start, stop in pairwise([0, *changes, len(order)])]
+    return np.split(order, changes)

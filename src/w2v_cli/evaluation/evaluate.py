@@ -9,7 +9,7 @@ from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag
 from w2v_cli.base.options import path_of
 from w2v_cli.evaluation.benchmarks.kinds import Kind, read_benchmark
-from w2v_cli.evaluation.scores import EvalOptions, Score, hit_rate, score_models
+from w2v_cli.evaluation.scores import EvalOptions, Score, accuracy, score_models
 from w2v_cli.items.next_item import next_item_hits
 from w2v_cli.jobs.inputs import ModelsLike, labelled, opened
 from w2v_cli.jobs.job import job
@@ -67,7 +67,7 @@ def _on_log(models: list[NamedModel], paths: list[Path], text: TextOptions) -> l
     with read_corpus(paths, text, keep=models[-1].model.vocabulary.index) as events:
         sections, groups = next_item_hits(models, name, events, text)
     return [
-        hit_rate(name, section, named.name, hits, groups)
+        Score(name, section, *accuracy(hits, groups, "hit@10"), named.name)
         for section, by_model in sections.items()
         for named, hits in zip(models, by_model, strict=True)
     ]

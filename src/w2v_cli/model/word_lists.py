@@ -1,6 +1,6 @@
 """Finding lists of words in one model or in several. Every word that is left out is reported."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain
 
@@ -42,12 +42,7 @@ class NamedModel:
             cause = f"{lacks}: {', '.join(missing)}. " if missing else ""
             raise DataError(f"{cause}Too few words are left in {key!r}, which needs {least}.")
         if missing:
-            few = (
-                " With so few left, the result says little."
-                if 2 * len(missing) > len(found)
-                else ""
-            )
-            log.warning(f"{lacks}: {', '.join(missing)}.{few}")
+            log.warning(f"{lacks}: {', '.join(missing)}.{_if_few(missing, found)}")
         self._warn_of_lost_capitals(key, first_spelling)
         return {word: row for row, word in first_spelling.items()}
 
@@ -128,24 +123,25 @@ def _in_every_model(models: Sequence[NamedModel], key: str, words: Sequence[str]
     if not (kept := [word for word in words if not lacking[word]]):
         raise DataError(f"No word of {key!r} is in every model, so they cannot be compared.")
     if missing := [f"{word} (not in {some_of(at, 2)})" for word, at in lacking.items() if at]:
-        few = (
-            " With so few left, the result says little." if 2 * len(missing) > len(lacking) else ""
-        )
         log.warning(
             f"Using the {len(lacking) - len(missing)} words of {key!r} that every model has. "
-            f"Left out: {', '.join(missing)}.{few}"
+            f"Left out: {', '.join(missing)}.{_if_few(missing, lacking)}"
         )
     return kept
 
 
+def _if_few(missing: Sized, asked: Sized) -> str:
+    return " With so few left, the result says little." if 2 * len(missing) > len(asked) else ""
+
+
 class SharedWords:
-    """Words are looked up as queries are, among the `limit` most frequent of each model.
+    """The words that several models have. They are looked up as queries are.
 
     A word with a zero vector counts as missing, since the model knows nothing about it.
     """
 
-    def __init__(self, models: Sequence[Model], limit: int | None = None) -> None:
-        self.models, self._limit = models, limit
+    def __init__(self, models: Sequence[Model]) -> None:
+        self.models = models
         self._found: dict[str, list[int]] = {}
 
     def __contains__(self, word: str) -> bool:
@@ -162,25 +158,9 @@ class SharedWords:
         found = [self._found[word] for word in words if word in self]
         return np.array(found, np.intp).reshape(-1, len(self.models)).T
 
-    def guessed(self, items: Iterable[Iterable[str]]) -> list[int]:
-        """For each model, how many of the items are covered only thanks to a guess."""
-        rows = [self.rows(words) for words in items if self.cover(words)]
-        return [sum(m.is_guess(r[n].max()) for r in rows) for n, m in enumerate(self.models)]
-
-    def all_rows(self) -> list[Ints]:
-        """Each model's rows for every shared word, in ascending order."""
-        tops = [model.words[: self._limit] for model in self.models]
-        if len(tops) == 1:
-            return [np.flatnonzero(self.models[0].storage.inverse_norms[: self._limit])]
-        rows = self.rows(chain(list(self._found), *tops))
-        known = np.all([len(model.words) for model in self.models] > rows.T, axis=1)
-        return [np.unique(own) for own in rows[:, known]]
-
     def _row(self, model: Model, word: str) -> int | None:
         row = model.find(word)
-        if row is None or (self._limit and row >= self._limit):
-            return None
-        return row if model.has_vector(row) else None
+        return row if row is not None and model.has_vector(row) else None
 
 
 def warn_of_teachers(named: Iterable[NamedModel], what: str) -> None:

@@ -4,12 +4,12 @@ import re
 from enum import StrEnum
 from pathlib import Path
 from statistics import median_low
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.evaluation.benchmarks import lookalikes, questions, rated_pairs
-from w2v_cli.evaluation.benchmarks.sheet import ASIDE, CATEGORY, Sheet, headed
+from w2v_cli.evaluation.benchmarks.sheet import ASIDE, CATEGORY, Item, Sheet, headed
 from w2v_cli.reading.files.kinds import check_download
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.json_records import JSON
@@ -26,16 +26,6 @@ _MISSPELLING_HEADINGS = ("misspelling", "correction")
 _CATEGORY_HEADINGS = ("|".join(WORD_HEADINGS), CATEGORY)
 
 
-class Misspelling(NamedTuple):
-    words: tuple[str, ...]
-    """The misspelling and its correction."""
-
-
-class Categorised(NamedTuple):
-    words: tuple[str]
-    category: str
-
-
 class Kind(StrEnum):
     WORD_PAIRS = "rated pairs"
     SENTENCE_PAIRS = "rated pairs of sentences"
@@ -47,8 +37,7 @@ class Kind(StrEnum):
 
 class Benchmark(NamedTuple):
     kind: Kind
-    items: list[Any]
-    """Named tuples of the kind's own type. Each has its `words`."""
+    items: list[Item]
 
 
 def read_benchmark(path: Path, encoding: str = "utf-8") -> Benchmark:
@@ -99,20 +88,11 @@ def _from_table(table: Table) -> Benchmark:
     lookalikes.refuse_judgements(table)
     sheet = Sheet.of(table)
     if _heads_misspellings(sheet.header):
-        columns = [sheet.headed(name)[0] for name in _MISSPELLING_HEADINGS]
-        needed = "a row needs a misspelling and a correction"
-        return Benchmark(
-            Kind.MISSPELLINGS,
-            [Misspelling(sheet.words(row, columns, needed)) for row in sheet.rows],
-        )
+        both = _cells_under(sheet, _MISSPELLING_HEADINGS, "a misspelling and a correction")
+        return Benchmark(Kind.MISSPELLINGS, list(map(Item, both)))
     if _heads_categories(sheet.header):
-        columns = [sheet.headed(name)[0] for name in _CATEGORY_HEADINGS]
-        rows = (
-            sheet.words(row, columns, "a row needs a word and a category") for row in sheet.rows
-        )
-        return Benchmark(
-            Kind.CATEGORIES, [Categorised((word,), category) for word, category in rows]
-        )
+        both = _cells_under(sheet, _CATEGORY_HEADINGS, "a word and a category")
+        return Benchmark(Kind.CATEGORIES, [Item((word,), group=name) for word, name in both])
     if rated_pairs.heads_sentences(sheet.header):
         return Benchmark(Kind.SENTENCE_PAIRS, rated_pairs.read_sentence_pairs(sheet))
     if analogies := questions.read_headed_analogies(sheet):
@@ -122,6 +102,11 @@ def _from_table(table: Table) -> Benchmark:
     if analogies := questions.read_analogies(sheet):
         return Benchmark(Kind.ANALOGIES, analogies)
     return Benchmark(Kind.SYNONYMS, questions.read_questions(sheet))
+
+
+def _cells_under(sheet: Sheet, headings: tuple[str, str], needed: str) -> list[tuple[str, ...]]:
+    columns = [sheet.headed(name)[0] for name in headings]
+    return [sheet.words(row, columns, f"a row needs {needed}") for row in sheet.rows]
 
 
 def _is_header(cells: list[str]) -> bool:

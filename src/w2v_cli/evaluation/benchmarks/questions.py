@@ -1,13 +1,16 @@
-"""Analogies and synonym questions: the benchmarks whose rows are words alone."""
+"""Analogies and synonym questions: the benchmarks whose rows are words alone.
+
+An analogy is a, b, c and d, where a is to b as c is to d. A question is a word, its synonym, and
+then the wrong choices.
+"""
 
 import math
 from bisect import bisect
 from itertools import dropwhile
-from typing import NamedTuple
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log
-from w2v_cli.evaluation.benchmarks.sheet import ASIDE, CATEGORY, Sheet, cell, headed
+from w2v_cli.evaluation.benchmarks.sheet import ASIDE, CATEGORY, Item, Sheet, cell, headed
 from w2v_cli.reading.tables.delimited import Row
 from w2v_cli.reading.tables.numbers import is_number
 from w2v_cli.reading.tables.table import width
@@ -19,22 +22,11 @@ _FOURTH = "expected|answer|target|solution"
 _TERM = rf"(word|term|[wvx])?[ _.-]?([1-4a-d]|[ab](\*|'|[ _]?star|[ _]?prime|[12]))|{_FOURTH}"
 
 
-class Analogy(NamedTuple):
-    words: tuple[str, ...]
-    """a, b, c and d, where a is to b as c is to d."""
-    section: str
-
-
-class Question(NamedTuple):
-    words: tuple[str, ...]
-    """The word, its synonym, and then the wrong choices."""
-
-
 def is_header(cells: list[str]) -> bool:
     return _heads_analogies(cells) or _heads_questions(cells)
 
 
-def read_headed_analogies(sheet: Sheet) -> list[Analogy]:
+def read_headed_analogies(sheet: Sheet) -> list[Item]:
     """The analogies in the four columns that the header names, if it does."""
     terms, fourth = sheet.headed(_TERM), sheet.headed(_FOURTH)
     if not _heads_analogies(sheet.header) or set(terms) & set(sheet.numeric):
@@ -43,7 +35,7 @@ def read_headed_analogies(sheet: Sheet) -> list[Analogy]:
     return _analogies(sheet, sheet.rows, terms, sheet.headed(CATEGORY)[:1])
 
 
-def read_analogies(sheet: Sheet) -> list[Analogy]:
+def read_analogies(sheet: Sheet) -> list[Item]:
     """The analogies in four columns, or in five of which one is a category. Otherwise none."""
     columns, rows = _unheaded(sheet)
     if _heads_questions(sheet.header) or len(columns) not in (4, 5):
@@ -56,7 +48,7 @@ def read_analogies(sheet: Sheet) -> list[Analogy]:
     return _analogies(sheet, rows, terms, category)
 
 
-def read_questions(sheet: Sheet) -> list[Question]:
+def read_questions(sheet: Sheet) -> list[Item]:
     if _heads_questions(sheet.header):
         answer, aside = sheet.headed(_ANSWER)[0], sheet.headed(ASIDE)
         others = [n for n in range(len(sheet.header)) if n != answer and n not in aside]
@@ -117,29 +109,25 @@ def _category(sheet: Sheet, columns: list[int]) -> list[int]:
     return [column]
 
 
-def _analogies(
-    sheet: Sheet, rows: list[Row], terms: list[int], category: list[int]
-) -> list[Analogy]:
+def _analogies(sheet: Sheet, rows: list[Row], terms: list[int], category: list[int]) -> list[Item]:
     widest = max(len(sheet.header), *(column + 1 for column in terms + category))
     if long := next((row for row in rows if width(row.cells) > widest), None):
         raise DataError(f"{sheet.path}, line {long.line}: an analogy is four words.")
     starts, names = list(sheet.sections), ["", *sheet.sections.values()]
-    return [
-        Analogy(
-            sheet.words(row, terms, "an analogy is four words"),
-            cell(row, category[0]).lstrip(": ") if category else names[bisect(starts, row.line)],
-        )
-        for row in rows
-    ]
+    items = []
+    for row in rows:
+        name = cell(row, category[0]).lstrip(": ") if category else names[bisect(starts, row.line)]
+        items.append(Item(sheet.words(row, terms, "an analogy is four words"), group=name))
+    return items
 
 
-def _unheaded_question(sheet: Sheet, row: Row, word: int) -> Question:
+def _unheaded_question(sheet: Sheet, row: Row, word: int) -> Item:
     choices = list(filter(None, row.cells[word + 1 :]))
     answer = choices.pop() if _marks_choice(choices) else "".join(choices[:1])
     return _question(sheet, row, word, answer, choices)
 
 
-def _question(sheet: Sheet, row: Row, word: int, answer: str, choices: list[str]) -> Question:
+def _question(sheet: Sheet, row: Row, word: int, answer: str, choices: list[str]) -> Item:
     if answer not in choices and (position := _position(answer)) in range(len(choices)):
         answer = choices[position]
     wrong = [choice for choice in choices if choice and choice != answer]
@@ -147,7 +135,7 @@ def _question(sheet: Sheet, row: Row, word: int, answer: str, choices: list[str]
         raise DataError(
             f"{sheet.path}, line {row.line}: a question needs a word, an answer and choices."
         )
-    return Question((cell(row, word), answer, *wrong))
+    return Item((cell(row, word), answer, *wrong))
 
 
 def _marks_choice(choices: list[str]) -> bool:

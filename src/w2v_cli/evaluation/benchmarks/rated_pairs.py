@@ -1,11 +1,10 @@
 """Pairs of words that people have rated: finding the words and the score among the columns."""
 
 import re
-from typing import NamedTuple
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag, log
-from w2v_cli.evaluation.benchmarks.sheet import ASIDE, Sheet, cell, headed
+from w2v_cli.evaluation.benchmarks.sheet import ASIDE, Item, Sheet, cell, headed
 from w2v_cli.reading.tables.delimited import Row
 from w2v_cli.reading.tables.numbers import Numbers
 
@@ -21,18 +20,8 @@ _NO_SCORE = (
     r"(.*[^a-z])?(sd|se|n|num|id|index|min|max|var|variance|std(ev|dev)?|dev(iation)?|err(or)?"
     r"|count|freq(uency)?)([^a-z].*)?"
 )
-
-
-class Surroundings(NamedTuple):
-    before: str
-    after: str
-
-
-class Pair(NamedTuple):
-    words: tuple[str, ...]
-    rating: float
-    contexts: tuple[Surroundings, ...] = ()
-    """The passage around each word, where the benchmark has them."""
+_CONTEXT_WORDS = 10
+"""How many words on each side of a marked word count as its context."""
 
 
 def is_header(cells: list[str]) -> bool:
@@ -43,7 +32,7 @@ def heads_sentences(cells: list[str]) -> bool:
     return len(headed(cells, _SENTENCE)) == 2
 
 
-def read_sentence_pairs(sheet: Sheet) -> list[Pair]:
+def read_sentence_pairs(sheet: Sheet) -> list[Item]:
     """An empty sentence is kept, and counts as not covered."""
     first, second = sheet.headed(_SENTENCE)
     numbers = sorted(set(sheet.numeric) - {first, second, *sheet.headed(_NO_SCORE)})
@@ -51,7 +40,7 @@ def read_sentence_pairs(sheet: Sheet) -> list[Pair]:
     if len(scores) != 1 and sheet.rows:
         raise DataError(f"{sheet.path} needs one column of ratings. Head it score.")
     both = [(cell(row, first), cell(row, second)) for row in sheet.rows]
-    return list(map(Pair, both, _ratings(sheet.rows, scores[0], sheet.path))) if both else []
+    return list(map(Item, both, _ratings(sheet.rows, scores[0], sheet.path))) if both else []
 
 
 def holds_ratings(sheet: Sheet) -> bool:
@@ -61,7 +50,7 @@ def holds_ratings(sheet: Sheet) -> bool:
     return bool(len(columns) >= 3 and numeric and (is_named or is_placed))
 
 
-def read_pairs(sheet: Sheet) -> list[Pair]:
+def read_pairs(sheet: Sheet) -> list[Item]:
     """Take the columns that the headings name, or else two of words and the next of numbers."""
     words, could_be_others = _word_columns(sheet)
     numbers = [column for column in sheet.numeric if column not in words]
@@ -78,10 +67,10 @@ def read_pairs(sheet: Sheet) -> list[Pair]:
         )
     missing = "a word is missing. Add it, or remove the row"
     both = [sheet.words(row, words, missing) for row in sheet.rows]
-    return list(map(Pair, both, _ratings(sheet.rows, score, sheet.path)))
+    return list(map(Item, both, _ratings(sheet.rows, score, sheet.path)))
 
 
-def read_pairs_in_context(lines: list[str], path: str) -> list[Pair]:
+def read_pairs_in_context(lines: list[str], path: str) -> list[Item]:
     """SCWS: id, word, tag, word, tag, two passages, the mean rating, and then each person's.
 
     Its passages hold bare quotes, so it is not CSV.
@@ -97,9 +86,13 @@ def read_pairs_in_context(lines: list[str], path: str) -> list[Pair]:
             raise DataError(
                 f"{path}, line {number}: each passage needs its word, marked as <b> word </b>."
             )
-        contexts.append(tuple(Surroundings(parts[0], parts[2]) for parts in passages))
-    words = [(row.cells[1], row.cells[3]) for row in rows]
-    return list(map(Pair, words, _ratings(rows, 7, path), contexts))
+        contexts.append(tuple(_nearby(parts[0], parts[2]) for parts in passages))
+    rated = zip(rows, _ratings(rows, 7, path), contexts, strict=True)
+    return [Item((r.cells[1], r.cells[3]), rating, contexts=near) for r, rating, near in rated]
+
+
+def _nearby(before: str, after: str) -> list[str]:
+    return before.split()[-_CONTEXT_WORDS:] + after.split()[:_CONTEXT_WORDS]
 
 
 def _word_columns(sheet: Sheet) -> tuple[list[int], bool]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median_high
+from typing import NamedTuple
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import log
@@ -13,6 +14,17 @@ from w2v_cli.reading.tables.table import Table, width
 CATEGORY = r"(sub)?(category|section|type|relation(ship)?|group|topic|class|task)([ _.]?name)?"
 ASIDE = rf"{CATEGORY}|pos|notes?|comments?|index|(\w*[ _.#])?id|"
 """Headings of columns that are no part of an item."""
+
+
+class Item(NamedTuple):
+    """One row of a benchmark, of any kind."""
+
+    words: tuple[str, ...]
+    rating: float = 0
+    group: str = ""
+    """An analogy's section, or a word's category."""
+    contexts: tuple[list[str], ...] = ()
+    """The words near each of the `words`, where the benchmark has their passages."""
 
 
 @dataclass(frozen=True)
