@@ -45,9 +45,7 @@ def build_index(model: Model) -> Index:
         report_progress(Progress("Indexing", start, len(rows), "keys"))
         index.add_with_ids(padded(units(some := rows[start : start + _ROWS_AT_ONCE])), some)
     report_progress(Progress("Measuring the index"))
-    tuning, testing = (
-        _Trial(index, storage, rows, units(random.choice(rows, _SAMPLE))) for _ in "ab"
-    )
+    tuning, testing = (_Trial(index, storage, units(random.choice(rows, _SAMPLE))) for _ in "ab")
     probes, candidates = _effort(tuning, lists)
     recall = testing.recall(probes, candidates)
     found = f"The index finds {recall:.1%} of the ten nearest, on {_SAMPLE} keys taken at random."
@@ -59,10 +57,10 @@ def build_index(model: Model) -> Index:
 
 
 class _Trial:
-    def __init__(self, index: Any, storage: Storage, rows: Ints, units: Floats) -> None:
+    def __init__(self, index: Any, storage: Storage, units: Floats) -> None:
         self._index, self._storage, self._units = index, storage, units
         # By the cosine and not the row, since equal vectors are equally right. One is the query.
-        self._bars = nearest_rows(storage, units, 11, rows)[1][:, -1:] - 1e-6
+        self._bars = nearest_rows(storage, units, 11)[1][:, -1:] - 1e-6
 
     def recall(self, probes: int, candidates: int) -> float:
         found = search(self._index, self._storage, self._units, 11, probes, candidates)

@@ -59,11 +59,11 @@ def recommend(
     opened = model_of(model, text.encoding)
     if not predicts(opened):
         log.info("A model that gives no probabilities is ranked by cosine.")
-    allowed = _allowed(opened, options.among, options.exclude, text.encoding)
+    barred = _barred(opened, options, text.encoding)
     fade = fade_of(opened) if options.fade is None else options.fade
 
     def rows(groups: list[str], histories: list[Ints]) -> Iterator[Cells]:
-        found = recommendations(opened, histories, options.top, fade, allowed, options.repeats)
+        found = recommendations(opened, histories, options.top, fade, barred, options.repeats)
         for group, ranking in zip(groups, found, strict=True):
             yield from ((opened.words[row], score, group) for row, score in ranking)
 
@@ -76,15 +76,13 @@ def recommend(
     return Listing(_COLUMNS, each).with_item_names(opened)
 
 
-def _allowed(
-    model: Model, among: Iterable[str] | None, exclude: Iterable[str] | None, encoding: str
-) -> Ints | None:
-    rows = None if among is None else candidate_rows(model, among, encoding, flag.among)
-    if exclude is None:
-        return rows
-    barred = candidate_rows(model, exclude, encoding, flag.exclude)
-    every = np.arange(len(model.words)) if rows is None else rows
-    return every[~np.isin(every, barred)]
+def _barred(model: Model, options: RecommendOptions, encoding: str) -> Ints:
+    is_barred = np.full(len(model.words), options.among is not None)
+    if options.among is not None:
+        is_barred[candidate_rows(model, options.among, encoding, flag.among)] = False
+    if options.exclude is not None:
+        is_barred[candidate_rows(model, options.exclude, encoding, flag.exclude)] = True
+    return np.flatnonzero(is_barred)
 
 
 def _rows_of(model: Model, items: Iterable[str]) -> Ints:

@@ -9,7 +9,7 @@ from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import Query, log_shares
 from w2v_cli.model.ranking import LOWEST, batches, best
-from w2v_cli.model.storage import Dense
+from w2v_cli.model.storage import Dense, Rows
 
 _LONGEST, _FAINTEST = 200, 0.005
 """Items further back than this, or that count less than this, are not asked."""
@@ -31,24 +31,18 @@ def recommendations(
     histories: Sequence[Ints],
     top: int | None,
     fade: float,
-    allowed: Ints | None = None,
+    barred: Rows = (),
     repeats: bool = False,
 ) -> Iterator[list[tuple[int, float]]]:
     """For each history of rows, oldest first, the best rows and their scores.
 
     An empty history gets the most popular items, with their shares of all events.
     """
-    barred = model.storage.zero_rows
-    if allowed is not None:
-        is_barred = np.ones(len(model.words), bool)
-        is_barred[allowed] = False
-        is_barred[barred] = True
-        barred = np.flatnonzero(is_barred)
     for batch in batches(histories, len(model.words)):
         for history, scores in zip(batch, _scores(model, batch, fade), strict=True):
             if not len(history):
                 scores = (counts := model.vocabulary.estimated_counts()) / counts.sum()
-            scores[barred] = -np.inf
+            scores[model.storage.zero_rows] = scores[np.asarray(barred, np.intp)] = -np.inf
             if not repeats:
                 scores[history] = -np.inf
             order = best(scores, top, least=LOWEST)

@@ -1,7 +1,7 @@
 """The columns that saved documents keep, and choosing documents by them."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import Self
@@ -63,12 +63,9 @@ class Column:
         kind = self.kind if all(each.startswith("TIMESTAMP") for each in kinds) else kind
         return Column(self.name, kind, np.concatenate(runs), np.cumsum(ends - starts))
 
-    def meeting(self, conditions: tuple[Condition, ...]) -> Array:
-        """Whether each cell meets them. A server asks the same few again and again."""
-        return self._meeting(conditions)
-
     @functools.cached_property
-    def _meeting(self) -> "functools._lru_cache_wrapper[Array]":
+    def meeting(self) -> Callable[[tuple[Condition, ...]], Array]:
+        """Whether each cell meets some conditions. A server asks the same few again and again."""
         distinct: dict[str, int] = {}
         places = np.array([distinct.setdefault(cell, len(distinct)) for cell in self])
 
@@ -125,7 +122,7 @@ class Columns(tuple[Column, ...]):
                 return None
             asked[column] = (*asked.get(column, ()), each)
         used("where")
-        met = map(Column.meeting, asked, asked.values())
+        met = (column.meeting(conditions) for column, conditions in asked.items())
         return functools.reduce(np.logical_and, met) if asked else None
 
     def stretches(

@@ -57,10 +57,7 @@ class Index:
             self._opened, self.storage, units, top, self.probes, self.candidates
         ):
             if len(short := np.flatnonzero(np.isneginf(cosines[:, -1]))):
-                every = np.flatnonzero(self.storage.inverse_norms)
-                rows[short], cosines[short] = nearest_rows(
-                    self.storage, units[done + short], top, every
-                )
+                rows[short], cosines[short] = nearest_rows(self.storage, units[done + short], top)
             done += len(rows)
             yield rows, cosines
 

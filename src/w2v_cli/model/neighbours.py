@@ -1,6 +1,6 @@
 """Neighbours and analogies. Queries are rows of the model, and are answered in matrix batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import chain
 from operator import add
@@ -15,13 +15,11 @@ from w2v_cli.model.index import Index
 from w2v_cli.model.matrices import held_like, inverse_norms, products, scaled, unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.model.ranking import LOWEST, batches, best
-from w2v_cli.model.scanning import nearest_rows
+from w2v_cli.model.scanning import Among, nearest_rows
 from w2v_cli.model.storage import Rows, Storage, stored
 from w2v_cli.model.subsampling import keep_probabilities
 
 Ranking: TypeAlias = list[tuple[str, float]]
-Among: TypeAlias = Ints | slice | None
-"""The rows that may be answers, ascending; the first so many; or all."""
 Method: TypeAlias = Literal["add", "mul"]
 _FEWEST_TO_SCAN, _MOST_TO_SCAN, _SMALL_JOB = 24, 200, 1 << 22
 """A scan pays for so many queries, up to so many answers each, and past so many scores in all."""
@@ -49,8 +47,6 @@ def by_cosine(model: Model, queries: Sequence[Query], only: Rows | None = None) 
 def sum_of(model: Model, queries: Sequence[Query]) -> Matrix:
     """For each query, the signed and weighted sum of its unit vectors."""
     plus, minus, given = queries[0]
-    if len(plus) == 1 and not (minus or given):
-        return model.unit([query.plus[0] for query in queries])
     weights = [*(given or [1.0] * len(plus + minus))]
     weights[len(plus) :] = [-each for each in weights[len(plus) :]]
     largest, columns = max(map(abs, weights)) or 1, chain(*_columns(queries))
@@ -167,7 +163,7 @@ def rank(
                 order = best(scores, top)
                 words = [model.word(only[place]) for place in order]
             else:
-                order = best_rows(model, Query(()) if keep_inputs else query, scores, top, among)
+                order = _best_rows(model, Query(()) if keep_inputs else query, scores, top, among)
                 words = [*map(model.words.__getitem__, order.tolist())]
             yield list(zip(words, scores[order].tolist(), strict=True))
 
@@ -183,28 +179,19 @@ def _scanned(
     """`rank` by cosine, with no query's scores ever held whole."""
     units, wanted = unit_rows(sum_of(model, queries)), top + len(queries[0].plus + queries[0].minus)
     is_asked = units.any(axis=1)
-    parts: Iterable[tuple[Ints, Floats]] = ()
-    if index and is_asked.any():
-        parts = index.nearest(units[is_asked], wanted)
-    elif not index:
-        rows = np.arange(len(model.words))[slice(None) if among is None else among]
-        rows = rows[model.storage.inverse_norms[rows] > 0]
-        is_asked &= len(rows) > 0
-        if is_asked.any():
-            asked, wanted = units[is_asked], min(len(rows), wanted)
-            scans = np.split(asked, range(_QUERIES_A_SCAN, len(asked), _QUERIES_A_SCAN))
-            parts = (nearest_rows(model.storage, some, wanted, rows) for some in scans)
+    asked = units[is_asked]
+    scans = np.split(asked, range(_QUERIES_A_SCAN, len(asked), _QUERIES_A_SCAN))
+    exact = (nearest_rows(model.storage, some, wanted, among) for some in scans)
+    parts = index.nearest(asked, wanted) if index else exact
     rankings = (each for a, b in parts for each in zip(a.tolist(), b.tolist(), strict=True))
     words = model.words
     for query, has_answers in zip(queries, is_asked, strict=True):
         inputs = () if keep_inputs else query.plus + query.minus
         pairs = zip(*next(rankings), strict=True) if has_answers else ()
-        yield [(words[row], score) for row, score in pairs if row not in inputs and score >= -1][
-            :top
-        ]
+        yield [(words[row], score) for row, score in pairs if row not in inputs][:top]
 
 
-def best_rows(model: Model, query: Query, scores: Floats, top: int | None, among: Among) -> Ints:
+def _best_rows(model: Model, query: Query, scores: Floats, top: int | None, among: Among) -> Ints:
     """The rows of the best scores. Those of zero vectors and of the query are overwritten."""
     if not (scores[0] or scores.any()):
         return np.empty(0, np.intp)

@@ -17,15 +17,22 @@ from w2v_cli.model.storage import Storage
 _SCORES_PER_BLOCK = 1 << 21
 _LONGEST_BLOCK = 1 << 13
 _GROUP = 16
+Among: TypeAlias = Ints | slice | None
+"""The rows that may be answers, ascending; the first so many; or all."""
 _Contenders: TypeAlias = tuple[Ints, Ints, Floats]
 """The query, the row and the cosine of each."""
 
 
-def nearest_rows(storage: Storage, units: Floats, top: int, rows: Ints) -> tuple[Ints, Floats]:
-    """queries × top: the best of the ascending `rows`, and their cosines; equals in row order.
+def nearest_rows(
+    storage: Storage, units: Floats, top: int, among: Among = None
+) -> tuple[Ints, Floats]:
+    """queries × top: the best rows that are not zero, and their cosines; equals in row order.
 
-    `units` are the queries at length 1. There must be at least `top` rows, and none may be zero.
+    `units` are the queries at length 1. Where there are fewer than `top` rows, it gives them all.
     """
+    rows = np.arange(storage.matrix.shape[0])[slice(None) if among is None else among]
+    rows = rows[storage.inverse_norms[rows] > 0]
+    top = min(top, len(rows))
     size = _GROUP * -(-min(_LONGEST_BLOCK, _SCORES_PER_BLOCK // len(units)) // _GROUP)
     found = np.zeros((len(units), top), np.intp)
     cosines = np.full((len(units), top), -np.inf, np.float32)

@@ -9,11 +9,10 @@ from w2v_cli.base.options import Option, Options
 from w2v_cli.jobs.inputs import ModelLike, model_of
 from w2v_cli.jobs.job import job
 from w2v_cli.jobs.options import Top
-from w2v_cli.jobs.results import Batches, Listing, OnError
+from w2v_cli.jobs.results import Listing, OnError
 from w2v_cli.model.lookup import RowFinder
-from w2v_cli.model.model import Model
 from w2v_cli.model.neighbours import SCORERS, Method, Query, Ranking, rank
-from w2v_cli.queries.answers import COLUMNS, Answerer, in_batches
+from w2v_cli.queries.answers import COLUMNS, in_batches
 from w2v_cli.reading.text.options import Encoding
 
 
@@ -37,15 +36,7 @@ def analogy(
         raise OptionError(f"Give three words{example('w2v analogy king man woman')}")
     triples: Iterable[Any] = words[0] if is_list else [words]
     opened = model_of(model, options.encoding)
-    answers = map(_analogies(opened, options, on_error), Batches.of(triples).each)
-    return Listing(COLUMNS, Batches(answers)).with_item_names(opened)
-
-
-def _analogies(
-    model: Model, options: AnalogyOptions, on_error: OnError | None
-) -> Answerer[Sequence[str]]:
-    """For triples, which stand for a − b + c."""
-    row = RowFinder(model, zero_allowed=False)
+    row = RowFinder(opened, zero_allowed=False)
 
     def parse(triple: Sequence[str]) -> tuple[Query, str]:
         if isinstance(triple, str) or len(triple) != 3:
@@ -57,4 +48,5 @@ def _analogies(
     def answer(queries: Sequence[Query]) -> Iterable[Ranking]:
         return rank(row.model, queries, options.top, SCORERS[options.method], options.keep_inputs)
 
-    return in_batches(row, parse, answer, on_error)
+    answers = in_batches(triples, row, parse, answer, on_error)
+    return Listing(COLUMNS, answers).with_item_names(opened)

@@ -5,36 +5,31 @@ from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
 from w2v_cli.base.errors import DataError
-from w2v_cli.jobs.results import Cells, OnError, report
+from w2v_cli.jobs.results import Batches, Cells, OnError, report
 from w2v_cli.model.lookup import RowFinder
-from w2v_cli.model.neighbours import (
-    Query,
-)
+from w2v_cli.model.neighbours import Query
 
 Asked = TypeVar("Asked")
 Parsed = TypeVar("Parsed")
 _BATCH = 4096
 """Cores idle while a batch is parsed and while its last rows are printed, so batches are large."""
-
-
 COLUMNS = ("word", "score", "query")
-
 Found: TypeAlias = Sequence[tuple[Any, ...]]
 """A query's answers, each without the `query` field."""
-Answerer: TypeAlias = Callable[[Iterable[Asked]], Iterator[Cells]]
-"""Answers each query in turn. It is prepared once, and may be called as more queries arrive."""
 
 
 def in_batches(
+    asked: Iterable[Asked],
     finder: RowFinder,
     parse: Callable[[Asked], tuple[Query, str]],
     answer: Callable[[Sequence[Query]], Iterable[Found]],
     on_error: OnError | None,
-) -> Answerer[Asked]:
+) -> Batches[Cells]:
+    """Each query's rows in turn. If the queries arrive in `Batches`, the rows come in the same."""
     model = finder.model
 
-    def answer_all(asked: Iterable[Asked]) -> Iterator[Cells]:
-        pending = iter(asked)
+    def answer_all(arrived: Iterable[Asked]) -> Iterator[Cells]:
+        pending = iter(arrived)
         while batch := list(islice(pending, _BATCH)):
             model.check_file()
             finder.model = model.with_guesses(_words_in(batch))  # so guesses do not pile up
@@ -43,7 +38,7 @@ def in_batches(
                 for label, ranking in zip(labels, answer(queries), strict=True):
                     yield from [(*each[:2], label, *each[2:]) for each in ranking]
 
-    return answer_all
+    return Batches(map(answer_all, Batches.of(asked).each))
 
 
 def parse_each(

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from operator import add
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,9 +24,7 @@ from w2v_cli.jobs.results import Batches, Cells, Listing, OnError
 from w2v_cli.model.lookup import RowFinder, as_words, checked_word
 from w2v_cli.model.model import Model, Term
 from w2v_cli.model.neighbours import (
-    Among,
     Query,
-    Ranking,
     by_context,
     by_cosine,
     by_prediction,
@@ -35,9 +32,10 @@ from w2v_cli.model.neighbours import (
     rank_outliers,
     sum_of,
 )
+from w2v_cli.model.scanning import Among
 from w2v_cli.model.storage import stored
-from w2v_cli.queries.agreement import Support, outlier_support, support
-from w2v_cli.queries.answers import COLUMNS, Answerer, Found, in_batches, parse_each
+from w2v_cli.queries.agreement import SUPPORT, supported, supported_outliers
+from w2v_cli.queries.answers import COLUMNS, Found, in_batches, parse_each
 from w2v_cli.queries.weights import as_term, weight_of, with_weights
 from w2v_cli.reading.text.options import Encoding
 
@@ -134,10 +132,10 @@ def similar(
     if options.odd_one_out:
         answers: Iterable[Iterable[Cells]] = [_outliers(opened, asked, options, on_error)]
     else:
-        answers = map(_neighbours(opened, options, on_error), Batches.of(asked).each)
+        answers = _neighbours(opened, asked, options, on_error).each
     if options.once:
         answers = map(partial(_new_pairs, opened, set()), answers)
-    columns = COLUMNS + Support._fields if options.has_agreement(opened) else COLUMNS
+    columns = COLUMNS + SUPPORT if options.has_agreement(opened) else COLUMNS
     return Listing(columns, Batches(answers)).with_item_names(opened)
 
 
@@ -176,7 +174,9 @@ def _candidates(
     return None if among is None else slice(int(among))
 
 
-def _neighbours(model: Model, options: SimilarOptions, on_error: OnError | None) -> Answerer[str]:
+def _neighbours(
+    model: Model, asked: Iterable[str], options: SimilarOptions, on_error: OnError | None
+) -> Batches[Cells]:
     among = _candidates(model, options.among, options.encoding)
     named = (*options.plus, *options.minus, *(options.to or ()))
     row = RowFinder(model.with_guesses(named), zero_allowed=bool(options.to))
@@ -200,16 +200,13 @@ def _neighbours(model: Model, options: SimilarOptions, on_error: OnError | None)
 
     def answer(queries: Sequence[Query]) -> Iterable[Found]:
         ranked = rank(row.model, queries, options.top, scorer, options.contexts, only, among, index)
-        kept: Iterable[Ranking] = ranked
         if options.min_score is not None:
-            kept = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
-        if not options.has_agreement(model):
-            return kept
-        rankings = list(kept)
-        supports = support(row.model, queries, rankings, options.top, only, among)
-        return (list(map(add, *both)) for both in zip(rankings, supports, strict=True))
+            ranked = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
+        if options.has_agreement(model):
+            return supported(row.model, queries, ranked, options.top, among)
+        return ranked
 
-    return in_batches(row, parse, answer, on_error)
+    return in_batches(asked, row, parse, answer, on_error)
 
 
 def _outliers(
@@ -221,10 +218,10 @@ def _outliers(
     rows = list(dict.fromkeys(parse_each(words, row, on_error)))
     if len(rows) < 3:
         raise DataError(f"{flag.odd_one_out} needs three different words that the model knows.")
-    agreed = outlier_support(row.model, rows, options.top) if model.runs else {}
-    for word, score in rank_outliers(row.model, rows, options.top):
+    ranked = supported_outliers if model.runs else rank_outliers
+    for word, score, *support in ranked(row.model, rows, options.top):
         if options.reached_by(score):
-            yield word, score, " ".join(words), *agreed.get(word, ())
+            yield word, score, " ".join(words), *support
 
 
 def similarity(model: Model, first: Words, second: Words) -> float:
