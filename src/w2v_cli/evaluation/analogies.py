@@ -28,7 +28,7 @@ class CaselessWords(SharedWords):
     def __init__(self, models: Sequence[Model], limit: int | None) -> None:
         super().__init__(models)
         self._limit = limit
-        self._first_rows = {
+        self._first_rows: dict[Model, dict[str, int]] = {
             model: {model.words[row].upper(): row for row in self._rows_in(model)[::-1].tolist()}
             for model in models
         }

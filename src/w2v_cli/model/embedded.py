@@ -17,15 +17,8 @@ _ROWS_AT_ONCE = 4096
 class EmbeddedDocuments(Model):
     """Its `rules` read the documents and the queries of `search`. Names are taken as written."""
 
+    holds_documents = True
     embedding: Embedding
-
-    @property
-    def noun(self) -> str:
-        return "document"
-
-    @property
-    def holds_documents(self) -> bool:
-        return True
 
     def find(self, word: str) -> int | None:
         return self.vocabulary.index.get(word, self._guessed_rows.get(word))

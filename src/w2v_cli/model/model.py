@@ -6,7 +6,7 @@ import shlex
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -43,6 +43,9 @@ def _composed(word: str) -> str:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
+    holds_documents: ClassVar[bool] = False
+    """Whether its rows are documents, and its words their names."""
+
     vocabulary: Vocabulary
     storage: Storage
     facts: Facts
@@ -82,11 +85,6 @@ class Model:
     @property
     def is_sparse(self) -> bool:
         return is_sparse(self.storage.matrix)
-
-    @property
-    def holds_documents(self) -> bool:
-        """Whether its rows are documents, and its words their names."""
-        return False
 
     @property
     def document_names(self) -> list[str]:
@@ -129,7 +127,7 @@ class Model:
     @property
     def noun(self) -> str:
         """What its words are, for messages."""
-        return "item" if self.rules.of_items else "word"
+        return "document" if self.holds_documents else "item" if self.rules.of_items else "word"
 
     def find(self, word: str) -> int | None:
         """The word's row: as typed, or else as the corpus would have had it.

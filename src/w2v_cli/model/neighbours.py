@@ -79,7 +79,9 @@ def by_context(model: Model, queries: Sequence[Query], only: Rows | None = None)
 
 def by_prediction(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
     """An estimate of P(item | query). On text it only ranks, as subsampling widens the windows."""
-    shares = softmax(log_shares(model, queries))
+    scores = log_shares(model, queries)
+    shares: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares /= shares.sum(axis=1, keepdims=True)
     return shares if only is None else shares.take(_trained(model, only, flag.next), axis=1)
 
 
@@ -106,12 +108,6 @@ def _log_priors(model: Model) -> Floats:
     weights = -np.log(keep_probabilities(counts, trained.sample, trained.sample_rule))
     priors: Floats = (weights + (trained.noise_power or 0) * np.log(counts)).astype(np.float32)
     return priors
-
-
-def softmax(scores: Floats) -> Floats:
-    shares: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-    shares /= shares.sum(axis=1, keepdims=True)
-    return shares
 
 
 def _context_products(
@@ -195,8 +191,7 @@ def _best_rows(model: Model, query: Query, scores: Floats, top: int | None, amon
     """The rows of the best scores. Those of zero vectors and of the query are overwritten."""
     if not (scores[0] or scores.any()):
         return np.empty(0, np.intp)
-    if len(model.storage.zero_rows):
-        scores[model.storage.zero_rows] = -np.inf
+    scores[model.storage.zero_rows] = -np.inf
     for row in query.plus + query.minus:
         scores[row : row + 1] = -np.inf  # a guess has no place there
     order = best(scores if among is None else scores[among], top, least=LOWEST)

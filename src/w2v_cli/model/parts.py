@@ -2,11 +2,10 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from w2v_cli.base.arrays import Floats, Ints, Matrix
-from w2v_cli.model.storage import Rows
 from w2v_cli.model.subsampling import SampleRule
 
 Scheme: TypeAlias = Literal["textbook", "sklearn", "bm25", "counts", "log-odds"]
@@ -80,10 +79,6 @@ class Contexts(NamedTuple):
     """The centred input vectors, where the words' own vectors have since become something else."""
     trained: OutputTraining = OutputTraining()
 
-    def first(self, words: int) -> "Contexts":
-        inputs = None if self.inputs is None else self.inputs[:words]
-        return self._replace(vectors=self.vectors[:words], inputs=inputs)
-
 
 class Documents(NamedTuple):
     """The documents that a tf-idf model can search."""
@@ -111,9 +106,6 @@ class Runs:
     """
     resampled: bool = False
     """Whether the runs differ in their text, and not only in their seeds."""
-
-    def of_words(self, rows: Rows | slice) -> "Runs":
-        return replace(self, vectors=self.vectors[:, rows])
 
 
 class Taught(NamedTuple):

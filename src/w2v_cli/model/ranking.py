@@ -37,24 +37,8 @@ def best(
 
 
 def best_of_rows(scores: Floats, top: int) -> Ints:
-    """rows × top: `best` for every row at once. `top` is from 1 to the length of a row."""
-    count, length = scores.shape
-    # A group is every `groups`-th score. The `top`-th best of the groups' maxima is a bar that
-    # all the wanted scores reach, so only the few groups that reach it are read a second time.
-    groups = max(top, length // 8)
-    maxima = scores[:, :groups].copy()
-    for start in range(groups, length, groups):
-        part = scores[:, start : start + groups]
-        np.maximum(maxima[:, : part.shape[1]], part, out=maxima[:, : part.shape[1]])
-    bars = np.partition(maxima, -top, axis=1)[:, -top, None]
-    rows, firsts = np.divmod(np.flatnonzero(maxima >= bars), groups)
-    members = firsts[:, None] + np.arange(0, length, groups)
-    values = scores.take(rows[:, None] * length + members, mode="clip")
-    kept = (values >= bars[rows]) & (members < length)
-    rows, columns = rows.repeat(kept.sum(axis=1)), members[kept]
-    order = np.lexsort((columns, -values[kept], rows))
-    found: Ints = columns[order[np.searchsorted(rows, np.arange(count))[:, None] + np.arange(top)]]
-    return found
+    """rows × top: `best` for every row. `top` is at most the length of a row."""
+    return np.array([best(row, top) for row in scores], np.intp).reshape(len(scores), top)
 
 
 def batches(queries: Sequence[Item], candidates: int) -> Iterator[Sequence[Item]]:

@@ -247,6 +247,9 @@ def first_words(model: Model, limit: int | None) -> Model:
             f"{flag.limit} would spoil this model's search. Use {flag.max_vocab} instead."
         )
     contexts, storage = model.contexts, model.storage
+    if contexts:
+        inputs = None if contexts.inputs is None else contexts.inputs[:limit]
+        contexts = contexts._replace(vectors=contexts.vectors[:limit], inputs=inputs)
     if isinstance(storage, Quantised):
         storage = Quantised(storage.matrix[:limit], storage.scales[:limit])
     else:
@@ -261,8 +264,8 @@ def first_words(model: Model, limit: int | None) -> Model:
             made_from=model.facts.made_from,
             word_model=model.facts.word_model,
         ),
-        contexts=contexts and contexts.first(limit),
-        runs=model.runs and model.runs.of_words(slice(limit)),
+        contexts=contexts,
+        runs=model.runs and replace(model.runs, vectors=model.runs.vectors[:, :limit]),
         own_counts=None if model.own_counts is None else model.own_counts[:limit],
         singular_values=None,
         columns=Columns(each.arranged(np.arange(limit)) for each in model.columns),

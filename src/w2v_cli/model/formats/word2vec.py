@@ -48,7 +48,7 @@ def load_word2vec(source: Source, encoding: str, limit: int | None) -> Model:
     try:
         with source.open_bytes() as raw:
             # A pipe cannot seek, so the head is looked at while it is still in this buffer.
-            stream = io.BufferedReader(cast(io.RawIOBase, raw), _HEAD)
+            stream: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, raw), _HEAD)
             if stream.peek().startswith(MAGIC):
                 return load_fasttext(source, stream, encoding, limit)
             words, vectors = _read_rows(stream, source, encoding, limit)
