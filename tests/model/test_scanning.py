@@ -32,6 +32,12 @@ def test_a_scan_gives_what_single_queries_do(numbered, monkeypatch, tmp_path, dt
         assert [(r.query, r.word) for r in together] == [(r.query, r.word) for r in alone]
 
 
+@pytest.mark.parametrize("options", [{"among": []}, {"minus": "w3"}])
+def test_a_scan_with_no_candidate_or_no_direction_gives_nothing(numbered, monkeypatch, options):
+    monkeypatch.setattr(neighbours, "_SMALL_JOB", 0)
+    assert w2v_cli.similar(numbered(np.eye(5)), ["w3"] * 30, **options) == []
+
+
 def test_spellings_are_sought_only_when_the_message_is_read(numbered, monkeypatch):
     asked = []
     monkeypatch.setattr(Model, "_lookalikes", lambda _, word: asked.append(word) or ["w1"])

@@ -159,7 +159,7 @@ def rank(
                 order = best(scores, top)
                 words = [model.word(only[place]) for place in order]
             else:
-                order = _best_rows(model, Query(()) if keep_inputs else query, scores, top, among)
+                order = best_rows(model, Query(()) if keep_inputs else query, scores, top, among)
                 words = [*map(model.words.__getitem__, order.tolist())]
             yield list(zip(words, scores[order].tolist(), strict=True))
 
@@ -187,7 +187,7 @@ def _scanned(
         yield [(words[row], score) for row, score in pairs if row not in inputs][:top]
 
 
-def _best_rows(model: Model, query: Query, scores: Floats, top: int | None, among: Among) -> Ints:
+def best_rows(model: Model, query: Query, scores: Floats, top: int | None, among: Among) -> Ints:
     """The rows of the best scores. Those of zero vectors and of the query are overwritten."""
     if not (scores[0] or scores.any()):
         return np.empty(0, np.intp)

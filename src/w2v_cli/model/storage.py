@@ -69,6 +69,10 @@ class Storage(ABC):
 class Dense(Storage):
     """A NumPy array, which may be mapped from a file."""
 
+    def take(self, rows: Rows) -> Matrix:
+        is_packed = self.matrix.flags.c_contiguous  # or NumPy's quicker `take` would copy it all
+        return self.matrix.take(np.asarray(rows, np.intp), 0) if is_packed else super().take(rows)
+
     def row(self, row: int) -> Floats:
         vector: Floats = self.matrix[row].copy()
         return vector

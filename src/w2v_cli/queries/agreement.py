@@ -1,59 +1,66 @@
 """How far a model's single runs bear out the answers of their mean."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from w2v_cli.model.model import Model, Term
-from w2v_cli.model.neighbours import Query, Ranking, rank, rank_outliers
+from w2v_cli.model.neighbours import Query, Ranking, best_rows, by_cosine, rank_outliers
+from w2v_cli.model.ranking import batches
 from w2v_cli.model.scanning import Among
 
-SUPPORT = ("agreement", "low", "high")
-Supported: TypeAlias = list[tuple[str, float, float, float | None, float | None]]
-"""A ranking, with the columns of `SUPPORT` after each score.
 
-They are the share of the runs that have the word among their own best, and its least and greatest
-score in the runs that trained it and the query; None if none did.
-"""
-
-
-class _Opinion(NamedTuple):
-    """What one run says to a query."""
-
-    best: dict[str, float]
-    scores: dict[str, float]
-    """Of the mean's answers, as far as it trained them."""
+class Support(NamedTuple):
+    agreement: float
+    """The share of the runs that have the word among their own best."""
+    low: float | None
+    high: float | None
+    """Its least and greatest score in the runs that trained it and the query; None if none did."""
 
 
-def supported(
+def support(
     model: Model,
     queries: Sequence[Query],
-    rankings: Iterable[Ranking],
+    rankings: Sequence[Ranking],
     top: int | None,
-    among: Among,
-) -> Iterator[Supported]:
-    """For the rankings that `rank` gave by cosine, with the same other arguments."""
-    of_runs = [rank(run, queries, top, among=among) for run in model.each_run]
-    for query, ranking, *theirs in zip(queries, rankings, *of_runs, strict=True):
-        rows, opinions = [model.row(Term(word)) for word, _ in ranking], []
-        for run, best in zip(model.each_run, theirs, strict=True):
-            if all(map(run.has_vector, query.plus + query.minus)):
-                (scores,) = rank(run, [query], None, only=list(filter(run.has_vector, rows)))
-                opinions.append(_Opinion(dict(best), dict(scores)))
-        yield _with_opinions(ranking, opinions, len(model.each_run))
+    only: Sequence[int] | None = None,
+    among: Among = None,
+) -> Iterator[list[Support]]:
+    """For each word of the rankings that `rank` gave by cosine, with the same other arguments."""
+    runs = model.each_run
+    for batch in batches(range(len(queries)), len(model.words)):
+        rows = [[model.row(Term(word)) for word, _ in rankings[number]] for number in batch]
+        votes = [np.zeros(len(each), int) for each in rows]
+        seen = [np.full((len(runs), len(each)), np.nan) for each in rows]
+        asked = [queries[number] for number in batch]
+        for which, run in enumerate(runs):
+            whole = by_cosine(run, asked)
+            for n, scores in enumerate(whole if only is None else by_cosine(run, asked, only)):
+                if not all(map(run.has_vector, asked[n].plus + asked[n].minus)):
+                    continue
+                places = rows[n] if only is None else [only.index(row) for row in rows[n]]
+                trained = np.array([run.has_vector(row) for row in rows[n]], bool)
+                seen[n][which, trained] = scores[places][trained]
+                own = best_rows(run, asked[n], whole[n], top, among)
+                votes[n] += np.isin(rows[n], own) & trained
+        for counts, table in zip(votes, seen, strict=True):
+            columns = zip(counts.tolist(), table.T.tolist(), strict=True)
+            yield [_support(count, scores) for count, scores in columns]
 
 
-def supported_outliers(model: Model, rows: Sequence[int], top: int | None) -> Supported:
-    """For `rank_outliers`. Only a run that trained all the words can rank them."""
+def outlier_support(model: Model, rows: Sequence[int], top: int | None) -> dict[str, Support]:
+    """Like `support`, for `rank_outliers`. Only a run that trained all the words can rank them."""
     runs = model.each_run
     whole = [rank_outliers(run, rows, None) for run in runs if all(map(run.has_vector, rows))]
-    opinions = [_Opinion(dict(each[:top]), dict(each)) for each in whole]
-    return _with_opinions(rank_outliers(model, rows, top), opinions, len(runs))
+    scores, firsts = [dict(each) for each in whole], [dict(each[:top]) for each in whole]
+    absent = [np.nan] * (len(runs) - len(whole))
+    return {
+        word: _support(sum(word in each for each in firsts), [s[word] for s in scores] + absent)
+        for word in map(model.word, rows)
+    }
 
 
-def _with_opinions(ranking: Ranking, opinions: list[_Opinion], runs: int) -> Supported:
-    rows: Supported = []
-    for word, score in ranking:
-        share = sum(word in each.best for each in opinions) / runs
-        seen = [each.scores[word] for each in opinions if word in each.scores]
-        rows.append((word, score, share, min(seen, default=None), max(seen, default=None)))
-    return rows
+def _support(votes: int, scores: list[float]) -> Support:
+    known = [score for score in scores if not np.isnan(score)]
+    return Support(votes / len(scores), min(known, default=None), max(known, default=None))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from operator import add
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -34,7 +35,7 @@ from w2v_cli.model.neighbours import (
 )
 from w2v_cli.model.scanning import Among
 from w2v_cli.model.storage import stored
-from w2v_cli.queries.agreement import SUPPORT, supported, supported_outliers
+from w2v_cli.queries.agreement import Support, outlier_support, support
 from w2v_cli.queries.answers import COLUMNS, Found, in_batches, parse_each
 from w2v_cli.queries.weights import as_term, weight_of, with_weights
 from w2v_cli.reading.text.options import Encoding
@@ -135,7 +136,7 @@ def similar(
         answers = _neighbours(opened, asked, options, on_error).each
     if options.once:
         answers = map(partial(_new_pairs, opened, set()), answers)
-    columns = COLUMNS + SUPPORT if options.has_agreement(opened) else COLUMNS
+    columns = COLUMNS + Support._fields if options.has_agreement(opened) else COLUMNS
     return Listing(columns, Batches(answers)).with_item_names(opened)
 
 
@@ -202,9 +203,11 @@ def _neighbours(
         ranked = rank(row.model, queries, options.top, scorer, options.contexts, only, among, index)
         if options.min_score is not None:
             ranked = ([pair for pair in each if options.reached_by(pair[1])] for each in ranked)
-        if options.has_agreement(model):
-            return supported(row.model, queries, ranked, options.top, among)
-        return ranked
+        if not options.has_agreement(model):
+            return ranked
+        rankings = list(ranked)
+        supports = support(row.model, queries, rankings, options.top, only, among)
+        return (list(map(add, *both)) for both in zip(rankings, supports, strict=True))
 
     return in_batches(asked, row, parse, answer, on_error)
 
@@ -218,10 +221,10 @@ def _outliers(
     rows = list(dict.fromkeys(parse_each(words, row, on_error)))
     if len(rows) < 3:
         raise DataError(f"{flag.odd_one_out} needs three different words that the model knows.")
-    ranked = supported_outliers if model.runs else rank_outliers
-    for word, score, *support in ranked(row.model, rows, options.top):
+    agreed = outlier_support(row.model, rows, options.top) if model.runs else {}
+    for word, score in rank_outliers(row.model, rows, options.top):
         if options.reached_by(score):
-            yield word, score, " ".join(words), *support
+            yield word, score, " ".join(words), *agreed.get(word, ())
 
 
 def similarity(model: Model, first: Words, second: Words) -> float:

@@ -5,7 +5,6 @@ has a row for each word, and then a *bucket* for each hash of an n-gram. A word'
 mean of its own row and its n-grams' buckets.
 """
 
-import io
 import mmap
 import shutil
 import struct
@@ -51,10 +50,10 @@ class _Header(NamedTuple):
 
 
 def load_fasttext(
-    source: Source, stream: io.BufferedReader, encoding: str, limit: int | None
+    source: Source, head: bytes, stream: IO[bytes], encoding: str, limit: int | None
 ) -> Model:
-    """Anything but a plain file is first unpacked to disk."""
-    header = _header_of(stream.peek(), source.path)
+    """`head` is still in the `stream`. Anything but a plain file is first unpacked to disk."""
+    header = _header_of(head, source.path)
     if source.file and not source.is_compressed:
         return _load(stream, header, source, encoding, limit)
     with tempfile.TemporaryFile() as unpacked:

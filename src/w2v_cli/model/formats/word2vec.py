@@ -29,6 +29,7 @@ from w2v_cli.reading.files.kinds import check_start
 from w2v_cli.reading.files.sources import Source, codec_for
 
 _HEAD, _SAMPLE_LINES = 40 * MAX_DIM, 20
+_NUMBERS_A_WRITE = 1 << 18
 _HEADER = re.compile(r"[ \t\r\n]*(\d{1,30})[ \t]+(\d{1,30})[ \t]*(\r*\n|\r|\Z)", re.A)
 _ENDS_IN_NUMBER = re.compile(rf"[ \t][-+\d,]*{NUMBER.pattern}$", NUMBER.flags)
 _OTHER_FORMATS: dict[bytes | tuple[bytes, ...], str] = {
@@ -48,10 +49,11 @@ def load_word2vec(source: Source, encoding: str, limit: int | None) -> Model:
     try:
         with source.open_bytes() as raw:
             # A pipe cannot seek, so the head is looked at while it is still in this buffer.
-            stream: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, raw), _HEAD)
-            if stream.peek().startswith(MAGIC):
-                return load_fasttext(source, stream, encoding, limit)
-            words, vectors = _read_rows(stream, source, encoding, limit)
+            stream = io.BufferedReader(cast(io.RawIOBase, raw), _HEAD)
+            head = stream.peek()
+            if head.startswith(MAGIC):
+                return load_fasttext(source, head, stream, encoding, limit)
+            words, vectors = _read_rows(source, head, stream, encoding, limit)
     except UnicodeError as error:
         raise source.not_text(encoding) from error
     return imported_model(words, vectors, source, encoding)
@@ -60,15 +62,19 @@ def load_word2vec(source: Source, encoding: str, limit: int | None) -> Model:
 def write_word2vec(model: Model, stream: IO[bytes], binary: bool, header: bool) -> None:
     check_words(model.words, r"[ \t\n\v\f\r\0]", "A word2vec or GloVe file")
     stream.write(b"%d %d\n" % (len(model.words), model.dim) if header else bom_for(model.words))
-    for word, vector in zip(model.words, model.storage.whole("A vector file"), strict=True):
-        numbers = vector.astype("<f4").tobytes() if binary else spell(vector, " ").encode()
-        stream.write(b"%b %b\n" % (word.encode(), numbers))
+    vectors = model.storage.whole("A vector file").astype("<f4", copy=False)
+    step = max(1, _NUMBERS_A_WRITE // model.dim)
+    for start in range(0, len(vectors), step):
+        words, block = model.words[start : start + step], vectors[start : start + step]
+        numbers = (row.tobytes() if binary else spell(row, " ").encode() for row in block)
+        rows = zip(words, numbers, strict=True)
+        stream.write(b"".join(b"%b %b\n" % (word.encode(), row) for word, row in rows))
 
 
 def _read_rows(
-    stream: io.BufferedReader, source: Source, encoding: str, limit: int | None
+    source: Source, head: bytes, stream: IO[bytes], encoding: str, limit: int | None
 ) -> tuple[list[str], Floats]:
-    path, text = source.path, _decode_head(stream.peek(), source, encoding)
+    path, text = source.path, _decode_head(head, source, encoding)
     header = _header_of(text, path)
     newline = "\n" if "\n" in text else None  # CR ends lines only if there is no LF
     sample = _first_rows(text[len(header.text) if header else 0 :], newline or "\r", path)
