@@ -35,18 +35,11 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.whiten = whiten
 
     def fit(self, X: TextsLike, y: object = None) -> Self:
-        self.fit_transform(X)
+        self._fit(X)
         return self
 
     def fit_transform(self, X: TextsLike, y: object = None) -> Floats:
-        options = EmbedOptions(weighting=self.weighting, whiten=bool(self.whiten))
-        model = word_model(self.model)
-        with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
-            embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)
-        report_empty(vectors, range(1, len(vectors) + 1))
-        self.model_ = self.model if isinstance(self.model, LoadedModel) else WordVectors(model)
-        self.embedding_ = embedding
-        return vectors
+        return self._fit(X)
 
     def transform(self, X: TextsLike) -> Floats:
         if not hasattr(self, "embedding_"):  # scikit-learn's check takes longer than a text does
@@ -82,3 +75,13 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         elif "embedding_" in state:
             state["embedding_"] = embedding_from(state["embedding_"], model_of(state["model_"]).dim)
         super().__setstate__(state)
+
+    def _fit(self, X: TextsLike) -> Floats:
+        options = EmbedOptions(weighting=self.weighting, whiten=bool(self.whiten))
+        model = word_model(self.model)
+        with read_memory(in_memory(X), rules_of(model, TextOptions())) as texts:
+            embedding, vectors = fit_embedding(model, texts, options.weighting, options.whiten)
+        report_empty(vectors, range(1, len(vectors) + 1))
+        self.model_ = self.model if isinstance(self.model, LoadedModel) else WordVectors(model)
+        self.embedding_ = embedding
+        return vectors
