@@ -100,10 +100,12 @@ def kernels(size, rounds=8):
             recipe = resolve(TrainOptions().with_values(STANDARD | change), counts)
             objective, plan = objective_of(recipe), Plan(corpus.ids, recipe)
             weights = objective.initial_weights(len(counts), recipe)
-            stage, seconds = objective.compiled_trainer()(Tables.of(weights, counts, recipe)), []
-            for round in map(plan.round, range(rounds)):
-                took = clock(stage.prepare(round)), clock(stage.train(weights, threads=1))
-                seconds.append(np.array(took) / stage.tally().examples)
+            prepare = objective.compiled(plan, Tables.of(weights, counts, recipe))
+            examples, seconds = None, []
+            for round in range(rounds):
+                examples, preparing = prepare(round, examples)
+                took = clock(preparing), clock(examples.jobs(weights.inputs, weights.outputs, 1))
+                seconds.append(np.array(took) / examples.tally().examples)
             drawing, training = np.median(seconds, axis=0)
             report(f"{name}: ns an example to draw and sort", 1e9 * drawing)
             report(f"{name}: ns an example to train", 1e9 * training)

@@ -146,17 +146,17 @@ def test_a_worker_killed_mid_round_changes_nothing(cluster, caplog):
     def die_after_some_tasks(dask_worker, victim):
         from w2v_cli.training.cluster import tasks
 
-        block_jobs, lives = tasks.block_jobs, iter(range(13))
+        jobs_of, lives = tasks.Pairs.jobs, iter(range(13))
 
         def doomed(*arguments):
-            jobs, losses = block_jobs(*arguments)
+            jobs = jobs_of(*arguments)
             if next(lives, None) is None:
                 jobs[0]()  # the update is made, and never reported
                 os.kill(os.getpid(), signal.SIGKILL)
-            return jobs, losses
+            return jobs
 
         if dask_worker.name == victim:
-            tasks.block_jobs = doomed
+            tasks.Pairs.jobs = doomed
 
     scale(cluster, 3)
     victim = [*cluster.workers][-1]

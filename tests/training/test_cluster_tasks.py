@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from w2v_cli.training import defaults
-from w2v_cli.training.objectives.skipgram import OBJECTIVE as SKIPGRAM
+from w2v_cli.training.objectives.word2vec import Skipgram
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.sampling import Piece
 from w2v_cli.training.schedule import partners
@@ -36,14 +36,14 @@ def test_every_worker_gets_a_group_and_only_long_rounds_are_cut_finer():
 def test_a_task_that_runs_twice_updates_once():
     random, counts = np.random.default_rng(0), np.full(40, 10)
     recipe = defaults.resolve(TrainOptions(dim=8, shards=4, sample=0), counts)
-    weights = SKIPGRAM.initial_weights(40, recipe)
+    weights = Skipgram().initial_weights(40, recipe)
     tables = Tables.of(weights, counts, recipe)
     text = np.pad(random.integers(40, size=(2, 200), dtype=np.int32), 1, constant_values=-1)
     drawn = tasks.draw(tables, [Piece(text, 1, np.arange(4, dtype=np.uint64) << 20, 0)])
     blocks = Blocks(np.ones((2, 4), np.uint64), np.full((2, 4), 0.025))
     pairs = tasks.bucket(tables, [drawn], blocks, slice(0, 2))
     last = tasks.Pairing(weights.inputs[:2], weights.outputs[:2], np.zeros((2, 4)))
-    arguments = (tables, pairs, last, weights.outputs[2:], slice(2, 4), 1)
+    arguments = (pairs, last, weights.outputs[2:], 2, 1)
 
     before = pickle.dumps(arguments)
     first, second = tasks.train(*arguments), tasks.train(*arguments)

@@ -12,14 +12,13 @@ from scipy.special import expit
 
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
-from w2v_cli.training.engines.compiled import skipgram
-from w2v_cli.training.engines.compiled.cbow import CbowTrainer
+from w2v_cli.training.engines.compiled import cbow, skipgram
 from w2v_cli.training.engines.compiled.cbow_batches import cut_batches
 from w2v_cli.training.engines.compiled.scratch import TILE
 from w2v_cli.training.engines.compiled.windows import draw_sample
 from w2v_cli.training.engines.reference import windows
 from w2v_cli.training.noise import Noise
-from w2v_cli.training.objectives.cbow import OBJECTIVE as CBOW
+from w2v_cli.training.objectives.word2vec import Cbow
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Piece, Sample, Sampler
@@ -101,18 +100,19 @@ def test_cbow_agrees_with_its_twin(dim, words, threads, neg):
     counts = np.bincount(text[text >= 0])
     options = TrainOptions(arch="cbow", dim=dim, neg=neg, sample=0, round_size=4096, lr=0.025)
     recipe = resolve(options, counts)
-    weights, ranks = CBOW.initial_weights(words, recipe), np.arange(words)
+    weights, ranks = Cbow().initial_weights(words, recipe), np.arange(words)
     stored = weights.stored(random.normal(size=(2, words, dim)) / dim**0.25)
     weights.inputs[weights.at(ranks)], weights.outputs[weights.at(ranks)] = stored
     (v, u), start = stored * weights.unit, stored * weights.unit
-    trainer = CbowTrainer(Tables.of(weights, counts, recipe))
+    tables = Tables.of(weights, counts, recipe)
     with closing(Spill()) as ids, ThreadPoolExecutor(threads) as pool:
         ids.write(text, 0)
-        list(pool.map(call, trainer.prepare(Plan(ids, recipe).round(0))))
-        list(pool.map(call, trainer.train(weights, threads)))
-    ((batches, settings, _),) = trainer._pieces.values()
+        examples, preparing = cbow.prepare(Plan(ids, recipe), tables, 0, None)
+        list(pool.map(call, preparing))
+        list(pool.map(call, examples.jobs(weights.inputs, weights.outputs, threads)))
+    ((batches, settings, _),) = examples.pieces
     loss = train_cbow_plainly(v, u, batches, settings)
-    assert trainer.tally().loss == pytest.approx(loss, rel=2e-3)
+    assert examples.tally().loss == pytest.approx(loss, rel=2e-3)
     errors = np.array(weights.into_rank_order()) - [v, u]
     assert np.linalg.norm(errors) < 0.06 * np.linalg.norm([v, u] - start)  # rounding alone
 

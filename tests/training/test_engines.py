@@ -10,6 +10,7 @@ import w2v_cli
 from w2v_cli.jobs.inputs import model_of
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
+from w2v_cli.training.engines.reference import examples_of
 from w2v_cli.training.noise import sharded_noise
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import TrainOptions
@@ -40,15 +41,15 @@ class Run:
         self.weights = self.objective.initial_weights(words, self.recipe)
 
     def train(self):
-        engine = self.objective.engine(self.weights, self.counts, self.recipe, threads=2)
-        tallies = [tally for some in engine.train(self.plan.rounds_from(0)) for tally in some]
+        training = self.objective.train(self.weights, self.counts, self.plan, 0, threads=2)
+        tallies = [tally for some in training for tally in some]
         return np.sum(tallies, axis=0)
 
     def examples(self):
         sampler = Sampler.of(self.counts, self.recipe)
         for round in self.plan.rounds_from(0):
             for index in range(round.piece_count):
-                yield from self.objective.examples(sampler.draw(round.piece(index)))
+                yield from examples_of(sampler.draw(round.piece(index)), self.recipe.arch)
 
 
 @float_engines

@@ -13,8 +13,8 @@ from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.training.defaults import resolve
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.objectives.glove import reference as glove_reference
-from w2v_cli.training.objectives.glove.cells import Cells, counted_cells
-from w2v_cli.training.objectives.glove.kernel import cell_jobs
+from w2v_cli.training.objectives.glove.cells import counted_cells
+from w2v_cli.training.objectives.glove.kernel import Cells, prepare
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.weights import place_of
 
@@ -37,9 +37,11 @@ def test_an_epoch_has_each_cell_once_counted_by_distance(monkeypatch, in_memory)
         recipe = recipe_for(corpus.vocabulary.counts, window=4, shards=3, epochs=1, round_size=16)
         words = corpus.vocabulary.words
         with counted_cells(corpus, recipe) as plan:
-            rounds = [round.read() for round in plan.rounds_from(0)]
+            rounds, jobs = zip(*(prepare(plan, n) for n in range(plan.round_count)), strict=True)
+            for (read,) in jobs:
+                read()
     word_at = dict(zip(zip(*place_of(np.arange(len(words)), 3), strict=True), words, strict=True))
-    for table, starts, counts, _ in rounds:
+    for table, starts, counts, *_ in rounds:
         for p, q in np.ndindex(3, 3):
             for row, column, count in table[starts[p, q] :][: counts[p, q]]:
                 found[word_at[p, row], word_at[q, column]] = count.view(np.float32)
@@ -69,8 +71,9 @@ def test_the_kernel_agrees_with_the_reference_and_both_biases_learn(dim):
     compiled, plain = (objective_of(recipe).initial_weights(6, recipe) for _ in range(2))
     for count in random.uniform(0.1, 30, 40).astype(np.float32):
         table = np.array([[*random.integers(6, size=2), count.view(np.int32)]], np.int32)
-        cells = Cells(table, np.zeros((1, 1), int), np.ones((1, 1), int), np.ones((1, 1), "u8"))
-        (job,), losses = cell_jobs(compiled.inputs, compiled.outputs, cells, 10.0, 1)
+        one, losses = np.ones((1, 1), int), np.zeros((1, 1))
+        cells = Cells(table, one - 1, one, one.astype("u8"), 10.0, losses)
+        (job,) = cells.jobs(compiled.inputs, compiled.outputs, 1)
         job()
         loss = glove_reference.descend(plain.inputs[0], plain.outputs[0], table, 10)
         assert losses[0, 0] == pytest.approx(loss, abs=1e-4)

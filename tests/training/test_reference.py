@@ -5,9 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from w2v_cli.training.engines.reference import descend, log_sigmoid, loss_and_gradients
-from w2v_cli.training.objectives.cbow import Cbow
-from w2v_cli.training.objectives.skipgram import Skipgram
+from w2v_cli.training.engines.reference import descend, examples_of, log_sigmoid, loss_and_gradients
 from w2v_cli.training.sampling import Sample
 
 
@@ -50,6 +48,6 @@ def test_a_negative_equal_to_the_context_counts_for_nothing():
 
 def test_windows_stop_at_a_break():
     sample = Sample(np.array([-1, 0, 1, 2, -1, 3, -1]), np.array([0, 1, 2, 2, 0, 2, 0]))
-    assert list(Cbow().examples(sample)) == [([1], 0), ([0, 2], 1), ([0, 1], 2)]
-    pairs = [(word, context) for (word,), context in Skipgram().examples(sample)]
+    assert list(examples_of(sample, "cbow")) == [([1], 0), ([0, 2], 1), ([0, 1], 2)]
+    pairs = [(word, context) for (word,), context in examples_of(sample, "skipgram")]
     assert pairs == [(0, 1), (1, 0), (1, 2), (2, 0), (2, 1)]

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from w2v_cli.model.subsampling import keep_probabilities
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.training.defaults import resolve
+from w2v_cli.training.engines.reference import examples_of
 from w2v_cli.training.noise import alias_table, exact_power
-from w2v_cli.training.objectives.skipgram import OBJECTIVE as SKIPGRAM
+from w2v_cli.training.objectives.word2vec import Skipgram
 from w2v_cli.training.options import TrainOptions
 from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sampler
@@ -59,7 +60,7 @@ def test_an_epoch_has_each_pair_once_however_it_is_cut(lengths, window, round_si
     lines = np.split(np.arange(sum(lengths)), np.cumsum(lengths)[:-1])
     text = np.concatenate([[*line, -1] for line in lines])
     drawn = samples(text, sample=0, window=window, fixed_window=True, round_size=round_size)
-    found = Counter((w, c) for sample in drawn for (w,), c in SKIPGRAM.examples(sample))
+    found = Counter((w, c) for sample in drawn for (w,), c in examples_of(sample, "skipgram"))
     assert found == Counter(
         (w, c) for line in lines for w in line for c in line if 0 < abs(w - c) <= window
     )
@@ -83,7 +84,7 @@ def test_subsampling_leaves_whole_windows_at_the_edge_of_a_passage():
     options = {"sample": 0.125, "sample_rule": "paper", "window": 5, "fixed_window": True}
     drawn = samples(text, round_size=256, **options)
     centres = sum(np.count_nonzero(sample.reach) for sample in drawn)
-    pairs = sum(1 for sample in drawn for _ in SKIPGRAM.examples(sample))
+    pairs = sum(1 for sample in drawn for _ in examples_of(sample, "skipgram"))
     assert pairs == 10 * centres - 2 * (5 + 4 + 3 + 2 + 1)  # only the text's two ends lack any
     in_margins = sum(np.count_nonzero(sample.words >= 0) for sample in drawn) - centres
     assert in_margins == pytest.approx(len(text) / 16 * 2 * 50 / 2, rel=0.02)
@@ -120,12 +121,9 @@ def test_no_step_has_a_shard_twice_and_every_block_has_a_step(shards):
 
 
 def test_weights_start_the_same_at_any_number_of_shards():
-    (v, u), (sharded_v, _) = (
-        SKIPGRAM.initial_weights(
-            999, resolve(TrainOptions(dim=20, shards=shards), np.ones(999))
-        ).into_rank_order()
-        for shards in (1, 7)
-    )
+    recipes = (resolve(TrainOptions(dim=20, shards=shards), np.ones(999)) for shards in (1, 7))
+    starts = (Skipgram().initial_weights(999, recipe) for recipe in recipes)
+    (v, u), (sharded_v, _) = (weights.into_rank_order() for weights in starts)
     assert (v == sharded_v).all()
     assert not u.any()
     assert (v.min(), v.max()) == pytest.approx((-0.5 / 20**0.5, 0.5 / 20**0.5), rel=0.01)

@@ -3,7 +3,7 @@ import pytest
 from support import DEMO
 
 import w2v_cli
-from w2v_cli.training.objectives.base import Objective
+from w2v_cli.training.objectives.word2vec import Skipgram
 
 NEW = [["the", "emperor", "wore", "the", "crown"], ["the", "king", "wore", "the", "crown"]] * 10
 
@@ -119,7 +119,7 @@ def test_vectors_of_any_size_fit_the_integers(scale):
 
 
 def test_a_number_at_the_limit_is_reported(monkeypatch, caplog):
-    monkeypatch.setattr(Objective, "usual_bound", 1.0)
+    monkeypatch.setattr(Skipgram, "usual_bound", 1.0)
     w2v_cli.train(DEMO, dim=10, epochs=10)
     assert "reached the limit of ±1," in caplog.text
 

@@ -63,7 +63,7 @@ def resolve(options: TrainOptions, counts: Ints, of_items: bool = False) -> Reci
     """Fill in what the user left out, from the words' counts alone."""
     tokens, objective = int(counts.sum()), objective_of(options)
     cause = flag.loss("softmax") if options.loss == "softmax" else flag.arch(options.arch)
-    idle(*sorted(objective.unused_options), when=f"with {cause}")
+    idle(*objective.unused_options, when=f"with {cause}")
     engine = usable_engine(
         objective.fastest_engine if options.engine == "numba" else options.engine
     )

@@ -10,7 +10,7 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import flag
 from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.training.checkpoint import Checkpoint, History
-from w2v_cli.training.engines.base import Engine, Tally
+from w2v_cli.training.engines.base import Tally, Training
 from w2v_cli.training.interrupts import AtStake, Interrupts
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe
@@ -36,15 +36,13 @@ class Loop:
     interrupts: Interrupts
     runs: int = 1
 
-    def run(self, engine: Engine, tokens: int) -> None:
-        """Train the rounds that the history lacks, and add them to it."""
+    def run(self, training: Training, tokens: int, trains_a_copy: bool) -> None:
+        """Add its rounds to the history. If it trains a copy, a failure leaves sound weights."""
         plan, history, checkpoint = self.plan, self.history, self.checkpoint
         report_progress(Progress("Preparing"))
-        with (
-            closing(engine.train(plan.rounds_from(history.rounds))) as training,
-            np.errstate(all="ignore"),  # divergence is reported below, not by NumPy
-        ):
-            while (tallies := self._next_tallies(training, engine)) is not None:
+        # Divergence is reported below, not by NumPy.
+        with closing(training), np.errstate(all="ignore"):
+            for tallies in self._saved_on_failure(training) if trains_a_copy else training:
                 if checkpoint and tallies:
                     self.interrupts.at_stake = AtStake.ROUNDS
                 self._record(tallies)
@@ -63,12 +61,11 @@ class Loop:
             self._save_last()
             raise
 
-    def _next_tallies(self, training: Iterator[list[Tally]], engine: Engine) -> list[Tally] | None:
+    def _saved_on_failure(self, training: Training) -> Training:
         try:
-            return next(training, None)
+            yield from training
         except Exception:
-            if engine.trains_a_copy:
-                self._save_last()
+            self._save_last()
             raise
 
     def _record(self, tallies: list[Tally]) -> None:

@@ -14,7 +14,6 @@ from w2v_cli.training.keep_old import KeepOld, parse_keep_old
 from w2v_cli.training.subwords import SubwordOptions
 
 Architecture: TypeAlias = Literal["skipgram", "cbow", "glove"]
-"""Each names a module or a folder in objectives/."""
 Loss: TypeAlias = Literal["negative", "softmax"]
 EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
 DEFAULT_DIM, TAUGHT_DIM = 100, 256

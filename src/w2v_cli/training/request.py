@@ -3,7 +3,6 @@
 import zlib
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +17,10 @@ from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.training import defaults
 from w2v_cli.training.checkpoint import Checkpoint
+from w2v_cli.training.engines.base import Engine
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe, RunOptions, TrainOptions
 from w2v_cli.training.resources import check_disk, check_memory
-from w2v_cli.training.runner import MakeEngine
 from w2v_cli.training.runs import check_documents
 from w2v_cli.training.teacher.distillation import Distillation
 from w2v_cli.training.teacher.loading import Teacher, open_teacher
@@ -55,13 +54,13 @@ class Request:
             raise OptionError(f"A {flag.teacher} does not know stems. Use {flag.lemmas} instead.")
         return open_teacher(self.options.teacher, self.threads)
 
-    def engines(self) -> AbstractContextManager[MakeEngine]:
+    def cluster(self) -> AbstractContextManager[Engine | None]:
         """A cluster is reached before the text is read, so that a wrong address fails at once."""
         if self.run.cluster in (None, ""):
-            return nullcontext(partial(objective_of(self.options).engine, threads=self.threads))
-        from w2v_cli.training.cluster.connection import cluster_engines
+            return nullcontext()
+        from w2v_cli.training.cluster.connection import cluster_engine
 
-        return cluster_engines(self.run.cluster, self.options, self.threads)
+        return cluster_engine(self.run.cluster, self.options, self.threads)
 
     def read(self) -> Corpus:
         inputs, earlier, is_taught = self.inputs, self.earlier, self.options.teacher is not None

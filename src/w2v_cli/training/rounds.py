@@ -8,7 +8,6 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Protocol
 
 import numpy as np
 
@@ -57,10 +56,6 @@ class Round:
     def pieces(self) -> Iterator[Piece]:
         return map(self.piece, range(self.piece_count))
 
-    def random(self) -> np.random.Generator:
-        """For the engine's shuffles and negatives."""
-        return np.random.default_rng((self.plan.recipe.seed, Draw.TRAINING, self.number))
-
     def rates(self, parts: int) -> Floats:
         """The learning rate for each of so many equal parts of this round. It falls linearly."""
         recipe = self.plan.recipe
@@ -68,24 +63,29 @@ class Round:
         return recipe.lr + (recipe.min_lr - recipe.lr) * done
 
 
-class AnyPlan(Protocol):
-    """What the loop needs of a plan. Most objectives train on text, with `Plan`."""
+class AnyPlan:
+    """Each epoch takes so many `parts` in a new order. They are passages, or GloVe's cells."""
 
-    @property
-    def recipe(self) -> Recipe: ...
+    def __init__(self, recipe: Recipe, parts: int, rounds_per_epoch: int) -> None:
+        self.recipe, self._parts, self.rounds_per_epoch = recipe, parts, rounds_per_epoch
+        self.round_count = rounds_per_epoch * recipe.epochs
+        self._order = functools.lru_cache(maxsize=2)(self._shuffle)
 
-    @property
-    def rounds_per_epoch(self) -> int: ...
+    def parts_of(self, round: int) -> Ints:
+        epoch, place = divmod(round, self.rounds_per_epoch)
+        return self._order(epoch)[place :: self.rounds_per_epoch]
 
-    @property
-    def round_count(self) -> int: ...
+    def random(self, round: int) -> np.random.Generator:
+        """For the engine's shuffles and negatives."""
+        return np.random.default_rng((self.recipe.seed, Draw.TRAINING, round))
 
-    def rounds_from(self, first: int) -> Iterator[Any]: ...
+    def _shuffle(self, epoch: int) -> Ints:
+        return np.random.default_rng((self.recipe.seed, Draw.ORDER, epoch)).permutation(self._parts)
 
 
-class Plan:
+class Plan(AnyPlan):
     def __init__(self, ids: Spill, recipe: Recipe) -> None:
-        self.ids, self.recipe = ids, recipe
+        self.ids = ids
         self.passage = max(16, min(_LONGEST_PASSAGE, recipe.round_size // 16))
         # A passage is read with a margin of text on each side for its windows to reach into, so
         # that cutting a line loses no pair. Subsampling thins the margin, so it is then wider.
@@ -93,18 +93,11 @@ class Plan:
         self.row_length = self.passage + 2 * self.margin
         self.passages_per_piece = max(1, _PIECE_TOKENS // self.row_length)
         self.most_pairs_per_piece = self.passages_per_piece * self.passage * 2 * recipe.window
-        self._passage_count = -(-ids.size // self.passage)
-        self.rounds_per_epoch = -(-self._passage_count // (recipe.round_size // self.passage))
-        self.round_count = self.rounds_per_epoch * recipe.epochs
-        self._order = functools.lru_cache(maxsize=2)(self._shuffle)
+        passages = -(-ids.size // self.passage)
+        super().__init__(recipe, passages, -(-passages // (recipe.round_size // self.passage)))
 
     def round(self, number: int) -> Round:
-        epoch, part = divmod(number, self.rounds_per_epoch)
-        return Round(self, number, self._order(epoch)[part :: self.rounds_per_epoch] * self.passage)
+        return Round(self, number, self.parts_of(number) * self.passage)
 
     def rounds_from(self, first: int) -> Iterator[Round]:
         return map(self.round, range(first, self.round_count))
-
-    def _shuffle(self, epoch: int) -> Ints:
-        random = np.random.default_rng((self.recipe.seed, Draw.ORDER, epoch))
-        return random.permutation(self._passage_count)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from functools import partial
 
 import numpy as np
 
@@ -34,7 +34,6 @@ from w2v_cli.training.updating.merging import merge
 from w2v_cli.training.weights import Weights, random_start
 
 _WIDEST_BOUND = 256
-MakeEngine: TypeAlias = Callable[[Weights, Ints, Recipe], Engine]
 
 
 @dataclass
@@ -46,7 +45,7 @@ class Runner:
     earlier: Earlier | None
     checkpoint: Checkpoint | None
     interrupts: Interrupts
-    make_engine: MakeEngine
+    cluster: Engine | None
     threads: int
     mean: RunningMean | None = None
 
@@ -151,8 +150,9 @@ class Runner:
             loop = Loop(plan, len(vocabulary), history, self.checkpoint, self.interrupts, runs)
             if history.rounds:
                 log.info(f"Resuming at {(number + history.rounds / plan.round_count) / runs:.0%}.")
-            engine = self.make_engine(weights, vocabulary.counts, recipe)
-            loop.run(engine, corpus.tokens_kept)
+            engine = self.cluster or partial(objective_of(recipe).train, threads=self.threads)
+            training = engine(weights, vocabulary.counts, plan, history.rounds)
+            loop.run(training, corpus.tokens_kept, trains_a_copy=self.cluster is not None)
         return weights, loop
 
     def _model(self, weights: Weights, untrained: Ints, history: History) -> Model:

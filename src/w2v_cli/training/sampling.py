@@ -1,6 +1,5 @@
 """Subsampling and windows: from a piece of text to the words that every engine trains on."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,8 +37,7 @@ def kept_shares(counts: Ints, sample: float, rule: SampleRule) -> Floats:
     return shares
 
 
-@dataclass(frozen=True, eq=False)
-class Sampler:
+class Sampler(NamedTuple):
     thresholds: Array
     """uint32: a word stays if 32 random bits are at most this. The last entry serves breaks."""
     window: int

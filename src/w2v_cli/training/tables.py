@@ -19,10 +19,11 @@ class Tables(NamedTuple):
     All shards share it, so it stays in the cache. The words in one row are neighbours in rank.
     """
     unit: float
-    recipe: Recipe
+    neg: int
+    dim: int
 
     @classmethod
     def of(cls, weights: Weights, counts: Ints, recipe: Recipe) -> "Tables":
         sizes = weights.by_line(step_sizes(counts, recipe))
         noise = sharded_noise(counts, recipe, float(sizes[0]))
-        return cls(Sampler.of(counts, recipe), noise, sizes, weights.unit, recipe)
+        return cls(Sampler.of(counts, recipe), noise, sizes, weights.unit, recipe.neg, recipe.dim)

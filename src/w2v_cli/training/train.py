@@ -97,7 +97,7 @@ def _learn(
 ) -> tuple[Model, Checkpoint | None]:
     """Read, choose the recipe, fit, and then take each step from one model to the next."""
     options, earlier, threads = request.options, request.earlier, request.threads
-    with request.engines() as make_engine, request.teacher() as teacher, request.read() as corpus:
+    with request.cluster() as cluster, request.teacher() as teacher, request.read() as corpus:
         names = _all_names(names, corpus, earlier)
 
         distillation = Distillation.plan(teacher, corpus, options) if teacher else None
@@ -110,7 +110,7 @@ def _learn(
         checkpoint = request.checkpoint(corpus, recipe)
         # A run that stopped while the teacher was asked has no checkpoint of its training.
         has_begun = not distillation or (checkpoint is not None and checkpoint.path.exists())
-        runner = Runner(corpus, own, recipe, earlier, checkpoint, interrupts, make_engine, threads)
+        runner = Runner(corpus, own, recipe, earlier, checkpoint, interrupts, cluster, threads)
         model = runner.train(request.run.resume and has_begun)
         model = with_fade(model, corpus, earlier.model if earlier and earlier.kept else None)
 

@@ -2,30 +2,25 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import Any
 
-from w2v_cli.base.arrays import Ints
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.extras import import_extra
 from w2v_cli.base.jit import numba_works
 from w2v_cli.base.messages import flag, reason
 from w2v_cli.training.engines.base import Engine
 from w2v_cli.training.objectives.choosing import objective_of
-from w2v_cli.training.options import Recipe, TrainOptions
-from w2v_cli.training.weights import Weights
+from w2v_cli.training.options import TrainOptions
 
 _CONNECT_SECONDS = 5
 _DASK_LOGS = ("distributed", "distributed.client", "tornado.application")
 
 
 @contextmanager
-def cluster_engines(
-    cluster: Any, options: TrainOptions, threads: int
-) -> Iterator[Callable[[Weights, Ints, Recipe], Engine]]:
+def cluster_engine(cluster: Any, options: TrainOptions, threads: int) -> Iterator[Engine]:
     """`cluster` is "local", an address, or a `distributed.Client`, which is left open."""
     _check_possible(options)
     from distributed import Client
@@ -47,7 +42,7 @@ def cluster_engines(
             else:
                 workers = Workers(stack.enter_context(_connect(cluster)))
         workers.check()
-        yield partial(ClusterEngine, workers)
+        yield ClusterEngine(workers)
 
 
 def _check_possible(options: TrainOptions) -> None:

@@ -8,9 +8,9 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from concurrent.futures import CancelledError, wait
-from itertools import tee
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,9 +22,8 @@ from w2v_cli.base.messages import flag, log, reason
 from w2v_cli.training.cluster.ring import Remote, Ring
 from w2v_cli.training.cluster.watch import WorkerLostError, gather_watching
 from w2v_cli.training.cluster.workers import Workers
-from w2v_cli.training.engines.base import Engine, Tally
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.rounds import Round
+from w2v_cli.training.engines.base import Tally, Training
+from w2v_cli.training.rounds import AnyPlan
 from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
 
@@ -48,23 +47,21 @@ class _Submitted(NamedTuple):
     pairings: list[Remote] | None
 
 
-class ClusterEngine(Engine):
-    trains_a_copy = True
+class ClusterEngine:
+    """An `Engine` that trains a copy: if it fails, the weights are those of its last yield."""
 
-    def __init__(self, workers: Workers, weights: Weights, counts: Ints, recipe: Recipe) -> None:
-        self._workers, self._client, self._weights = workers, workers.client, weights
-        self._tables = Tables.of(weights, counts, recipe)
-        self._failures = 0
+    def __init__(self, workers: Workers) -> None:
+        self._workers, self._client = workers, workers.client
 
-    def train(self, rounds: Iterator[Round]) -> Yielding[None]:
-        self._unfetched = rounds
+    def __call__(self, weights: Weights, counts: Ints, plan: AnyPlan, first: int) -> Training:
+        tables, self._failures = Tables.of(weights, counts, plan.recipe), 0
+        self._unfetched = range(first, plan.round_count)
         patience = math.inf  # the first workers may be in a launcher's queue
-        while True:
+        while self._unfetched:
             try:
                 threads = yield from self._wait_for_workers(patience)
                 patience = _REJOIN_SECONDS
-                if (yield from self._train_on(threads)):
-                    return
+                yield from self._train_on(Ring(self._client, threads, weights, tables, plan))
             except W2VError:
                 raise
             except Exception as error:  # a lost worker surfaces as almost any type
@@ -90,24 +87,20 @@ class ClusterEngine(Engine):
             raise DataError("The local workers have all stopped, perhaps for lack of memory.")
         return threads
 
-    def _train_on(self, threads: dict[str, int]) -> Yielding[bool]:
-        """True at the end of the rounds, and False once there are other workers to give them to."""
-        ring = Ring(self._client, threads, self._weights, self._tables)
-        hint = (
-            f" More {flag.shards} would use the rest." if len(ring.workers) < len(threads) else ""
-        )
-        log.info(f"Workers in use: {len(ring.workers)} of {len(threads)}.{hint}")
-        self._unfetched, coming = tee(self._unfetched)
+    def _train_on(self, ring: Ring) -> Training:
+        """To the end of the rounds, or until there are other workers to give them to."""
+        used, offered = len(ring.workers), len(ring.threads)
+        hint = f" More {flag.shards} would use the rest." if used < offered else ""
+        log.info(f"Workers in use: {used} of {offered}.{hint}")
+        coming = iter(self._unfetched)
         running: deque[_Submitted] = deque()
         tallies: list[Tally] = []
         due = 0.0
-        while True:
-            while len(running) < _ROUNDS_AT_ONCE and (round := next(coming, None)):
+        while self._unfetched:
+            for round in islice(coming, _ROUNDS_AT_ONCE - len(running)):
                 is_due = time.monotonic() >= due
                 running.append(_Submitted(ring.submit(round), ring.pairings if is_due else None))
                 due = math.inf if is_due else due
-            if not running:
-                return True
             oldest = running.popleft()
             losses, counts = zip(*(yield from self._fetch(oldest.tallies, ring)), strict=True)
             tallies.append(Tally(float(np.concatenate(losses).sum()), sum(counts)))
@@ -116,13 +109,11 @@ class ClusterEngine(Engine):
                 started = time.monotonic()
                 ring.store((yield from self._fetch(pairings, ring)))
                 due = time.monotonic() + _WORK_PER_FETCH * (time.monotonic() - started)
-                for _ in tallies:
-                    next(self._unfetched)
-                self._failures = 0
+                self._unfetched, self._failures = self._unfetched[len(tallies) :], 0
                 yield tallies
                 tallies = []
-                if running and self._workers.threads() != threads:
-                    return False
+                if running and self._workers.threads() != ring.threads:
+                    return
             else:
                 yield []
 

@@ -14,8 +14,8 @@ from w2v_cli.base.arrays import Floats
 from w2v_cli.training.cluster import tasks
 from w2v_cli.training.cluster.tasks import Pairing
 from w2v_cli.training.engines.compiled.skipgram import Blocks
-from w2v_cli.training.objectives.choosing import objective_of
-from w2v_cli.training.rounds import Round
+from w2v_cli.training.objectives.glove import kernel
+from w2v_cli.training.rounds import Plan
 from w2v_cli.training.schedule import partners, smallest_factor
 from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import Weights
@@ -67,65 +67,54 @@ class _Graph:
 
 class Ring:
     def __init__(
-        self, client: Client, threads: Mapping[str, int], weights: Weights, tables: Tables
+        self,
+        client: Client,
+        threads: Mapping[str, int],
+        weights: Weights,
+        tables: Tables,
+        plan: Any,
     ) -> None:
         """Send the weights to the workers. `threads` has how many each address offers."""
-        self._client, self._weights, self._shards = client, weights, tables.recipe.shards
-        self._objective = objective_of(tables.recipe)
-        count = group_count(self._shards, len(threads), tables.recipe.round_size)
-        size, addresses = self._shards // count, sorted(threads)
+        self._client, self._weights, self._plan, shards = client, weights, plan, weights.shards
+        count = group_count(shards, len(threads), plan.recipe.round_size)
+        size, addresses = shards // count, sorted(threads)
         homes = [addresses[group * len(addresses) // count] for group in range(count)]
         groups_on_worker = Counter(homes)
         self._groups = [
             _Group(
                 slice(start, start + size), [home], max(1, threads[home] // groups_on_worker[home])
             )
-            for start, home in zip(range(0, self._shards, size), homes, strict=True)
+            for start, home in zip(range(0, shards, size), homes, strict=True)
         ]
         self._steps: list[list[int]] = partners(count).tolist()
-        self.workers = list(groups_on_worker)
+        self.threads, self.workers = threads, list(groups_on_worker)
         [self._tables] = self._send([tables], self.workers)
-        losses = np.zeros((size, self._shards))
+        losses = np.zeros((size, shards))
         self.pairings: list[Remote] = [
             self._send([Pairing(v, u, losses)], group.home)[0]
             for group, (v, u) in zip(self._groups, self._views(), strict=True)
         ]
         """Each input group's last pairing. Together they are the weights after the last round."""
 
-    def submit(self, round: Any) -> list[Remote]:
+    def submit(self, round: int) -> list[Remote]:
         """Add a round to the cluster's work, and return each input group's `tasks.tally`."""
-        graph, groups, tables, pairings = _Graph(), self._groups, self._tables, self.pairings
-        pairs = (
-            self._add_pairs(graph, round) if isinstance(round, Round) else self._send_shares(round)
-        )
+        graph, groups, pairings = _Graph(), self._groups, list(self.pairings)
+        is_text = isinstance(self._plan, Plan)
+        shares = self._add_pairs(graph, round) if is_text else self._send_cells(round)
         for step, partner_of in enumerate(self._steps):
             # Each output group comes from the input group that it was paired with a step ago.
             outputs = {
-                partner: graph.add(group.home, tasks.hand_on, last)
-                for group, partner, last in zip(
-                    groups, self._steps[step - 1], pairings, strict=True
-                )
+                q: graph.add(groups[p].home, tasks.hand_on, pairings[p])
+                for p, q in enumerate(self._steps[step - 1])
             }
-            pairings = [
-                graph.add(
-                    home,
-                    tasks.train,
-                    tables,
-                    ours,
-                    last,
-                    outputs[partner],
-                    groups[partner].shards,
-                    threads,
-                )
-                for (_, home, threads), ours, last, partner in zip(
-                    groups, pairs, pairings, partner_of, strict=True
-                )
-            ]
+            for p, q in enumerate(partner_of):
+                work = (shares[p], pairings[p], outputs[q], groups[q].shards.start)
+                pairings[p] = graph.add(groups[p].home, tasks.train, *work, groups[p].threads)
         tallies = [
-            graph.add(group.home, tasks.tally, pairs[p], pairings[p])
+            graph.add(group.home, tasks.tally, shares[p], pairings[p])
             for p, group in enumerate(groups)
         ]
-        self.pairings, tallies = graph.submit(self._client, -round.number, pairings, tallies)
+        self.pairings, tallies = graph.submit(self._client, -round, pairings, tallies)
         return tallies
 
     def store(self, pairings: Sequence[Pairing]) -> None:
@@ -138,24 +127,25 @@ class Ring:
         v, u, groups = self._weights.inputs, self._weights.outputs, self._groups
         return [(v[groups[p].shards], u[groups[q].shards]) for p, q in enumerate(self._steps[-1])]
 
-    def _add_pairs(self, graph: _Graph, round: Round) -> list[TaskRef]:
+    def _add_pairs(self, graph: _Graph, number: int) -> list[TaskRef]:
         """Add the tasks that sample the text, and then find each input group's pairs in it."""
+        round = self._plan.round(number)
         shares = np.array_split(range(round.piece_count), min(round.piece_count, len(self.workers)))
         texts = [[round.piece(index) for index in share.tolist()] for share in shares]
         drawn = [
             graph.add(self.workers, tasks.draw, self._tables, text)
             for text in self._send(texts, self.workers)
         ]
-        seeds, rates = Blocks.of(round, self._shards)
+        seeds, rates = Blocks.of(round)
         return [
             graph.add(home, tasks.bucket, self._tables, List(*drawn), Blocks(seeds[p], rates[p]), p)
             for p, home, _ in self._groups
         ]
 
-    def _send_shares(self, round: Any) -> list[Remote]:
-        shares = self._objective.split_round(round, [group.shards for group in self._groups])
-        homes = (group.home for group in self._groups)
-        return [self._send([share], home)[0] for share, home in zip(shares, homes, strict=True)]
+    def _send_cells(self, number: int) -> list[Remote]:
+        cells, [read] = kernel.prepare(self._plan, number)
+        read()
+        return [self._send([cells.of_inputs(p)], home)[0] for p, home, _ in self._groups]
 
     def _send(self, values: list[Any], workers: list[str]) -> list[Remote]:
         return list(self._client.scatter(values, workers=workers, hash=False))

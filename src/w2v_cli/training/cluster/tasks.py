@@ -10,40 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats
-from w2v_cli.training.engines.base import Jobs, Share
-from w2v_cli.training.engines.compiled.skipgram import (
-    Blocks,
-    Buckets,
-    block_jobs,
-    fill_buckets,
-    new_buckets,
-)
+from w2v_cli.training.engines.compiled.skipgram import Blocks, Pairs, fill_buckets, new_buckets
 from w2v_cli.training.engines.compiled.windows import draw_sample
-from w2v_cli.training.noise import Noise
+from w2v_cli.training.objectives.glove.kernel import Cells
 from w2v_cli.training.sampling import Piece, Sample
 from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import aligned_copy, place_of
-
-
-class Pairs(NamedTuple):
-    """A round's pairs whose input word is in one group, with that group's rows of blocks."""
-
-    buckets: Buckets
-    blocks: Blocks
-
-    def jobs(
-        self, v: Array, u: Array, outputs: slice, tables: Tables, threads: int
-    ) -> tuple[Jobs, Floats]:
-        buckets = self.buckets._replace(
-            starts=self.buckets.starts[..., outputs].copy(),
-            counts=self.buckets.counts[..., outputs].copy(),
-        )
-        blocks = Blocks._make(table[:, outputs].copy() for table in self.blocks)
-        noise = Noise._make(table[outputs].copy() for table in tables.noise)
-        return block_jobs(v, u, buckets, blocks, tables._replace(noise=noise), threads)
-
-    def size(self) -> int:
-        return int(self.buckets.counts.sum())
 
 
 class Pairing(NamedTuple):
@@ -61,7 +33,7 @@ def draw(tables: Tables, pieces: list[Piece]) -> list[Sample]:
 
 def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: slice) -> Pairs:
     """Each group finds its own pairs: the sampled text is an eighth of the size of all pairs."""
-    shards = tables.recipe.shards
+    shards = len(tables.noise.weight)
     is_ours = np.zeros(shards, bool)
     is_ours[inputs] = True
     samples = [
@@ -74,26 +46,19 @@ def bucket(tables: Tables, drawn: list[list[Sample]], blocks: Blocks, inputs: sl
     for index, sample in enumerate(samples):
         fill_buckets(buckets, index, sample)
     starts, counts = buckets.starts[:, inputs].copy(), buckets.counts[:, inputs].copy()
-    return Pairs(buckets._replace(starts=starts, counts=counts), blocks)
+    ours = buckets._replace(starts=starts, counts=counts)
+    return Pairs(ours, blocks, tables, np.zeros(counts.shape[1:]))
 
 
-def train(
-    tables: Tables,
-    pairs: Share,
-    last: Pairing,
-    u: Array,
-    outputs: slice,
-    threads: int,
-) -> Pairing:
-    """Train the input group of the `last` pairing against `u`, which is the shards `outputs`."""
+def train(share: Pairs | Cells, last: Pairing, u: Array, first: int, threads: int) -> Pairing:
+    """Train the input group of the `last` pairing against `u`, the shards from the `first` on."""
     pairing = Pairing(aligned_copy(last.v), aligned_copy(u), last.losses.copy())
-    jobs, losses = pairs.jobs(pairing.v, pairing.u, outputs, tables, threads)
+    jobs = share._replace(losses=pairing.losses).jobs(pairing.v, pairing.u, threads, first)
     with ThreadPoolExecutor(threads) as pool:
         others = [pool.submit(job) for job in jobs[1:]]
         jobs[0]()
         for other in others:
             other.result()
-    pairing.losses[:, outputs] = losses
     return pairing
 
 
@@ -102,5 +67,5 @@ def hand_on(pairing: Pairing) -> Array:
     return pairing.u
 
 
-def tally(pairs: Share, last: Pairing) -> tuple[Floats, int]:
-    return last.losses, pairs.size()
+def tally(share: Pairs | Cells, last: Pairing) -> tuple[Floats, int]:
+    return last.losses, share.tally().examples

@@ -1,11 +1,11 @@
 """What the loop asks of an engine."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from collections.abc import Callable, Generator
+from typing import NamedTuple, TypeAlias
 
-from w2v_cli.base.arrays import Array, Floats
-from w2v_cli.training.tables import Tables
+from w2v_cli.base.arrays import Ints
+from w2v_cli.training.rounds import AnyPlan
+from w2v_cli.training.weights import Weights
 
 
 class Tally(NamedTuple):
@@ -15,29 +15,7 @@ class Tally(NamedTuple):
     examples: int
 
 
-class Engine(ABC):
-    trains_a_copy = False
-    """If so, the weights are still those of the last yield when `train` raises an error."""
-
-    @abstractmethod
-    def train(self, rounds: Iterator[Any]) -> Generator[list[Tally], None, None]:
-        """Train the `Weights` that the engine was given, and yield a tally for each round.
-
-        The rounds are those of its objective's plan.
-        At every yield the weights are exactly those after the rounds tallied so far.
-        """
-
-
-Jobs: TypeAlias = Sequence[Callable[[], None]]
-"""Calls that may run on threads at once."""
-
-
-class Share(Protocol):
-    """On a cluster: the examples of a round whose input word is in one group of shards."""
-
-    def jobs(
-        self, v: Array, u: Array, outputs: slice, tables: Tables, threads: int
-    ) -> tuple[Jobs, Floats]:
-        """Jobs that train v against u, the shards `outputs`, and where each block's loss goes."""
-
-    def size(self) -> int: ...
+Training: TypeAlias = Generator[list[Tally], None, None]
+"""A tally for each round. At every yield the weights are exactly those after the rounds tallied."""
+Engine: TypeAlias = Callable[[Weights, Ints, AnyPlan, int], Training]
+"""Trains the weights, given the words' counts, on a plan's rounds from the given one on."""

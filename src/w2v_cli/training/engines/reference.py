@@ -1,16 +1,16 @@
 """word2vec as the equations have it, an example at a time. docs/word2vec.md follows this file."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
-from w2v_cli.training.engines.base import Engine, Tally
+from w2v_cli.training.engines.base import Tally, Training
 from w2v_cli.training.noise import noise_distribution
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.rounds import Round
+from w2v_cli.training.options import Architecture
+from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sample, Sampler
 from w2v_cli.training.weights import Weights
 
@@ -76,32 +76,28 @@ def _up_to_a_break(words: list[int]) -> list[int]:
     return list(takewhile(lambda word: word >= 0, words))
 
 
-class ReferenceEngine(Engine):
-    def __init__(
-        self,
-        weights: Weights,
-        counts: Ints,
-        recipe: Recipe,
-        examples: Callable[[Sample], Iterator[Example]],
-        step: Callable[[Floats, Floats, Example, Ints, float], float],
-    ) -> None:
-        self._inputs, self._outputs = weights.inputs[0], weights.outputs[0]  # the only shard
-        self._sampler = Sampler.of(counts, recipe)
-        self._noise = noise_distribution(counts, recipe.noise_power)
-        self._recipe, self._examples, self._step = recipe, examples, step
+def examples_of(sample: Sample, arch: Architecture) -> Iterator[Example]:
+    for centre, context in windows(sample):
+        if arch == "cbow":
+            yield Example(context, centre)
+        else:
+            yield from (Example([centre], word) for word in context)
 
-    def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
-        for round in rounds:
-            yield [self._train_round(round)]
 
-    def _train_round(self, round: Round) -> Tally:
-        samples = map(self._sampler.draw, round.pieces())
-        examples = [example for sample in samples for example in self._examples(sample)]
-        random = round.random()
+Descend: TypeAlias = Callable[[Floats, Floats, Example, Ints, float], float]
+"""`descend`, or the same for another loss."""
+
+
+def train(weights: Weights, counts: Ints, plan: Plan, first: int, descend: Descend) -> Training:
+    recipe, v, u = plan.recipe, weights.inputs[0], weights.outputs[0]  # the only shard
+    sampler, shares = Sampler.of(counts, recipe), noise_distribution(counts, recipe.noise_power)
+    for round in plan.rounds_from(first):
+        samples, random = map(sampler.draw, round.pieces()), plan.random(round.number)
+        examples = [example for sample in samples for example in examples_of(sample, recipe.arch)]
         random.shuffle(examples)
-        noise = random.choice(len(self._noise), (len(examples), self._recipe.neg), p=self._noise)
+        noise = random.choice(len(shares), (len(examples), recipe.neg), p=shares)
         rates = round.rates(len(examples)).tolist()
         loss = 0.0
         for example, negatives, rate in zip(examples, noise, rates, strict=True):
-            loss += self._step(self._inputs, self._outputs, example, negatives, rate)
-        return Tally(loss, len(examples))
+            loss += descend(v, u, example, negatives, rate)
+        yield [Tally(loss, len(examples))]

@@ -1,54 +1,52 @@
 """Runs compiled kernels on threads. While one round trains, the next is read, drawn and sorted."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeAlias
 
-from w2v_cli.training.engines.base import Engine, Jobs, Tally
-from w2v_cli.training.tables import Tables
+from w2v_cli.base.arrays import Array
+from w2v_cli.training.engines.base import Tally, Training
 from w2v_cli.training.weights import Weights
 
+Jobs: TypeAlias = Sequence[Callable[[], None]]
+"""Calls that may run on threads at once."""
 
-class RoundTrainer(Protocol):
-    """An objective's compiled work, one round at a time. The engine runs its jobs on threads."""
 
-    def prepare(self, round: Any) -> Jobs:
-        """Jobs that read the round and make its examples. They do not touch the weights."""
+class Examples(Protocol):
+    """Those of one round, laid out for an objective's kernel."""
 
-    def train(self, weights: Weights, threads: int) -> Jobs:
-        """Jobs that train the prepared round."""
+    def jobs(self, v: Array, u: Array, threads: int) -> Jobs:
+        """A job for each thread, which together train v and u. Any one job can do it all."""
 
     def tally(self) -> Tally:
-        """The loss of the round that has been trained."""
+        """Their loss, once they have been trained."""
 
 
-MakeTrainer: TypeAlias = Callable[[Tables], RoundTrainer]
+Prepare: TypeAlias = Callable[[int, Any], tuple[Examples, Jobs]]
+"""Gives a round's examples, and the jobs that fill them in, which do not touch the weights.
+
+It gets the round's number, and any spent examples, whose memory it may reuse.
+"""
 
 
-class NumbaEngine(Engine):
-    def __init__(
-        self, weights: Weights, new_trainer: Callable[[], RoundTrainer], threads: int
-    ) -> None:
-        self._weights, self._threads = weights, threads
-        self._trainers = [new_trainer(), new_trainer()]
+def train(weights: Weights, prepare: Prepare, rounds: range, threads: int) -> Training:
+    if not rounds:
+        return
+    pool = ThreadPoolExecutor(threads)
 
-    def train(self, rounds: Iterator[Any]) -> Generator[list[Tally], None, None]:
-        current, coming = self._trainers
-        pool = ThreadPoolExecutor(self._threads)
+    def run(jobs: Jobs) -> None:
+        for future in [pool.submit(job) for job in jobs]:
+            future.result()
 
-        def run(jobs: Jobs) -> None:
-            for future in [pool.submit(job) for job in jobs]:
-                future.result()
-
-        try:
-            if round := next(rounds, None):
-                run(current.prepare(round))
-            while round:
-                round = next(rounds, None)
-                # One thread prepares first, and joins the training when it has done.
-                *others, last = current.train(self._weights, self._threads)
-                run([*others, *(coming.prepare(round) if round else ()), last])
-                yield [current.tally()]
-                current, coming = coming, current
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    try:
+        current, preparing = prepare(rounds[0], None)
+        run(preparing)
+        coming: Any = None
+        for number in rounds:
+            *others, last = current.jobs(weights.inputs, weights.outputs, threads)
+            coming, preparing = prepare(number + 1, coming) if number + 1 in rounds else (None, ())
+            run([*others, *preparing, last])  # one thread prepares first, and then joins the rest
+            yield [current.tally()]
+            current, coming = coming, current
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -4,7 +4,7 @@ A span is up to 32 consecutive centre words. They share their negatives, which a
 that those of each example count for `neg` in all. v and u are the input and output vectors.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,10 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.threads import single_threaded
 from w2v_cli.reading.corpus.chunks import BREAK
-from w2v_cli.training.engines.base import Engine, Tally
+from w2v_cli.training.engines.base import Tally, Training
 from w2v_cli.training.noise import alias_table, noise_distribution
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.rounds import Round
+from w2v_cli.training.rounds import Plan
 from w2v_cli.training.sampling import Sample, Sampler, kept_shares
 from w2v_cli.training.step_sizes import step_sizes
 from w2v_cli.training.weights import Weights
@@ -73,10 +72,6 @@ class Batch(NamedTuple):
     """Each word's step size."""
 
 
-Step: TypeAlias = Callable[[Floats, Floats, Batch], Tally]
-"""Trains v and u on a batch."""
-
-
 Predict: TypeAlias = Callable[[Floats, Floats, Ints, Floats, Batch], tuple[Floats, Tally]]
 """`predict`, or the same for another loss."""
 
@@ -127,43 +122,48 @@ def add_rows(matrix: Floats, rows: Ints, steps: Floats, scores: Floats, batch: B
     np.add.at(pairs.reshape(-1), index.reshape(-1), steps.view(np.complex64).reshape(-1))
 
 
-class NumpyEngine(Engine):
-    def __init__(self, weights: Weights, counts: Ints, recipe: Recipe, step: Step) -> None:
-        self._v, self._u = weights.inputs[0], weights.outputs[0]
-        self._sampler = Sampler.of(counts, recipe)
-        self._keep, self._alias = alias_table(noise_distribution(counts, recipe.noise_power))
-        self._recipe, self._step, self._sizes = recipe, step, step_sizes(counts, recipe)
-        top_share = kept_shares(counts, recipe.sample, recipe.sample_rule).max()
-        words = _MOST_REPEATS / top_share * min(1, 25 / (recipe.window * recipe.neg))
-        self._size = int(np.clip(words, 2, _SPAN_WORDS))
-        self._batch = int(np.clip(words // self._size, 1, _BATCH_SPANS))
+def _skipgram_step(predict: Predict, v: Floats, u: Floats, batch: Batch) -> Tally:
+    spans, neg = batch.spans, batch.neg
+    step, tally = predict(v[spans.centres], u, spans.around, spans.in_window, batch)
+    add_rows(v, spans.centres, step, (1 + neg) * spans.in_window.sum(axis=2), batch)
+    return tally
 
-    def train(self, rounds: Iterator[Round]) -> Generator[list[Tally], None, None]:
-        with single_threaded():  # the products are too small to share out
-            for round in rounds:
-                yield [self._train_round(round)]
 
-    def draw_noise(self, spans: int, random: np.random.Generator) -> Ints:
-        shape = (spans, max(_SPAN_WORDS, self._recipe.neg))
-        rows = random.integers(len(self._keep), size=shape, dtype=np.int32)
-        return np.where(random.random(shape) < self._keep[rows], rows, self._alias[rows])
+def _cbow_step(predict: Predict, v: Floats, u: Floats, batch: Batch) -> Tally:
+    spans, neg = batch.spans, batch.neg
+    in_window = spans.in_window
+    sizes = in_window.sum(axis=2, keepdims=True)
+    hidden = (in_window / np.maximum(sizes, 1)) @ v[spans.around]
+    own_centre = np.eye(spans.centres.shape[1], dtype=np.float32) * (sizes > 0)
+    step, tally = predict(hidden, u, spans.centres, own_centre, batch)
+    # As in the C tool, each context word takes the whole step of every window that it is in.
+    add_rows(v, spans.around, in_window.mT @ step, (1 + neg) * in_window.sum(axis=1), batch)
+    return tally
 
-    def _train_round(self, round: Round) -> Tally:
-        recipe, random = self._recipe, round.random()
-        samples = map(self._sampler.draw, round.pieces())
-        sample = Sample(*map(np.concatenate, zip(*samples, strict=True)))
-        centres = np.flatnonzero(sample.reach)
-        order = random.permutation(np.flatnonzero(np.bincount(centres // self._size)))
-        noise = self.draw_noise(len(order), random)
-        rates = round.rates(len(order)).tolist()
-        loss, examples = 0.0, 0
-        for index, spans in enumerate(
-            cut_spans(sample, self._size, recipe.window, order, self._batch)
-        ):
-            first = index * self._batch
-            negatives = noise[first : first + self._batch]
-            tally = self._step(
-                self._v, self._u, Batch(spans, negatives, recipe.neg, rates[first], self._sizes)
-            )
-            loss, examples = loss + tally.loss, examples + tally.examples
-        return Tally(loss, examples)
+
+def train(weights: Weights, counts: Ints, plan: Plan, first: int, predict: Predict) -> Training:
+    recipe, v, u = plan.recipe, weights.inputs[0], weights.outputs[0]  # the only shard
+    sampler, sizes = Sampler.of(counts, recipe), step_sizes(counts, recipe)
+    keep, alias = alias_table(noise_distribution(counts, recipe.noise_power))
+    step = _cbow_step if recipe.arch == "cbow" else _skipgram_step
+    top_share = kept_shares(counts, recipe.sample, recipe.sample_rule).max()
+    words = _MOST_REPEATS / top_share * min(1, 25 / (recipe.window * recipe.neg))
+    size = int(np.clip(words, 2, _SPAN_WORDS))
+    at_once = int(np.clip(words // size, 1, _BATCH_SPANS))
+    with single_threaded():  # the products are too small to share out
+        for round in plan.rounds_from(first):
+            samples, random = map(sampler.draw, round.pieces()), plan.random(round.number)
+            sample = Sample(*map(np.concatenate, zip(*samples, strict=True)))
+            centres = np.flatnonzero(sample.reach)
+            order = random.permutation(np.flatnonzero(np.bincount(centres // size)))
+            shape = (len(order), max(_SPAN_WORDS, recipe.neg))
+            noise = random.integers(len(keep), size=shape, dtype=np.int32)
+            noise = np.where(random.random(shape) < keep[noise], noise, alias[noise])
+            rates = round.rates(len(order)).tolist()
+            loss, examples = 0.0, 0
+            for index, spans in enumerate(cut_spans(sample, size, recipe.window, order, at_once)):
+                at = index * at_once
+                batch = Batch(spans, noise[at : at + at_once], recipe.neg, rates[at], sizes)
+                tally = step(predict, v, u, batch)
+                loss, examples = loss + tally.loss, examples + tally.examples
+            yield [Tally(loss, examples)]

@@ -1,1 +1,1 @@
-"""What is learned. Each `--arch` names a module or a folder here, which defines `OBJECTIVE`."""
+"""What is learned: an `Objective` for each `--arch`, and one for the softmax."""

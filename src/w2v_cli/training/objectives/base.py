@@ -2,58 +2,37 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.reading.corpus.reading import Corpus
-from w2v_cli.training.engines.base import Engine, Share
+from w2v_cli.training.engines.base import Training
 from w2v_cli.training.options import EngineName, Recipe
 from w2v_cli.training.rounds import AnyPlan, Plan
 from w2v_cli.training.weights import Weights, padded, random_start
-
-_USED_BY_ALL = (
-    "arch",
-    "loss",
-    "dim",
-    "window",
-    "epochs",
-    "lr",
-    "center",
-    "seed",
-    "engine",
-    "shards",
-    "round_size",
-)
 
 
 class Objective(ABC):
     kind = "word2vec"
     """What `info` calls the model."""
-    initial_spread: int
+    initial_spread = 1
     """Input vectors start uniform in ±0.5 × this / dim."""
-    usual_bound = 16.0
-    """Integers stand for numbers within ± this; more in few dimensions, and less in many."""
-    epoch_factor: int
+    epoch_factor = 1
     """The default number of epochs is multiplied by this."""
     default_window = 5
-    most_shards: int
+    most_shards = 64
     """The default number of shards is at most this."""
     minds_crowding = True
     """Whether a word that fills much of its shard can make training diverge."""
-    cluster_refusal: str | None
+    cluster_refusal: str | None = None
     """A sentence that says why this cannot train on a cluster, or None if it can."""
-    own_options: tuple[str, ...]
-    """The fields of a recipe that it uses beside those that every objective does."""
+    unused_options: tuple[str, ...]
+    """The fields of a recipe that it ignores."""
     fastest_engine: EngineName = "numba"
-
-    @property
-    def unused_options(self) -> set[str]:
-        return {field.name for field in fields(Recipe)} - {*_USED_BY_ALL, *self.own_options}
 
     def options_in_use(self, recipe: Recipe) -> dict[str, Any]:
         """The fields that shape the result. The usual loss goes without saying."""
@@ -68,27 +47,21 @@ class Objective(ABC):
     def gains_by_centring(self, tokens: int) -> bool:
         return True
 
-    def dtype(self, engine: EngineName) -> type:
-        """That of the matrices while they train."""
-        return np.float32
-
     def row_length(self, dim: int, engine: EngineName) -> int:
         """How many numbers each word has in each of the two matrices."""
-        return padded(dim, self.dtype(engine))
+        return padded(dim, np.float32)
 
     def spread(self, weights: Weights) -> float:
         """Integers need a wider start than floats, or their first steps would round to nothing."""
         return math.sqrt(weights.dim) if weights.bound else self.initial_spread
 
-    def layout(self, engine: EngineName) -> type[Weights]:
-        return Weights
+    def zeros(self, words: int, recipe: Recipe, largest: float) -> Weights:
+        """With room for numbers of twice the `largest`."""
+        return Weights.zeros(words, recipe, self.row_length(recipe.dim, recipe.engine), None)
 
     def initial_weights(self, words: int, recipe: Recipe, largest: float = 0) -> Weights:
-        """v is random, and u is zero. There is room for numbers of twice the `largest`."""
-        usual = self.usual_bound * (2 if recipe.dim < 10 else 1 if recipe.dim < 200 else 0.5)
-        engine, bound = recipe.engine, max(usual, 2.0 ** math.frexp(2 * largest)[1])
-        length, is_float = self.row_length(recipe.dim, engine), self.dtype(engine) is np.float32
-        weights = self.layout(engine).zeros(words, recipe, length, None if is_float else bound)
+        """v is random, and u is zero."""
+        weights = self.zeros(words, recipe, largest)
         for ranks, vectors in random_start(words, recipe, self.spread(weights)):
             weights.inputs[weights.at(ranks)] = weights.stored(vectors)
         return weights
@@ -104,10 +77,6 @@ class Objective(ABC):
         """The rounds that the engine will get."""
         return nullcontext(Plan(corpus.ids, recipe))
 
-    def split_round(self, round: Any, groups: list[slice]) -> Sequence[Share]:
-        """For a cluster, if the plan's rounds are not text: each group of input shards' part."""
-        raise NotImplementedError
-
     def word_vectors(self, v: Floats, u: Floats) -> Floats:
         """What queries use, given the trained input and output vectors."""
         return v
@@ -117,5 +86,7 @@ class Objective(ABC):
         """The loss of one example before any training. A run far above it has diverged."""
 
     @abstractmethod
-    def engine(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
-        """The engine that `recipe` names, ready to train the weights on this machine."""
+    def train(
+        self, weights: Weights, counts: Ints, plan: Any, first: int, threads: int
+    ) -> Training:
+        """The `Engine` that the plan's recipe names, on this machine."""

@@ -1,7 +1,6 @@
 """The full softmax, which negative sampling stands in for: each example scores every word."""
 
 import math
-from functools import partial
 
 import numpy as np
 
@@ -9,12 +8,13 @@ from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.messages import flag, log
 from w2v_cli.model.subsampling import keep_probabilities
-from w2v_cli.training.engines.base import Engine, Tally
-from w2v_cli.training.engines.reference import Example, ReferenceEngine
-from w2v_cli.training.engines.vectorised import Batch, NumpyEngine, damping
+from w2v_cli.training.engines import reference, vectorised
+from w2v_cli.training.engines.base import Tally, Training
+from w2v_cli.training.engines.reference import Example
+from w2v_cli.training.engines.vectorised import Batch, damping
 from w2v_cli.training.objectives.base import Objective
-from w2v_cli.training.objectives.negative_sampling import NegativeSampling
 from w2v_cli.training.options import Recipe
+from w2v_cli.training.rounds import Plan
 from w2v_cli.training.weights import Weights
 
 _OPERATIONS_A_SECOND = 4e10
@@ -68,11 +68,10 @@ class Softmax(Objective):
 
     most_shards = 1
     cluster_refusal = "The softmax cannot train on a cluster, since each example needs every word."
-    own_options = ("min_lr", "sample", "sample_rule", "fixed_window", "plain")
+    unused_options = ("neg", "noise_power", "x_max")
     fastest_engine = "numpy"  # it is all matrix products
 
-    def __init__(self, sampled: NegativeSampling) -> None:
-        self._sampled = sampled
+    def __init__(self, sampled: Objective) -> None:
         self.initial_spread, self.epoch_factor = sampled.initial_spread, sampled.epoch_factor
 
     def token_cost(self, words: int, neg: int) -> float:
@@ -99,7 +98,9 @@ class Softmax(Objective):
         """Every score starts at zero, so every word is equally likely."""
         return math.log(max(2, words))
 
-    def engine(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
-        if recipe.engine == "reference":
-            return ReferenceEngine(weights, counts, recipe, self._sampled.examples, descend)
-        return NumpyEngine(weights, counts, recipe, partial(self._sampled.numpy_step, predict))
+    def train(
+        self, weights: Weights, counts: Ints, plan: Plan, first: int, threads: int
+    ) -> Training:
+        if plan.recipe.engine == "reference":
+            return reference.train(weights, counts, plan, first, descend)
+        return vectorised.train(weights, counts, plan, first, predict)

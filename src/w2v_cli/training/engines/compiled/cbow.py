@@ -11,13 +11,13 @@ The plain twin of this file is in tests/training/test_compiled_steps.py.
 """
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Floats, Ints
+from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper, kernel
-from w2v_cli.training.engines.base import Jobs, Tally
+from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.compiled.board import (
     end_turn,
     new_turns,
@@ -44,9 +44,10 @@ from w2v_cli.training.engines.compiled.simd import LANES, SHORTS, load, splat_sh
 from w2v_cli.training.engines.compiled.steps import Tile, find_steps, tile_loss
 from w2v_cli.training.engines.compiled.tiles import Coming, score_tile, take_steps
 from w2v_cli.training.engines.compiled.windows import draw_sample
-from w2v_cli.training.rounds import Round
+from w2v_cli.training.engines.threaded import Jobs
+from w2v_cli.training.rounds import Plan
 from w2v_cli.training.tables import Tables
-from w2v_cli.training.weights import SLICE, Weights, aligned_zeros
+from w2v_cli.training.weights import SLICE, aligned_zeros
 
 _LEAST_TO_SHARE = 48
 """In batches of fewer examples, threads would spend their time on waiting for each other."""
@@ -84,39 +85,20 @@ class Own(NamedTuple):
     scratch: Scratch
 
 
-class CbowTrainer:
-    """One round at a time: `prepare` it, `train` it, and read its `tally`."""
+class Pieces(NamedTuple):
+    """CBOW's `Examples`."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._sampler, self._noise, self._sizes, self._unit, self._recipe = tables
-        self._pieces: dict[int, BatchedPiece] = {}
+    pieces: list[BatchedPiece]
+    tables: Tables
 
-    def prepare(self, round: Round) -> Jobs:
-        self._pieces, neg, count = {}, self._recipe.neg, round.piece_count
-        randoms, rates = round.random().spawn(count), round.rates(count)
-
-        def cut(index: int) -> None:
-            sample, random = draw_sample(self._sampler, round.piece(index)), randoms[index]
-            repeats = most_repeats(self._recipe.window, rates[index])
-            batches = cut_batches(sample, batch_size(sample, repeats), repeats, neg, random)
-            seed = random.integers(2**64, dtype=np.uint64)
-            step = (rates[index], self._unit)
-            settings = draw_all_negatives(batches, count, neg, *step, self._noise, seed)
-            self._pieces[index] = BatchedPiece(batches, settings, np.zeros(2))
-
-        return [functools.partial(cut, index) for index in range(count)]
-
-    def train(self, weights: Weights, threads: int) -> Jobs:
-        slices, neg = len(weights.inputs), self._recipe.neg
-        pieces = [self._pieces[index] for index in range(len(self._pieces))]
+    def jobs(self, v: Array, u: Array, threads: int) -> Jobs:
+        slices, pieces, neg = len(v), self.pieces, self.tables.neg
         turns = [new_turns(slices) for _ in pieces]
         rows, scores = LARGEST_BATCH + TILE, LARGEST_BATCH * (1 + in_whole_groups(neg))
-        means, parts = (
-            aligned_zeros(np.int16, slices, rows, SLICE),
-            aligned_zeros(np.int32, 2, slices, scores),
-        )
+        means = aligned_zeros(np.int16, slices, rows, SLICE)
+        parts = aligned_zeros(np.int32, 2, slices, scores)
         whole = np.full(rows + 2 * TILE, 1e30, np.float32)
-        shared = Shared(weights.inputs, weights.outputs, self._sizes, means, whole, parts)
+        shared = Shared(v, u, self.tables.sizes, means, whole, parts)
         covered = max(int(np.ptp(piece.batches.runs[:, 2:], axis=1).max()) for piece in pieces)
         batches = sum(len(piece.batches.bounds) - 1 for piece in pieces)
         threads = min(threads, slices) if self._examples() >= _LEAST_TO_SHARE * batches else 1
@@ -126,9 +108,8 @@ class CbowTrainer:
             scratch.inputs[:] = SLICE * np.arange(len(scratch.inputs))
             steps = aligned_zeros(np.int32, LARGEST_BATCH // TILE, len(scratch.steps))
             errors = aligned_zeros(np.int16, rows * SLICE)
-            totals, changes = (
-                aligned_zeros(each, covered + 1, SLICE) for each in (np.int32, np.int16)
-            )
+            totals = aligned_zeros(np.int32, covered + 1, SLICE)
+            changes = aligned_zeros(np.int16, covered + 1, SLICE)
             own = Own(thread * slices // threads, steps, errors, totals, changes, scratch)
             for piece, board in zip(pieces, turns, strict=True):
                 work_until_finished(_train, board, piece, shared, own)
@@ -136,11 +117,28 @@ class CbowTrainer:
         return [functools.partial(job, thread) for thread in range(threads)]
 
     def tally(self) -> Tally:
-        loss, measured = sum(self._pieces[index].measured for index in range(len(self._pieces)))  # type: ignore[misc]
-        return Tally(float(loss) * self._examples() / max(1, float(measured)), self._examples())
+        loss, measured = np.sum([piece.measured for piece in self.pieces], axis=0).tolist()
+        return Tally(loss * self._examples() / max(1, measured), self._examples())
 
     def _examples(self) -> int:
-        return sum(int(piece.batches.bounds[-1]) for piece in self._pieces.values())
+        return sum(int(piece.batches.bounds[-1]) for piece in self.pieces)
+
+
+def prepare(plan: Plan, tables: Tables, number: int, _spent: object) -> tuple[Pieces, Jobs]:
+    round = plan.round(number)
+    count = round.piece_count
+    randoms, rates = plan.random(number).spawn(count), round.rates(count)
+    pieces: list[Any] = [None] * count
+
+    def cut(index: int) -> None:
+        sample, random = draw_sample(tables.sampler, round.piece(index)), randoms[index]
+        repeats = most_repeats(plan.recipe.window, rates[index])
+        batches = cut_batches(sample, batch_size(sample, repeats), repeats, tables.neg, random)
+        seed = random.integers(2**64, dtype=np.uint64)
+        settings = draw_all_negatives(batches, count, rates[index], tables, seed)
+        pieces[index] = BatchedPiece(batches, settings, np.zeros(2))
+
+    return Pieces(pieces, tables), [functools.partial(cut, index) for index in range(count)]
 
 
 @kernel

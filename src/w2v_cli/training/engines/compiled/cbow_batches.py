@@ -17,8 +17,8 @@ from w2v_cli.training.engines.compiled.scratch import (
     prepare_steps,
 )
 from w2v_cli.training.engines.compiled.windows import Windows
-from w2v_cli.training.noise import Noise
 from w2v_cli.training.sampling import Sample
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import SLICE_STRIDE
 
 LARGEST_BATCH = 256
@@ -109,13 +109,9 @@ def _assign(batches: Batches, run_length: int, seen: Ints) -> int:
 
 @kernel
 def draw_all_negatives(
-    batches: Batches, pieces: int, neg: int, rate: float, unit: float, noise: Noise, seed: Any
+    batches: Batches, pieces: int, rate: float, tables: Tables, seed: Any
 ) -> StepSettings:
     """The round has so many `pieces`, which sets how often the loss is measured."""
-    examples = batches.bounds[-1]
-    room, in_round, drawn = (
-        examples + TILE * len(batches.bounds),
-        examples * pieces,
-        batches.negatives,
-    )
-    return prepare_steps(room, TILE, in_round, neg, rate, unit, noise, 0, SLICE_STRIDE, seed, drawn)
+    examples, drawn = batches.bounds[-1], batches.negatives
+    room = examples + TILE * len(batches.bounds)
+    return prepare_steps(room, TILE, examples * pieces, rate, tables, 0, SLICE_STRIDE, seed, drawn)

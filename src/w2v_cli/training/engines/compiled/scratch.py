@@ -8,8 +8,8 @@ from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper
 from w2v_cli.training.engines.compiled.draws import advance, below, draw_negatives
 from w2v_cli.training.engines.compiled.simd import FOLDED, LANES, SHORTS
-from w2v_cli.training.noise import Noise
 from w2v_cli.training.step_sizes import LARGEST_SIZE
+from w2v_cli.training.tables import Tables
 from w2v_cli.training.weights import aligned_zeros
 
 TILE = 32
@@ -69,11 +69,6 @@ def in_whole_groups(neg: int) -> int:
     return -(-neg // GROUP) * GROUP
 
 
-def steps_length(negatives: int) -> int:
-    """Two numbers for each of a tile's rows, in whole tiles, and one for each of its scores."""
-    return (2 * (3 + negatives // TILE) + 1 + negatives) * TILE
-
-
 def new_scratch(pairs: int, neg: int, dim: int, least_tile: int = TILE) -> Scratch:
     negatives, columns = in_whole_groups(neg), -(-dim // SHORTS) * SHORTS
     return Scratch(
@@ -84,7 +79,8 @@ def new_scratch(pairs: int, neg: int, dim: int, least_tile: int = TILE) -> Scrat
         products=aligned_zeros(np.int32, (1 + negatives) * TILE * FOLDED),
         scores=aligned_zeros(np.int32, (1 + negatives) * TILE),
         floats=aligned_zeros(np.float32, 2 * TILE + negatives + LANES),
-        steps=aligned_zeros(np.int32, steps_length(negatives)),
+        # Two numbers for each of a tile's rows, in whole tiles, and one for each of its scores.
+        steps=aligned_zeros(np.int32, (2 * (3 + negatives // TILE) + 1 + negatives) * TILE),
         columns=columns,
     )
 
@@ -94,16 +90,15 @@ def prepare_steps(
     count: int,
     tile: int,
     in_round: int,
-    neg: int,
     rate: float,
-    unit: float,
-    noise: Noise,
+    tables: Tables,
     shard: int,
     width: int,
     state: Any,
     drawn: Array,
 ) -> StepSettings:
     """Draw the negatives for `count` pairs, which are some of about `in_round` in their round."""
+    noise, neg, unit = tables.noise, tables.neg, tables.unit
     tiles, negatives = -(-count // tile), -(-neg // GROUP) * GROUP  # as `in_whole_groups`
     loss_every = max(1, min(tiles, in_round // _ENOUGH_FOR_LOSS))
     first_loss, dither = int(below(advance(state), loss_every)), int(below(state, 1 << 16))

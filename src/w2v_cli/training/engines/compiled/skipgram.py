@@ -7,7 +7,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper, kernel
-from w2v_cli.training.engines.base import Jobs, Tally
+from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.compiled.board import (
     block_tasks,
     end_task,
@@ -21,12 +21,12 @@ from w2v_cli.training.engines.compiled.scratch import TILE, Scratch, new_scratch
 from w2v_cli.training.engines.compiled.simd import prefetch
 from w2v_cli.training.engines.compiled.tiles import train_pairs
 from w2v_cli.training.engines.compiled.windows import Windows, draw_sample
+from w2v_cli.training.engines.threaded import Jobs
 from w2v_cli.training.noise import Noise
-from w2v_cli.training.rounds import Round
+from w2v_cli.training.rounds import Plan, Round
 from w2v_cli.training.sampling import Sample
 from w2v_cli.training.schedule import step_of_blocks
 from w2v_cli.training.tables import Tables
-from w2v_cli.training.weights import Weights
 
 
 class Buckets(NamedTuple):
@@ -47,36 +47,50 @@ class Blocks(NamedTuple):
     rates: Floats
 
     @classmethod
-    def of(cls, round: Round, shards: int) -> "Blocks":
-        seeds = round.random().integers(2**64, size=(shards, shards), dtype=np.uint64)
+    def of(cls, round: Round) -> "Blocks":
+        shards, random = round.plan.recipe.shards, round.plan.random(round.number)
+        seeds = random.integers(2**64, size=(shards, shards), dtype=np.uint64)
         return cls(seeds, np.ascontiguousarray(round.rates(shards)[step_of_blocks(shards)]))
 
 
-class SkipgramTrainer:
-    """One round at a time: `prepare` it, `train` it, and read its `tally`."""
+class Pairs(NamedTuple):
+    """Skip-gram's `Examples`. On a cluster, they are those of one group of input shards."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._tables, self._buckets = tables, new_buckets(0, 0, tables.noise)
+    buckets: Buckets
+    blocks: Blocks
+    tables: Tables
+    losses: Floats
+    """Each block's."""
 
-    def prepare(self, round: Round) -> Jobs:
-        plan, tables = round.plan, self._tables
-        if len(self._buckets.starts) < round.piece_count:  # fresh pages are slow, so reuse them
-            self._buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, tables.noise)
-        self._buckets.counts[:] = self._buckets.used[:] = 0
-        self._blocks = Blocks.of(round, tables.recipe.shards)
+    def jobs(self, v: Array, u: Array, threads: int, first: int = 0) -> Jobs:
+        """On a cluster, v and u are each a group of shards, and u's starts at the `first`."""
+        shards, tables = len(v), self.tables
+        board, tasks = new_board(2 * shards), block_tasks(shards, threads)
+        largest = int(self.buckets.counts[..., first : first + shards].sum(axis=0).max())
 
-        def fill(index: int) -> None:
-            fill_buckets(self._buckets, index, draw_sample(tables.sampler, round.piece(index)))
+        def job() -> None:
+            scratch = new_scratch(largest, tables.neg, tables.dim, int(tables.noise.sharers.min()))
+            work_until_finished(_train, board, tasks, v, u, first, self, scratch)
 
-        return [functools.partial(fill, index) for index in range(round.piece_count)]
-
-    def train(self, weights: Weights, threads: int) -> Jobs:
-        work = (self._buckets, self._blocks, self._tables, threads)
-        jobs, self._losses = block_jobs(weights.inputs, weights.outputs, *work)
-        return jobs
+        return [job] * min(threads, shards)
 
     def tally(self) -> Tally:
-        return Tally(float(self._losses.sum()), int(self._buckets.counts.sum()))
+        return Tally(float(self.losses.sum()), int(self.buckets.counts.sum()))
+
+
+def prepare(plan: Plan, tables: Tables, number: int, spent: Pairs | None) -> tuple[Pairs, Jobs]:
+    round = plan.round(number)
+    if spent and len(spent.buckets.starts) >= round.piece_count:  # fresh pages are slow
+        buckets = spent.buckets
+        buckets.counts[:] = buckets.used[:] = 0
+    else:
+        buckets = new_buckets(round.piece_count, plan.most_pairs_per_piece, tables.noise)
+
+    def fill(index: int) -> None:
+        fill_buckets(buckets, index, draw_sample(tables.sampler, round.piece(index)))
+
+    pairs = Pairs(buckets, Blocks.of(round), tables, np.zeros(buckets.counts.shape[1:]))
+    return pairs, [functools.partial(fill, index) for index in range(round.piece_count)]
 
 
 def new_buckets(pieces: int, room: int, noise: Noise) -> Buckets:
@@ -91,32 +105,6 @@ def fill_buckets(buckets: Buckets, piece: int, sample: Sample) -> None:
     """Sort one piece's pairs into their blocks."""
     windows = Windows.of(sample, buckets.starts.shape[1])
     _bucket(windows, buckets.pairs, buckets.used, buckets.starts[piece], buckets.counts[piece])
-
-
-def block_jobs(
-    v: Ints,
-    u: Ints,
-    buckets: Buckets,
-    blocks: Blocks,
-    tables: Tables,
-    threads: int,
-) -> tuple[Jobs, Floats]:
-    """A job for each thread, and where they put each block's loss. Any one job can do it all.
-
-    `v` and `u` are all the shards, or one group of each; the other arguments are cut to match.
-    """
-    shards, (_, noise, sizes, unit, recipe) = len(v), tables
-    losses = np.zeros((shards, shards))
-    board, tasks = new_board(2 * shards), block_tasks(shards, threads)
-    largest = int(buckets.counts.sum(axis=0).max())
-
-    def job() -> None:
-        rows = (v, u, sizes, unit)
-        arguments = (*rows, buckets, blocks, noise, recipe.shards, recipe.neg, losses)
-        scratch = new_scratch(largest, recipe.neg, recipe.dim, int(noise.sharers.min()))
-        work_until_finished(_train, board, tasks, *arguments, scratch)
-
-    return [job] * min(threads, shards), losses
 
 
 @kernel
@@ -151,31 +139,18 @@ def _bucket(windows: Windows, pairs: Array, used: Ints, starts: Ints, counts: In
 
 @kernel
 def _train(
-    board: Ints,
-    tasks: Ints,
-    v: Ints,
-    u: Ints,
-    sizes: Floats,
-    unit: float,
-    buckets: Buckets,
-    blocks: Blocks,
-    noise: Noise,
-    all_shards: int,
-    neg: int,
-    losses: Floats,
-    scratch: Scratch,
+    board: Ints, tasks: Ints, v: Ints, u: Ints, first: int, pairs: Pairs, scratch: Scratch
 ) -> int:
+    buckets, blocks, tables, losses = pairs
     task, width = take_task(board, tasks), v.shape[2]
     while task >= 0:
-        p, q = tasks[task, 0], tasks[task, 1] - len(v)
+        p, q = tasks[task, 0], first + tasks[task, 1] - len(v)
         seed, rate = blocks.seeds[p, q], blocks.rates[p, q]
         count = _gather_mixed(buckets, p, q, width, seed, scratch)
-        in_round, drawn = count * all_shards**2, scratch.negatives
-        tile = min(TILE, noise.sharers[q])
-        settings = prepare_steps(
-            count, tile, in_round, neg, rate, unit, noise, q, width, seed, drawn
-        )
-        losses[p, q] = train_pairs(v[p], u[q], sizes, count, settings, scratch)
+        tile, in_round = min(TILE, tables.noise.sharers[q]), count * losses.shape[1] ** 2
+        drawn = scratch.negatives
+        settings = prepare_steps(count, tile, in_round, rate, tables, q, width, seed, drawn)
+        losses[p, q] = train_pairs(v[p], u[q - first], tables.sizes, count, settings, scratch)
         end_task(board, tasks, task)
         task = take_task(board, tasks)
     return task

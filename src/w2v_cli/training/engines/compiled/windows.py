@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from w2v_cli.base.arrays import Array, Ints
+from w2v_cli.base.arrays import Ints
 from w2v_cli.base.jit import helper, kernel
 from w2v_cli.training.sampling import Piece, Sample, Sampler, place_draws
 from w2v_cli.training.weights import shard_of
@@ -15,14 +15,14 @@ _shard_of, _place_draws = helper(shard_of), helper(place_draws)
 def draw_sample(sampler: Sampler, piece: Piece) -> Sample:
     """The same as `sampler.draw(piece)`, in a third of the time."""
     room = Sample(np.empty(piece.text.size, np.int32), np.empty(piece.text.size, np.int16))
-    kept = _subsample(piece, sampler.thresholds, sampler.window, sampler.widths, room)
+    kept = _subsample(piece, sampler, room)
     return Sample(room.words[:kept], room.reach[:kept])
 
 
 @kernel
-def _subsample(piece: Piece, thresholds: Array, window: int, widths: int, room: Sample) -> int:
+def _subsample(piece: Piece, sampler: Sampler, room: Sample) -> int:
     """Each word is written, and the next overwrites it if it is dropped. That needs no branch."""
-    text, margin, keys, turn = piece
+    (text, margin, keys, turn), (thresholds, window, widths) = piece, sampler
     kept, length = 0, text.shape[1]
     for row in range(len(text)):
         for column in range(length):

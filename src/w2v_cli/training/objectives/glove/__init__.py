@@ -1,21 +1,21 @@
 """GloVe: a word's vector times a context's, plus two biases, fits the log of their count."""
 
-from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
 from w2v_cli.reading.corpus.reading import Corpus
-from w2v_cli.training.engines.base import Engine, Share
-from w2v_cli.training.engines.threaded import NumbaEngine
+from w2v_cli.training.engines import threaded
+from w2v_cli.training.engines.base import Training
 from w2v_cli.training.objectives.base import Objective
-from w2v_cli.training.objectives.glove.cells import CellRound, counted_cells
-from w2v_cli.training.objectives.glove.reference import PlainGloveEngine
+from w2v_cli.training.objectives.glove import reference
+from w2v_cli.training.objectives.glove.cells import counted_cells
 from w2v_cli.training.options import EngineName, Recipe
 from w2v_cli.training.rounds import AnyPlan, Draw
-from w2v_cli.training.weights import Weights, random_start
+from w2v_cli.training.weights import Weights, padded, random_start
 
 _MUCH_TEXT = 10_000_000
 _FROZEN = 1e30
@@ -24,13 +24,18 @@ _FROZEN = 1e30
 
 class Glove(Objective):
     kind = "glove"
-    initial_spread = 1
     epoch_factor = 2
     default_window = 15
-    most_shards = 64
     minds_crowding = False  # its steps are taken one at a time
-    cluster_refusal = None
-    own_options = ("x_max",)
+    unused_options = (
+        "fixed_window",
+        "min_lr",
+        "neg",
+        "noise_power",
+        "plain",
+        "sample",
+        "sample_rule",
+    )
 
     def lr_factor(self, tokens: int) -> float:
         return 2 if tokens >= _MUCH_TEXT else 1.25
@@ -39,7 +44,7 @@ class Glove(Objective):
         return tokens < _MUCH_TEXT
 
     def row_length(self, dim: int, engine: EngineName) -> int:
-        return 2 * super().row_length(dim + 2, engine)
+        return 2 * padded(dim + 2, np.float32)
 
     def initial_weights(self, words: int, recipe: Recipe, largest: float = 0) -> Weights:
         """As reference.py lays them out. Biases start at a rate of 1, as Stanford's do."""
@@ -55,12 +60,6 @@ class Glove(Objective):
     def plan(self, corpus: Corpus, recipe: Recipe) -> AbstractContextManager[AnyPlan]:
         return counted_cells(corpus, recipe)
 
-    def split_round(self, round: CellRound, groups: list[slice]) -> Sequence[Share]:
-        from w2v_cli.training.objectives.glove.kernel import GroupCells
-
-        cells = round.read()
-        return [GroupCells(cells.of_inputs(shards)) for shards in groups]
-
     def word_vectors(self, v: Floats, u: Floats) -> Floats:
         vectors: Floats = v + u
         vectors[~v.any(axis=1)] = 0  # an untrained word's context vector is still random
@@ -70,12 +69,13 @@ class Glove(Objective):
         """At most half the squared logarithm of a count, taken here to be a million."""
         return float(np.log(1e6) ** 2 / 2)
 
-    def engine(self, weights: Weights, counts: Ints, recipe: Recipe, threads: int) -> Engine:
-        if recipe.engine != "numba":
-            return PlainGloveEngine(weights, recipe)
-        from w2v_cli.training.objectives.glove.kernel import GloveTrainer
+    def train(
+        self, weights: Weights, counts: Ints, plan: Any, first: int, threads: int
+    ) -> Training:
+        if plan.recipe.engine != "numba":
+            return reference.train(weights, plan, first)
+        from w2v_cli.training.objectives.glove.kernel import prepare
 
-        return NumbaEngine(weights, partial(GloveTrainer, recipe), threads)
-
-
-OBJECTIVE = Glove()
+        return threaded.train(
+            weights, partial(prepare, plan), range(first, plan.round_count), threads
+        )

@@ -7,8 +7,6 @@ Memory holds only a partial sum of the counts, or a few rounds.
 import functools
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +17,7 @@ from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.corpus.spill import Spill
 from w2v_cli.reading.corpus.tallies import window_sums
 from w2v_cli.training.options import Recipe
-from w2v_cli.training.rounds import Draw
+from w2v_cli.training.rounds import AnyPlan
 from w2v_cli.training.weights import place_of
 
 _CELLS_IN_MEMORY = 6_000_000
@@ -28,62 +26,19 @@ _THREADS = 2  # each holds a round
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Cells(NamedTuple):
-    """Block (p, q) is `table[starts[p, q]:][:counts[p, q]]`."""
+class CellPlan(AnyPlan):
+    """A round is one part of the matrix, which the spill holds as a table sorted by block.
 
-    table: Ints
-    """int32, cells × 3: the word's row in its shard, the context's, and a float32 count's bits."""
-    starts: Ints
-    counts: Ints
-    seeds: Array
+    A cell is three int32: the word's row in its shard, the context's, and a float32 count's bits.
+    """
 
-    def of_inputs(self, shards: slice) -> "Cells":
-        starts, counts = self.starts[shards], self.counts[shards]
-        table = self.table[starts[0, 0] :][: counts.sum()]
-        return Cells(table, starts - starts[0, 0], counts, self.seeds[shards])
+    def __init__(self, recipe: Recipe, spill: Spill, places: list[tuple[int, Ints]]) -> None:
+        super().__init__(recipe, len(places), rounds_per_epoch=len(places))
+        self.spill, self._places = spill, places
 
-    def of_outputs(self, shards: slice) -> "Cells":
-        return Cells(self.table, *(each[:, shards].copy() for each in self[1:]))
-
-
-@dataclass(frozen=True, eq=False)
-class CellRound:
-    plan: "CellPlan"
-    number: int
-    part: int
-
-    def read(self) -> Cells:
-        first, counts = self.plan.parts[self.part]
-        table = self.plan.spill.read(first, first + 3 * int(counts.sum())).reshape(-1, 3)
-        seeds = self.random().integers(2**64, size=counts.shape, dtype=np.uint64)
-        return Cells(table, counts.cumsum().reshape(counts.shape) - counts, counts, seeds)
-
-    def random(self) -> np.random.Generator:
-        return np.random.default_rng((self.plan.recipe.seed, Draw.TRAINING, self.number))
-
-
-@dataclass(frozen=True, eq=False)
-class CellPlan:
-    """Each epoch takes the parts of the matrix in a new order."""
-
-    recipe: Recipe
-    spill: Spill
-    parts: list[tuple[int, Ints]]
-    """Where each starts in the spill, and how many cells each of its blocks has."""
-
-    @property
-    def rounds_per_epoch(self) -> int:
-        return len(self.parts)
-
-    @property
-    def round_count(self) -> int:
-        return len(self.parts) * self.recipe.epochs
-
-    def rounds_from(self, first: int) -> Iterator[CellRound]:
-        for number in range(first, self.round_count):
-            epoch, place = divmod(number, len(self.parts))
-            random = np.random.default_rng((self.recipe.seed, Draw.ORDER, epoch))
-            yield CellRound(self, number, int(random.permutation(len(self.parts))[place]))
+    def place_of(self, round: int) -> tuple[int, Ints]:
+        """Where its table starts in the spill, and how many cells each of its blocks has."""
+        return self._places[self.parts_of(round).item()]
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """GloVe on the block schedule. Its plain twin is reference.py, which explains the rows."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper, kernel
-from w2v_cli.training.engines.base import Jobs, Tally
+from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.engines.compiled.board import (
     block_tasks,
     end_task,
@@ -27,92 +28,70 @@ from w2v_cli.training.engines.compiled.simd import (
     store,
     total,
 )
-from w2v_cli.training.objectives.glove.cells import CellRound, Cells
-from w2v_cli.training.options import Recipe
-from w2v_cli.training.tables import Tables
-from w2v_cli.training.weights import Weights
+from w2v_cli.training.engines.threaded import Jobs
+from w2v_cli.training.objectives.glove.cells import CellPlan
 
 _AHEAD = 4
 """Rows are fetched so many cells before they are needed."""
 
 
-class GloveTrainer:
-    """One round at a time: `prepare` it, `train` it, and read its `tally`."""
+class Cells(NamedTuple):
+    """GloVe's `Examples`. Block (p, q) is `table[starts[p, q]:][:counts[p, q]]`."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._x_max = recipe.x_max
+    table: Ints
+    starts: Ints
+    counts: Ints
+    seeds: Array
+    x_max: float
+    losses: Floats
 
-    def prepare(self, round: CellRound) -> Jobs:
-        def read() -> None:
-            self._cells = round.read()
+    def of_inputs(self, shards: slice) -> "Cells":
+        starts, counts, seeds = self.starts[shards], self.counts[shards], self.seeds[shards]
+        table = self.table[starts[0, 0] :][: counts.sum()]
+        return Cells(table, starts - starts[0, 0], counts, seeds, self.x_max, self.losses[shards])
 
-        return [read]
+    def jobs(self, v: Array, u: Array, threads: int, first: int = 0) -> Jobs:
+        """On a cluster, v and u are each a group of shards, and u's starts at the `first`."""
+        board, tasks = new_board(2 * len(v)), block_tasks(len(v), threads)
 
-    def train(self, weights: Weights, threads: int) -> Jobs:
-        v, u = weights.inputs, weights.outputs
-        jobs, self._losses = cell_jobs(v, u, self._cells, self._x_max, threads)
-        return jobs
+        def job() -> None:
+            room = int(self.counts.max()) + _AHEAD
+            rows, aims = np.zeros((room, 2), np.int32), np.zeros((room, 2), np.float32)
+            work_until_finished(_train, board, tasks, v, u, first, self, rows, aims)
+
+        return [job] * min(threads, len(v))
 
     def tally(self) -> Tally:
-        return Tally(float(self._losses.sum()), len(self._cells.table))
+        return Tally(float(self.losses.sum()), len(self.table))
 
 
-class GroupCells(NamedTuple):
-    """GloVe's `Share` of a round."""
-
-    cells: Cells
-
-    def jobs(
-        self, v: Array, u: Array, outputs: slice, tables: Tables, threads: int
-    ) -> tuple[Jobs, Floats]:
-        return cell_jobs(v, u, self.cells.of_outputs(outputs), tables.recipe.x_max, threads)
-
-    def size(self) -> int:
-        return len(self.cells.table)
-
-
-def cell_jobs(
-    v: Floats, u: Floats, cells: Cells, x_max: float, threads: int
-) -> tuple[Jobs, Floats]:
-    """A job for each thread, and where they put each block's loss. Any one job can do it all."""
-    shards = len(v)
-    board, losses = new_board(2 * shards), np.zeros((shards, shards))
-
-    def job() -> None:
-        room = int(cells.counts.max()) + _AHEAD
-        scratch = np.zeros((room, 2), np.int32), np.zeros((room, 2), np.float32)
-        work = (v, u, cells, cells.table.view(np.float32), x_max, losses, *scratch)
-        work_until_finished(_train, board, block_tasks(shards, threads), *work)
-
-    return [job] * min(threads, shards), losses
+def prepare(plan: CellPlan, number: int, _spent: object = None) -> tuple[Cells, Jobs]:
+    start, counts = plan.place_of(number)
+    table = np.empty((counts.sum(), 3), np.int32)
+    starts = counts.cumsum().reshape(counts.shape) - counts
+    seeds = plan.random(number).integers(2**64, size=counts.shape, dtype=np.uint64)
+    cells = Cells(table, starts, counts, seeds, plan.recipe.x_max, np.zeros(counts.shape))
+    return cells, [functools.partial(plan.spill.read_into, table.reshape(-1), start)]
 
 
 @kernel
 def _train(
-    board: Ints,
-    tasks: Ints,
-    v: Floats,
-    u: Floats,
-    cells: Cells,
-    as_floats: Floats,
-    x_max: float,
-    losses: Floats,
-    rows: Ints,
-    aims: Floats,
+    board: Ints, tasks: Ints, v: Array, u: Array, first: int, cells: Cells, rows: Ints, aims: Floats
 ) -> int:
     task = take_task(board, tasks)
     while task >= 0:
-        p, q = tasks[task, 0], tasks[task, 1] - len(v)
-        first, count = cells.starts[p, q], cells.counts[p, q]
+        p, q = tasks[task, 0], first + tasks[task, 1] - len(v)
+        start, count = cells.starts[p, q], cells.counts[p, q]
         # The table is sorted by word, and one word's cells should not come all together.
         stride, place = mixing_stride(count), int(below(cells.seeds[p, q], count))
-        for cell in range(first, first + count):
-            share = min(1.0, as_floats[cell, 2] / x_max)
+        for cell in range(start, start + count):
+            together = np.int32(cells.table[cell, 2]).view(np.float32)
+            share = min(1.0, together / cells.x_max)
             rows[place, 0], rows[place, 1] = cells.table[cell, 0], cells.table[cell, 1]
-            aims[place, 0] = math.log(as_floats[cell, 2])
+            aims[place, 0] = math.log(together)
             aims[place, 1] = math.sqrt(share * math.sqrt(share))  # to the power 0.75
             place += stride if place + stride < count else stride - count
-        losses[p, q] = train_cells(v[p], u[q], rows, aims, count)
+        cells.losses[p, q] = train_cells(v[p], u[q - first], rows, aims, count)
         end_task(board, tasks, task)
         task = take_task(board, tasks)
     return task

@@ -5,14 +5,11 @@ dot product of the two is the paper's w·c + b + b̃, and the biases need no cod
 Each row is followed by its sums of squared gradients, for AdaGrad.
 """
 
-from collections.abc import Generator, Iterator
-
 import numpy as np
 
 from w2v_cli.base.arrays import Floats, Ints
-from w2v_cli.training.engines.base import Engine, Tally
-from w2v_cli.training.objectives.glove.cells import CellRound
-from w2v_cli.training.options import Recipe
+from w2v_cli.training.engines.base import Tally, Training
+from w2v_cli.training.objectives.glove.cells import CellPlan
 from w2v_cli.training.weights import Weights
 
 _LARGEST_BATCH = 512
@@ -37,7 +34,7 @@ def adagrad(matrix: Floats, rows: Ints, gradients: Floats) -> None:
 
 
 def descend(v: Floats, u: Floats, table: Ints, x_max: float) -> float:
-    """One step on the cells of a `Cells.table`. Returns their loss before it."""
+    """One step on some cells of a `CellPlan`. Returns their loss before it."""
     words, contexts, counts = table[:, 0], table[:, 1], table[:, 2].view(np.float32)
     width = v.shape[1] // 2
     loss, *gradients = loss_and_gradients(v[words, :width], u[contexts, :width], counts, x_max)
@@ -46,18 +43,14 @@ def descend(v: Floats, u: Floats, table: Ints, x_max: float) -> float:
     return loss
 
 
-class PlainGloveEngine(Engine):
+def train(weights: Weights, plan: CellPlan, first: int) -> Training:
     """The reference engine takes a cell at a time, and the NumPy engine a batch."""
-
-    def __init__(self, weights: Weights, recipe: Recipe) -> None:
-        self._v, self._u, self._x_max = weights.inputs[0], weights.outputs[0], recipe.x_max
-        # In a batch that is small beside the vocabulary, few words come twice.
-        batch = int(np.clip(weights.words // 8, 1, _LARGEST_BATCH))
-        self._batch = 1 if recipe.engine == "reference" else batch
-
-    def train(self, rounds: Iterator[CellRound]) -> Generator[list[Tally], None, None]:
-        for round in rounds:
-            table = round.random().permutation(round.read().table)
-            batches = (table[at : at + self._batch] for at in range(0, len(table), self._batch))
-            loss = sum(descend(self._v, self._u, batch, self._x_max) for batch in batches)
-            yield [Tally(loss, len(table))]
+    recipe, v, u = plan.recipe, weights.inputs[0], weights.outputs[0]  # the only shard
+    # In a batch that is small beside the vocabulary, few words come twice.
+    size = int(np.clip(weights.words // 8, 1, _LARGEST_BATCH)) if recipe.engine == "numpy" else 1
+    for round in range(first, plan.round_count):
+        start, counts = plan.place_of(round)
+        stop = start + 3 * int(counts.sum())
+        table = plan.random(round).permutation(plan.spill.read(start, stop).reshape(-1, 3))
+        batches = (table[at : at + size] for at in range(0, len(table), size))
+        yield [Tally(sum(descend(v, u, batch, recipe.x_max) for batch in batches), len(table))]
