@@ -1,7 +1,8 @@
 """From a tile's scores to its loss, and to the 16-bit fractions by which its rows move.
 
 Most steps are smaller than a row's last bit. So each is dithered: it is rounded up or down at
-random, in proportion, and is right on average.
+random, in proportion, and is right on average. The sigmoid and the loss need no table and no call
+to `exp`: they use only the four operations that every processor rounds alike.
 """
 
 from typing import NamedTuple
@@ -10,7 +11,6 @@ import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper
-from w2v_cli.training.engines.compiled.logistic import sigmoid, softplus
 from w2v_cli.training.engines.compiled.scratch import TILE, Scratch, StepSettings
 from w2v_cli.training.engines.compiled.simd import (
     LANES,
@@ -30,6 +30,8 @@ from w2v_cli.training.weights import LINE
 
 ONE = 32767
 """The largest fraction."""
+_SATURATED = 7.293
+"""Where the fraction in `sigmoid` reaches 0 and 1. The true sigmoid is within 0.0007 of those there."""
 
 
 class Tile(NamedTuple):
@@ -135,3 +137,32 @@ def step_of(steps: Ints, row: int) -> tuple[Vector, Vector]:
 @helper
 def moved(row: Vector, gradient: Vector, step: tuple[Vector, Vector]) -> Vector:
     return row + scaled(gradient + step[1], step[0])
+
+
+@helper
+def sigmoid(z: Vector) -> Vector:
+    """σ(z) = (1 + tanh(z / 2)) / 2, by five terms of Lambert's continued fraction for tanh."""
+    z = minimum(splat(_SATURATED), maximum(splat(-_SATURATED), z))
+    square = z * z
+    above = (square + splat(420)) * square + splat(15120)
+    below = (splat(60) * square + splat(6720)) * square + splat(60480)
+    return z * above / below + splat(0.5)
+
+
+@helper
+def softplus(z: Vector) -> Vector:
+    """log(1 + e^z) = max(z, 0) + log(1 + e^−|z|), to about 1e-5, for any z."""
+    zero = splat(0)
+    # e = exp(−|z|), from the series for its 32nd root. It is nil for our purposes past 20.
+    y = maximum(splat(-20), minimum(zero - z, z)) * splat(1 / 32)
+    e = splat(1 / 120)
+    for coefficient in (1 / 24, 1 / 6, 1 / 2, 1.0, 1.0):
+        e = e * y + splat(coefficient)
+    for _ in range(5):
+        e = e * e
+    # log(1 + e) = 2 atanh(s), where s = e / (2 + e) is at most 1/3.
+    s = e / (splat(2) + e)
+    series = splat(2 / 7)
+    for coefficient in (2 / 5, 2 / 3, 2.0):
+        series = series * (s * s) + splat(coefficient)
+    return series * s + maximum(zero, z)

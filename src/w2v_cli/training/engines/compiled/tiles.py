@@ -6,24 +6,18 @@ tile is first scored, and then takes the steps that its scores call for. Each lo
 16-bit integers. The plain twin of this file is in tests/training/test_tiles.py.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.base.jit import helper
-from w2v_cli.training.engines.compiled.fives import (
-    Five,
-    add_scaled,
-    dot_both,
-    five_of,
-    five_starts,
-    load_five,
-    scaled_sum,
-)
 from w2v_cli.training.engines.compiled.scratch import GROUP, TILE, Scratch, StepSettings
 from w2v_cli.training.engines.compiled.simd import (
     FOLDED,
     LANES,
     SHORTS,
+    Vector,
     dot,
     load,
     load_splat,
@@ -46,6 +40,10 @@ from w2v_cli.training.engines.compiled.steps import (
     tile_loss,
 )
 from w2v_cli.training.weights import LINE
+
+Five: TypeAlias = tuple[Vector, Vector, Vector, Vector, Vector]
+"""A vector for each negative of a group. Tuples of them stay in registers."""
+Starts: TypeAlias = tuple[Any, Any, Any, Any, Any]
 
 
 class Coming(NamedTuple):
@@ -97,15 +95,15 @@ def score_tile(
 @helper
 def _score(v: Ints, u: Ints, tile: Tile, group: int, products: Ints, columns: int) -> None:
     """Multiply two words at a time by five negatives, and with the first five by their contexts."""
-    noise = five_starts(tile.negatives, group)
+    noise = _five_starts(tile.negatives, group)
     for pair in range(0, tile.size, 2):
         a, b = start_of(tile.inputs, pair), start_of(tile.inputs, pair + 1)
         context_a, context_b = start_of(tile.outputs, pair), start_of(tile.outputs, pair + 1)
         true_a = true_b = splat_int(0)
-        false_a = false_b = five_of(splat_int(0))
+        false_a = false_b = _five_of(splat_int(0))
         for column in range(0, columns, SHORTS):
             v_a, v_b = load(v, a + column), load(v, b + column)
-            false_a, false_b = dot_both(v_a, v_b, u, noise, column, false_a, false_b)
+            false_a, false_b = _dot_both(v_a, v_b, u, noise, column, false_a, false_b)
             if group == 0:
                 true_a = dot(v_a, load(u, context_a + column), true_a)
                 true_b = dot(v_b, load(u, context_b + column), true_b)
@@ -166,14 +164,14 @@ def _sum_words(
 ) -> None:
     """The gradients of five negatives, two vectors wide at a time."""
     for column in range(0, width, 2 * SHORTS):
-        left = right = five_of(splat_short(0))
+        left = right = _five_of(splat_short(0))
         for pair in range(tile.size):
             at, push = start_of(tile.inputs, pair) + column, _pushes(pushes, pair)
             for line in range(0, 2 * SHORTS, LINE):
                 prefetch(coming.v, start_of(coming.inputs, pair) + column + line)
                 prefetch(u, start_of(coming.outputs, pair) + column + line)
-            left = add_scaled(load(v, at), push, left)
-            right = add_scaled(load(v, at + SHORTS), push, right)
+            left = _add_scaled(load(v, at), push, left)
+            right = _add_scaled(load(v, at + SHORTS), push, right)
         for k in range(GROUP):
             store(sums, k * width + column, left[k])
             store(sums, k * width + column + SHORTS, right[k])
@@ -191,13 +189,13 @@ def _move_pairs(
     columns: int,
 ) -> None:
     """Each word steps away from five negatives. With the first five, it meets its context too."""
-    noise = five_starts(tile.negatives, group)
+    noise = _five_starts(tile.negatives, group)
     for pair in range(tile.size):
         word, context = start_of(tile.inputs, pair), start_of(tile.outputs, pair)
         pull, push = load_splat(gradients, pair), _pushes(gradients[(1 + group) * TILE :], pair)
         word_step, context_step = step_of(steps, pair), step_of(steps, TILE + pair)
         for column in range(0, columns, SHORTS):
-            gradient = scaled_sum(load_five(u, noise, column), push)
+            gradient = _scaled_sum(_load_five(u, noise, column), push)
             own, row = load(v, word + column), load(v_steps, word + column)
             if group == 0:
                 other = load(u, context + column)
@@ -215,3 +213,68 @@ def _pushes(pushes: Ints, pair: int) -> Five:
         load_splat(pushes, pair + 3 * TILE),
         load_splat(pushes, pair + 4 * TILE),
     )
+
+
+@helper
+def _five_of(vector: Vector) -> Five:
+    return vector, vector, vector, vector, vector
+
+
+@helper
+def _five_starts(starts: Array, first: int) -> Starts:
+    some = starts[first:]
+    return (
+        np.int64(some[0]),
+        np.int64(some[1]),
+        np.int64(some[2]),
+        np.int64(some[3]),
+        np.int64(some[4]),
+    )
+
+
+@helper
+def _load_five(array: Ints, starts: Starts, column: int) -> Five:
+    """One vector from each of five rows."""
+    return (
+        load(array, starts[0] + column),
+        load(array, starts[1] + column),
+        load(array, starts[2] + column),
+        load(array, starts[3] + column),
+        load(array, starts[4] + column),
+    )
+
+
+@helper
+def _dot_both(
+    a: Vector, b: Vector, array: Ints, starts: Starts, column: int, of_a: Five, of_b: Five
+) -> tuple[Five, Five]:
+    """Each row is used up before the next is loaded, or the compiler runs out of registers."""
+    row = load(array, starts[0] + column)
+    a0, b0 = dot(a, row, of_a[0]), dot(b, row, of_b[0])
+    row = load(array, starts[1] + column)
+    a1, b1 = dot(a, row, of_a[1]), dot(b, row, of_b[1])
+    row = load(array, starts[2] + column)
+    a2, b2 = dot(a, row, of_a[2]), dot(b, row, of_b[2])
+    row = load(array, starts[3] + column)
+    a3, b3 = dot(a, row, of_a[3]), dot(b, row, of_b[3])
+    row = load(array, starts[4] + column)
+    a4, b4 = dot(a, row, of_a[4]), dot(b, row, of_b[4])
+    return (a0, a1, a2, a3, a4), (b0, b1, b2, b3, b4)
+
+
+@helper
+def _add_scaled(a: Vector, fractions: Five, sums: Five) -> Five:
+    return (
+        sums[0] + scaled(a, fractions[0]),
+        sums[1] + scaled(a, fractions[1]),
+        sums[2] + scaled(a, fractions[2]),
+        sums[3] + scaled(a, fractions[3]),
+        sums[4] + scaled(a, fractions[4]),
+    )
+
+
+@helper
+def _scaled_sum(a: Five, fractions: Five) -> Vector:
+    first = wrapping_add(scaled(a[0], fractions[0]), scaled(a[1], fractions[1]))
+    second = wrapping_add(scaled(a[2], fractions[2]), scaled(a[3], fractions[3]))
+    return wrapping_add(wrapping_add(first, second), scaled(a[4], fractions[4]))
