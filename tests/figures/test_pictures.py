@@ -9,7 +9,7 @@ from w2v_cli.figures.drawing import Picture, drawing
 from w2v_cli.figures.labels import label_points
 from w2v_cli.maps.projection import Projection
 from w2v_cli.maps.projection_plot import plot_projection
-from w2v_cli.training.plot import plot_loss
+from w2v_cli.training.train import plot_loss
 
 
 def projection(words, components=2):

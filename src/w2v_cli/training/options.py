@@ -1,5 +1,6 @@
 """The options of `train`, as given and as resolved."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Protocol, TypeAlias, runtime_checkable
@@ -10,12 +11,12 @@ from w2v_cli.base.options import Needs, NotWith, Option, Options
 from w2v_cli.jobs.inputs import LoadedModel
 from w2v_cli.jobs.options import Seed
 from w2v_cli.model.subsampling import SampleRule
-from w2v_cli.training.keep_old import KeepOld, parse_keep_old
 from w2v_cli.training.subwords import SubwordOptions
 
 Architecture: TypeAlias = Literal["skipgram", "cbow", "glove"]
 Loss: TypeAlias = Literal["negative", "softmax"]
 EngineName: TypeAlias = Literal["numba", "numpy", "reference"]
+KeepOld: TypeAlias = float | Literal["auto"]
 DEFAULT_DIM, TAUGHT_DIM = 100, 256
 
 # `explain` has these options too.
@@ -175,7 +176,12 @@ class TrainOptions(SubwordOptions):
 
     @property
     def kept(self) -> KeepOld:
-        return parse_keep_old("auto" if self.keep_old is None else self.keep_old)
+        if (given := self.keep_old) is None or given == "auto":
+            return "auto"
+        with suppress(TypeError, ValueError):
+            if not isinstance(given, bool) and 0 <= float(given) <= 1:
+                return float(given)
+        raise OptionError(f"{flag.keep_old} must be from 0 to 1, or 'auto', not {given!r:.40}.")
 
 
 class RunOptions(Options):

@@ -1,5 +1,6 @@
 """What `train` was asked for, and what follows from that before any training."""
 
+import shutil
 import zlib
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 from w2v_cli import __version__
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.base.memory import require_memory, size_of
 from w2v_cli.base.messages import as_flags, flag, log
 from w2v_cli.base.threads import usable_cores
 from w2v_cli.reading.corpus.reading import Corpus, Inputs, read_corpus
@@ -20,8 +22,8 @@ from w2v_cli.training.checkpoint import Checkpoint
 from w2v_cli.training.engines.base import Engine
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe, RunOptions, TrainOptions
-from w2v_cli.training.resources import check_disk, check_memory
 from w2v_cli.training.runs import check_documents
+from w2v_cli.training.subwords import FITTED_WORDS
 from w2v_cli.training.teacher.distillation import Distillation
 from w2v_cli.training.teacher.loading import Teacher, open_teacher
 from w2v_cli.training.updating.earlier import Earlier
@@ -93,20 +95,43 @@ class Request:
                 f"events needs {flag.tokenizer('items')} and {flag.group_by}."
             )
         objective_of(recipe).check_cost(corpus.vocabulary.counts, recipe)
-        options, words, on_cluster = self.options, len(corpus.vocabulary), bool(self.run.cluster)
-        if options.bootstrap:
+        words = len(corpus.vocabulary)
+        if self.options.bootstrap:
             check_documents(corpus)
         if self.run.memory_check:
-            check_memory(words, corpus.ids.size, recipe, on_cluster, options.subwords, options.runs)
+            self._check_memory(words, corpus.ids.size, recipe)
         if self.run.memory_check and distillation:
             distillation.check_memory(words)
         if self.output:
-            check_disk(
-                words,
-                distillation.dim if distillation else recipe.dim,
-                self.output,
-                options.subwords,
-                options.runs,
+            self._check_disk(words, distillation.dim if distillation else recipe.dim, self.output)
+
+    def _check_memory(self, words: int, tokens: int, recipe: Recipe) -> None:
+        matrices = 2 * 4 * words * objective_of(recipe).row_length(recipe.dim, recipe.engine)
+        pairs_per_token = recipe.window * (2 if recipe.fixed_window else 1)
+        pair_bytes = 4 if words <= recipe.shards << 16 else 8
+        pairs = 2 * pair_bytes * min(tokens, recipe.round_size) * pairs_per_token  # of two rounds
+        if self.run.cluster:  # the workers hold the pairs, and fetched weights arrive as a copy
+            matrices, pairs = 2 * matrices, 0
+        if self.options.subwords:  # the n-grams are held in 16 and in 32 bits
+            matrices += (4 * words + 6 * _ngrams(words)) * recipe.dim
+        if self.options.runs > 1:  # each run in 16 bits, three sums, and a run's rotated copy
+            matrices += (2 * self.options.runs + 16) * words * recipe.dim
+        remedy = _smaller_model() if matrices > pairs else f"A lower {flag.round_size}"
+        require_memory(
+            matrices + pairs,
+            f"Training {words:,} words × {recipe.dim:,}",
+            f"{remedy} makes it smaller. If the system can free more than that, add "
+            f"{flag.memory_check(False)}.",
+        )
+
+    def _check_disk(self, words: int, dim: int, output: Path) -> None:
+        needed, free = 2 * 4 * words * dim, shutil.disk_usage(output.resolve().parent).free
+        needed += (4 * words + 2 * _ngrams(words)) * dim if self.options.subwords else 0
+        needed += 2 * self.options.runs * words * dim if self.options.runs > 1 else 0
+        if needed > free:
+            raise DataError(
+                f"The model needs {size_of(needed)} of disk space, and {size_of(free)} is free for "
+                f"{output}. Free some, or choose another path. {_smaller_model()} makes it smaller."
             )
 
     def checkpoint(self, corpus: Corpus, recipe: Recipe) -> Checkpoint | None:
@@ -162,3 +187,12 @@ class Request:
 
 def _run_options(options: TrainOptions) -> dict[str, Any]:
     return {"runs": options.runs, "bootstrap": options.bootstrap} if options.runs > 1 else {}
+
+
+def _ngrams(words: int) -> int:
+    """An estimate of how many n-grams get a vector."""
+    return 2 * min(words, FITTED_WORDS)
+
+
+def _smaller_model() -> str:
+    return f"A lower {flag.dim}, a higher {flag.min_count} or a {flag.max_vocab}"

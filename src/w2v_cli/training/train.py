@@ -1,11 +1,13 @@
 """`train`: vectors learned from text."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
 from w2v_cli.base.errors import OptionError
 from w2v_cli.base.memory import size_of
 from w2v_cli.base.messages import flag, log
+from w2v_cli.figures.drawing import Picture, drawing
 from w2v_cli.items.fading import with_fade
 from w2v_cli.items.naming import NamesTable, check_names, read_names, with_names
 from w2v_cli.jobs.inputs import CorpusLike, inputs_of
@@ -20,12 +22,10 @@ from w2v_cli.training.checkpoint import Checkpoint, claim
 from w2v_cli.training.interrupts import Interrupts
 from w2v_cli.training.objectives.choosing import objective_of
 from w2v_cli.training.options import Recipe, RunOptions, TrainOptions
-from w2v_cli.training.plot import plot_loss
 from w2v_cli.training.request import Request
 from w2v_cli.training.runner import Runner
 from w2v_cli.training.subwords import with_subwords
-from w2v_cli.training.teacher.answers import answers_path
-from w2v_cli.training.teacher.distillation import Distillation
+from w2v_cli.training.teacher.distillation import Distillation, answers_path
 from w2v_cli.training.updating.earlier import Earlier
 from w2v_cli.training.updating.inheriting import go_on_from, guessing_lengths
 from w2v_cli.training.updating.merging import restored
@@ -104,7 +104,7 @@ def _learn(
         own = distillation.own_options() if distillation else options
         recipe = defaults.resolve(own, corpus.vocabulary.counts, request.text.of_items)
         request.check_feasible(corpus, recipe, distillation)
-        answers = distillation.ask(request.output, request.run) if distillation else None
+        answers = distillation.ask(request.output, request.run.resume) if distillation else None
         request.announce(corpus, recipe)
 
         checkpoint = request.checkpoint(corpus, recipe)
@@ -145,3 +145,12 @@ def _with_facts(model: Model, request: Request, corpus: Corpus, recipe: Recipe) 
         model.facts, options=options, tokens=corpus.tokens_read, digest=corpus.digest, init=init
     )
     return replace(model, facts=facts)
+
+
+def plot_loss(losses: Sequence[float], picture: Picture) -> None:
+    """Draw the loss of each epoch, the first being epoch 1."""
+    with drawing(picture, size=(7, 4.5)) as axes:
+        axes.set(xlabel="epoch", ylabel="mean loss of an example")
+        axes.plot(range(1, len(losses) + 1), losses, marker="o" if len(losses) <= 50 else "")
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+        axes.grid()

@@ -12,7 +12,7 @@ from w2v_cli.model.matrices import unit_rows
 from w2v_cli.model.model import Model
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.training.keep_old import KeepOld
+from w2v_cli.training.options import KeepOld
 from w2v_cli.training.weights import Weights, in_parts
 
 

@@ -12,7 +12,6 @@ from w2v_cli.model.storage import Dense
 from w2v_cli.reading.corpus.reading import Corpus
 from w2v_cli.reading.corpus.vocabulary import Vocabulary
 from w2v_cli.reading.text.tokens import TextRules
-from w2v_cli.training.keep_old import kept_shares
 from w2v_cli.training.teacher.fit import usual_weights
 from w2v_cli.training.updating.earlier import Earlier
 from w2v_cli.training.weights import in_parts
@@ -53,7 +52,9 @@ def _pull_back(earlier: Earlier, new: Vocabulary, rules: TextRules, v: Floats, u
     rows, old = earlier.rows_of(new, rules), earlier.model
     known = np.flatnonzero((rows >= 0) & (old.storage.inverse_norms[rows] > 0))
     counts = old.vocabulary.estimated_counts()[rows[known]]
-    shares = kept_shares(earlier.kept, counts, new.counts[known])[:, None]
+    # Auto weighs a word's two vectors by the text that each was learned from.
+    auto = counts / (counts + new.counts[known])
+    shares = np.array(auto if earlier.kept == "auto" else earlier.kept, np.float32)[..., None]
     old_v, old_u = earlier.as_trained(rows[known])
     v[known] += shares * (old_v - v[known])
     if old.contexts:
