@@ -20,8 +20,6 @@ from w2v_cli.reading.files.atomic import remove_partial_files, write_atomically
 from w2v_cli.training.engines.base import Tally
 from w2v_cli.training.weights import Weights
 
-_DAMAGE = (OSError, ValueError, KeyError, TypeError)
-
 
 @dataclass
 class History:
@@ -66,13 +64,8 @@ class Checkpoint:
         self._due = time.monotonic() + (60 if every is None else every)
         self._saved_rounds = 0
         """How far the file has come; 0 if there is none, or it is another run's."""
-
-    def shards(self) -> int | None:
+        self.shards: int | None = None
         """How many this run had when it saved the file, which may be fewer than it asked for."""
-        with suppress(*_DAMAGE):
-            shards: int | None = self._read_state().get("shards")
-            return shards
-        return None
 
     def start(self, resume: bool) -> History:
         """The history to go on from."""
@@ -82,21 +75,16 @@ class Checkpoint:
                     f"There is no checkpoint {self.path}, so this starts from the beginning."
                 )
             return History()
-        if not resume:
-            log.warning(
-                f"Starting afresh. To go on from {self.path}, stop now and add {flag.resume}."
-            )
-            with suppress(*_DAMAGE):
-                self._saved_rounds = History(**self._read_state()["history"]).all_rounds
-            return History()
-        with self._explain_damage():
-            history = History(**self._read_state()["history"])
-        self._saved_rounds = history.all_rounds
-        return history
+        if resume:
+            return self._read_history()
+        log.warning(f"Starting afresh. To go on from {self.path}, stop now and add {flag.resume}.")
+        with suppress(DataError, OptionError):
+            self._read_history()  # so that its progress is not written over
+        return History()
 
     def watch(self, weights: Weights, earlier_runs: Mapping[str, Array]) -> None:
         """These are what is saved from now on."""
-        self._shards, self._arrays = weights.shards, {**weights.arrays(), **earlier_runs}
+        self.shards, self._arrays = weights.shards, {**weights.arrays(), **earlier_runs}
 
     def restore(self, arrays: Mapping[str, Array]) -> None:
         with self._explain_damage():
@@ -137,7 +125,7 @@ class Checkpoint:
         """Progress is never written over: neither this run's from before, nor another's."""
         if history.all_rounds <= self._saved_rounds:
             return True
-        state = {"identity": self._identity, "shards": self._shards, "history": asdict(history)}
+        state = {"identity": self._identity, "shards": self.shards, "history": asdict(history)}
         try:
             if is_another_runs := not self._saved_rounds and self.path.exists():
                 self.path.replace(self._aside)
@@ -155,20 +143,20 @@ class Checkpoint:
     def _explain_damage(self) -> Iterator[None]:
         try:
             yield
-        except OptionError:
-            raise
-        except _DAMAGE as error:
+        except Exception as error:  # zipfile and NumPy raise many kinds for a damaged file
             raise DataError(f"{self.path} is damaged. Delete it to start afresh.") from error
 
-    def _read_state(self) -> Any:
+    def _read_history(self) -> History:
         """Raises an `OptionError` if the file is another run's."""
-        try:  # read, not mapped: Windows cannot replace or delete a file that is mapped
-            with self.path.open("rb") as file, np.load(file) as archive:
-                state = unpack_json(archive["state"])
-        except Exception as error:  # zipfile and NumPy raise many kinds for a damaged file
-            raise ValueError(str(error)) from error
-        then, now = state["identity"], self._identity
-        names = [name for name in then | now if then.get(name) != now.get(name)]
+        # It is read, not mapped: Windows cannot replace or delete a file that is mapped.
+        with self._explain_damage(), self.path.open("rb") as file, np.load(file) as archive:
+            state = unpack_json(archive["state"])
+            then, now = state["identity"], self._identity
+            names = [name for name in then | now if then.get(name) != now.get(name)]
+            if not names:
+                history = History(**state["history"])
+                self.shards, self._saved_rounds = state["shards"], history.all_rounds
+                return history
         if {"min_count", "max_vocab", "context"} & set(names):  # these change the digest too
             names = [name for name in names if name != "digest"]
         if "release" in names:
@@ -177,23 +165,20 @@ class Checkpoint:
                 f"{now['release']}. Finish the run with that one, or start afresh with "
                 f"{flag.resume(False)}."
             )
-        if names:
-            not_options = {
-                "digest": "the text",
-                "document_ends": "the documents",
-                "init": f"the {flag.init} model",
-                "loss_function": flag.loss,
-            }
-            differences = ", ".join(
-                not_options.get(name)
-                or f"{flag[name]} ({then.get(name)} then, {now.get(name)} now)"
-                for name in names
-            )
-            raise OptionError(
-                f"{self.path} is of a run that differs in {differences}. Resume with the same "
-                f"text and options, or start afresh with {flag.resume(False)}."
-            )
-        return state
+        not_options = {
+            "digest": "the text",
+            "document_ends": "the documents",
+            "init": f"the {flag.init} model",
+            "loss_function": flag.loss,
+        }
+        differences = ", ".join(
+            not_options.get(name) or f"{flag[name]} ({then.get(name)} then, {now.get(name)} now)"
+            for name in names
+        )
+        raise OptionError(
+            f"{self.path} is of a run that differs in {differences}. Resume with the same "
+            f"text and options, or start afresh with {flag.resume(False)}."
+        )
 
 
 @contextmanager

@@ -53,10 +53,8 @@ class Runner:
         """Of the facts, the model has only its kind and its loss."""
         history = History()
         if self.checkpoint:
-            self.recipe = replace(
-                self.recipe, shards=self.checkpoint.shards() or self.recipe.shards
-            )
             history = self.checkpoint.start(resume)
+            self.recipe = replace(self.recipe, shards=self.checkpoint.shards or self.recipe.shards)
         if self.options.runs == 1:
             return self._run(history)[0]
         words = self.corpus.vocabulary.index.keys() | (
