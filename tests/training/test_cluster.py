@@ -17,7 +17,9 @@ from support import DEMO, PROGRAM
 
 import w2v_cli
 from w2v_cli.base.errors import DataError, OptionError
+from w2v_cli.training.cluster.connection import cluster_engine
 from w2v_cli.training.cluster.local import local_workers
+from w2v_cli.training.options import TrainOptions
 
 distributed = pytest.importorskip("distributed")
 
@@ -196,14 +198,15 @@ def test_a_worker_of_another_release_is_left_out_midway_and_refused_at_the_start
     scale(cluster, 2)
 
 
-def test_a_worker_with_another_kind_of_processor_is_named(cluster, caplog):
-    from w2v_cli.training.cluster.workers import Workers
-
+def test_a_worker_with_another_kind_of_processor_is_named_only_for_glove(cluster, caplog):
     scale(cluster, 1)
     other = "from w2v_cli.training.engines.compiled import simd; simd.LANES = 4"
     cluster.add_worker("--preload", other, name="laptop")
     scale(cluster, 2)
-    Workers(cluster.client).check()
+    with cluster_engine(cluster.client, TrainOptions(), 1):
+        assert "processor than" not in caplog.text
+    with cluster_engine(cluster.client, TrainOptions(arch="glove"), 1):
+        assert "processor than" in caplog.text
     (warning,) = [record.message for record in caplog.records if "processor" in record.message]
     assert "laptop (tcp://" in warning and warning.count("tcp://") == 1
     scale(cluster, 1)

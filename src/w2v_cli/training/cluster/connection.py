@@ -29,18 +29,19 @@ def cluster_engine(cluster: Any, options: TrainOptions, threads: int) -> Iterato
     from w2v_cli.training.cluster.local import local_workers
     from w2v_cli.training.cluster.workers import Workers
 
+    in_floats = options.arch == "glove"
     with ExitStack() as stack:
         if isinstance(cluster, Client):
             if cluster.asynchronous or cluster.status != "running":
                 raise OptionError("The cluster's Client must be open, and not asynchronous.")
-            workers = Workers(cluster)
+            workers = Workers(cluster, in_floats=in_floats)
         else:
             stack.enter_context(_dask_silenced())
             if cluster == "local":
                 import_extra("cryptography", "cluster", flag.cluster("local"))
                 workers = stack.enter_context(local_workers(threads))
             else:
-                workers = Workers(stack.enter_context(_connect(cluster)))
+                workers = Workers(stack.enter_context(_connect(cluster)), in_floats=in_floats)
         workers.check()
         yield ClusterEngine(workers)
 

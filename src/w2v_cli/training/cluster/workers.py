@@ -16,9 +16,11 @@ _ASK_LANES = (pkgutil.resolve_name, "w2v_cli.training.engines.compiled.simd:LANE
 
 
 class Workers:
-    def __init__(self, client: Client, expected: Callable[[], int] = lambda: 1) -> None:
+    def __init__(
+        self, client: Client, expected: Callable[[], int] = lambda: 1, in_floats: bool = False
+    ) -> None:
         """`expected` says how many workers are worth waiting for."""
-        self.client, self.expected = client, expected
+        self.client, self.expected, self._in_floats = client, expected, in_floats
         self._faults: dict[str, str] = {}
         """What is wrong with each worker that has been examined; empty if nothing is."""
 
@@ -54,12 +56,13 @@ class Workers:
                 self._faults[address] = ""
             elif not isinstance(answer, OSError):  # which only says that it has just gone
                 self._faults[address] = _fault(f"Worker {self._name(address)}", answer)
-        if usable := [address for address in new if self._faults.get(address) == ""]:
+        usable = [address for address in new if self._faults.get(address) == ""]
+        if usable and self._in_floats:
             self._warn_of_processors(usable)
         return [fault for address in new if (fault := self._faults.get(address))]
 
     def _warn_of_processors(self, addresses: list[str]) -> None:
-        """Vector registers of another width add up a score in another order."""
+        """Vector registers of another width add up floats in another order, and round otherwise."""
         lanes = self.client.run(*_ASK_LANES, workers=addresses, on_error="ignore")
         if others := [self._name(each) for each in lanes if lanes[each] != LANES]:
             log.warning(
