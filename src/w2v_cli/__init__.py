@@ -35,10 +35,10 @@ _TOPICS = {
         "explore": ["explorer.explore.explore"],
         "clusters": ["maps.clusters.clusters"],
         "explain": [
-            "explain.steps.explain_pairs",
-            "explain.steps.explain_noise",
-            "explain.steps.explain_step",
-            "explain.steps.explain_cosine",
+            "explain.formulas.explain_pairs",
+            "explain.formulas.explain_noise",
+            "explain.formulas.explain_step",
+            "explain.formulas.explain_cosine",
         ],
     },
     "Look after a model": {

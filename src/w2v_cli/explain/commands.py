@@ -11,8 +11,13 @@ from w2v_cli.base.messages import log, printable
 from w2v_cli.base.options import Option
 from w2v_cli.cli.arguments import DEFAULT_MODEL, CorpusPaths, ModelPath, OutputFormat
 from w2v_cli.cli.output import Format, emit, resolve_format
-from w2v_cli.explain.formulas import Explained
-from w2v_cli.explain.steps import explain_cosine, explain_noise, explain_pairs, explain_step
+from w2v_cli.explain.formulas import (
+    Explained,
+    explain_cosine,
+    explain_noise,
+    explain_pairs,
+    explain_step,
+)
 from w2v_cli.jobs.registry import command
 
 
