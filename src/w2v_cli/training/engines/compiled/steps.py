@@ -31,7 +31,7 @@ from w2v_cli.training.weights import LINE
 ONE = 32767
 """The largest fraction."""
 _SATURATED = 7.293
-"""Where the fraction in `sigmoid` reaches 0 and 1. The true sigmoid is within 0.0007 of those there."""
+"""Where `sigmoid` reaches 0 and 1. The true sigmoid is within 0.0007 of those there."""
 
 
 class Tile(NamedTuple):
