@@ -37,17 +37,18 @@ class Run:
         ids = Spill()
         ids.write(text.ravel(), at=0)
         self.plan = Plan(ids, self.recipe)
+        self.rounds = range(self.plan.round_count)
         self.objective = objective_of(self.recipe)
         self.weights = self.objective.initial_weights(words, self.recipe)
 
     def train(self):
-        training = self.objective.train(self.weights, self.counts, self.plan, 0, threads=2)
+        training = self.objective.train(self.weights, self.counts, self.plan, self.rounds, 2)
         tallies = [tally for some in training for tally in some]
         return np.sum(tallies, axis=0)
 
     def examples(self):
         sampler = Sampler.of(self.counts, self.recipe)
-        for round in self.plan.rounds_from(0):
+        for round in map(self.plan.round, self.rounds):
             for index in range(round.piece_count):
                 yield from examples_of(sampler.draw(round.piece(index)), self.recipe.arch)
 
@@ -127,7 +128,7 @@ def test_each_context_word_of_cbow_takes_the_whole_error_in_every_column(engine)
     run.weights.outputs[run.weights.at(np.arange(24))] = outputs
     run.train()
     expected, sampler = np.zeros((24, dim)), Sampler.of(run.counts, run.recipe)
-    for round in run.plan.rounds_from(0):
+    for round in map(run.plan.round, run.rounds):
         for words, reach in map(sampler.draw, round.pieces()):
             line = np.cumsum(words < 0)
             for centre in np.flatnonzero(reach):

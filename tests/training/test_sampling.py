@@ -23,12 +23,16 @@ from w2v_cli.training.step_sizes import step_sizes
 COUNTS = np.array([50_000, 9000, 700, 80, 5])
 
 
+def rounds_of(plan):
+    return map(plan.round, range(plan.round_count))
+
+
 def samples(text, **options):
     ids, counts = Spill(), np.bincount(text[text >= 0])
     ids.write(text, at=0)
     recipe = resolve(TrainOptions(epochs=1, **options), counts)
     sampler = Sampler.of(counts, recipe)
-    rounds = Plan(ids, recipe).rounds_from(0)
+    rounds = rounds_of(Plan(ids, recipe))
     return [sampler.draw(r.piece(index)) for r in rounds for index in range(r.piece_count)]
 
 
@@ -71,7 +75,7 @@ def test_each_epoch_has_every_passage_in_an_order_of_its_own():
         ids = Spill()
         ids.write(np.zeros(4096), at=0)
         plan = Plan(ids, resolve(TrainOptions(epochs=3, round_size=256, seed=seed), COUNTS))
-        return np.concatenate([round.passages for round in plan.rounds_from(0)]).reshape(3, -1)
+        return np.concatenate([round.passages for round in rounds_of(plan)]).reshape(3, -1)
 
     epochs = np.concatenate([orders(1), orders(2)])
     assert (np.sort(epochs) == np.arange(0, 4096, 16)).all()
@@ -94,7 +98,7 @@ def test_the_rate_falls_linearly_to_the_minimum():
     ids = Spill()
     ids.write(np.zeros(1024), at=0)
     plan = Plan(ids, resolve(TrainOptions(epochs=3, lr=0.5, min_lr=0.1, round_size=256), COUNTS))
-    rates = np.concatenate([round.rates(4) for round in plan.rounds_from(0)])
+    rates = np.concatenate([round.rates(4) for round in rounds_of(plan)])
     assert rates == pytest.approx(np.linspace(0.5, 0.1, 48, endpoint=False))
 
 
@@ -102,7 +106,7 @@ def test_a_plan_counts_past_two_to_the_31():
     ids = Spill()
     ids.write(np.arange(5), at=2**32)  # a sparse file
     plan = Plan(ids, resolve(TrainOptions(epochs=1, sample=0), COUNTS * 2**17))
-    last = max(plan.rounds_from(0), key=lambda round: round.passages.max())
+    last = max(rounds_of(plan), key=lambda round: round.passages.max())
     assert last.passages.max() == 2**32
     assert max(last.piece(index).text.max() for index in range(last.piece_count)) == 4
 
@@ -135,7 +139,7 @@ def test_over_the_epochs_each_place_is_kept_and_given_each_width_as_often_as_it_
         ids, counts = Spill(), np.ones(1000, int)
         ids.write(np.arange(1000), at=0)  # each word names its place
         recipe = resolve(TrainOptions(epochs=8, window=4, plain=plain, **options), counts)
-        pieces = (piece for round in Plan(ids, recipe).rounds_from(0) for piece in round.pieces())
+        pieces = (piece for round in rounds_of(Plan(ids, recipe)) for piece in round.pieces())
         samples = map(Sampler.of(counts, recipe).draw, pieces)
         return [pair for sample in samples for pair in zip(*sample, strict=True) if pair[1]]
 

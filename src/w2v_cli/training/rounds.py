@@ -98,6 +98,3 @@ class Plan(AnyPlan):
 
     def round(self, number: int) -> Round:
         return Round(self, number, self.parts_of(number) * self.passage)
-
-    def rounds_from(self, first: int) -> Iterator[Round]:
-        return map(self.round, range(first, self.round_count))

@@ -149,7 +149,8 @@ class Runner:
             if history.rounds:
                 log.info(f"Resuming at {(number + history.rounds / plan.round_count) / runs:.0%}.")
             engine = self.cluster or partial(objective_of(recipe).train, threads=self.threads)
-            training = engine(weights, vocabulary.counts, plan, history.rounds)
+            rounds = range(history.rounds, plan.round_count)
+            training = engine(weights, vocabulary.counts, plan, rounds)
             loop.run(training, corpus.tokens_kept, trains_a_copy=self.cluster is not None)
         return weights, loop
 

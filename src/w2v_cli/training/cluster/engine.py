@@ -53,9 +53,9 @@ class ClusterEngine:
     def __init__(self, workers: Workers) -> None:
         self._workers, self._client = workers, workers.client
 
-    def __call__(self, weights: Weights, counts: Ints, plan: AnyPlan, first: int) -> Training:
-        tables, self._failures = Tables.of(weights, counts, plan.recipe), 0
-        self._unfetched = range(first, plan.round_count)
+    def __call__(self, weights: Weights, counts: Ints, plan: AnyPlan, rounds: range) -> Training:
+        tables = Tables.of(weights, counts, plan.recipe)
+        self._unfetched, self._failures = rounds, 0
         patience = math.inf  # the first workers may be in a launcher's queue
         while self._unfetched:
             try:

@@ -17,5 +17,5 @@ class Tally(NamedTuple):
 
 Training: TypeAlias = Generator[list[Tally], None, None]
 """A tally for each round. At every yield the weights are exactly those after the rounds tallied."""
-Engine: TypeAlias = Callable[[Weights, Ints, AnyPlan, int], Training]
-"""Trains the weights, given the words' counts, on a plan's rounds from the given one on."""
+Engine: TypeAlias = Callable[[Weights, Ints, AnyPlan, range], Training]
+"""Trains the weights, given the words' counts, on some of a plan's rounds."""

@@ -88,10 +88,10 @@ Descend: TypeAlias = Callable[[Floats, Floats, Example, Ints, float], float]
 """`descend`, or the same for another loss."""
 
 
-def train(weights: Weights, counts: Ints, plan: Plan, first: int, descend: Descend) -> Training:
+def train(weights: Weights, counts: Ints, plan: Plan, rounds: range, descend: Descend) -> Training:
     recipe, v, u = plan.recipe, weights.inputs[0], weights.outputs[0]  # the only shard
     sampler, shares = Sampler.of(counts, recipe), noise_distribution(counts, recipe.noise_power)
-    for round in plan.rounds_from(first):
+    for round in map(plan.round, rounds):
         samples, random = map(sampler.draw, round.pieces()), plan.random(round.number)
         examples = [example for sample in samples for example in examples_of(sample, recipe.arch)]
         random.shuffle(examples)

@@ -141,7 +141,7 @@ def _cbow_step(predict: Predict, v: Floats, u: Floats, batch: Batch) -> Tally:
     return tally
 
 
-def train(weights: Weights, counts: Ints, plan: Plan, first: int, predict: Predict) -> Training:
+def train(weights: Weights, counts: Ints, plan: Plan, rounds: range, predict: Predict) -> Training:
     recipe, v, u = plan.recipe, weights.inputs[0], weights.outputs[0]  # the only shard
     sampler, sizes = Sampler.of(counts, recipe), step_sizes(counts, recipe)
     keep, alias = alias_table(noise_distribution(counts, recipe.noise_power))
@@ -151,7 +151,7 @@ def train(weights: Weights, counts: Ints, plan: Plan, first: int, predict: Predi
     size = int(np.clip(words, 2, _SPAN_WORDS))
     at_once = int(np.clip(words // size, 1, _BATCH_SPANS))
     with single_threaded():  # the products are too small to share out
-        for round in plan.rounds_from(first):
+        for round in map(plan.round, rounds):
             samples, random = map(sampler.draw, round.pieces()), plan.random(round.number)
             sample = Sample(*map(np.concatenate, zip(*samples, strict=True)))
             centres = np.flatnonzero(sample.reach)

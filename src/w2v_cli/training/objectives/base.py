@@ -87,6 +87,6 @@ class Objective(ABC):
 
     @abstractmethod
     def train(
-        self, weights: Weights, counts: Ints, plan: Any, first: int, threads: int
+        self, weights: Weights, counts: Ints, plan: Any, rounds: range, threads: int
     ) -> Training:
         """The `Engine` that the plan's recipe names, on this machine."""

@@ -99,8 +99,8 @@ class Softmax(Objective):
         return math.log(max(2, words))
 
     def train(
-        self, weights: Weights, counts: Ints, plan: Plan, first: int, threads: int
+        self, weights: Weights, counts: Ints, plan: Plan, rounds: range, threads: int
     ) -> Training:
         if plan.recipe.engine == "reference":
-            return reference.train(weights, counts, plan, first, descend)
-        return vectorised.train(weights, counts, plan, first, predict)
+            return reference.train(weights, counts, plan, rounds, descend)
+        return vectorised.train(weights, counts, plan, rounds, predict)

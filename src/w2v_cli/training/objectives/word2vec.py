@@ -39,14 +39,14 @@ class Skipgram(Objective):
         return (1 + recipe.neg) * math.log(2)
 
     def train(
-        self, weights: Weights, counts: Ints, plan: Plan, first: int, threads: int
+        self, weights: Weights, counts: Ints, plan: Plan, rounds: range, threads: int
     ) -> Training:
         if plan.recipe.engine == "reference":
-            return reference.train(weights, counts, plan, first, reference.descend)
+            return reference.train(weights, counts, plan, rounds, reference.descend)
         if plan.recipe.engine == "numpy":
-            return vectorised.train(weights, counts, plan, first, vectorised.predict)
+            return vectorised.train(weights, counts, plan, rounds, vectorised.predict)
         prepare = self.compiled(plan, Tables.of(weights, counts, plan.recipe))
-        return threaded.train(weights, prepare, range(first, plan.round_count), threads)
+        return threaded.train(weights, prepare, rounds, threads)
 
     def compiled(self, plan: Plan, tables: Tables) -> threaded.Prepare:
         """It is imported only when asked for, since it needs Numba."""

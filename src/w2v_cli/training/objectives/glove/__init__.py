@@ -70,12 +70,10 @@ class Glove(Objective):
         return float(np.log(1e6) ** 2 / 2)
 
     def train(
-        self, weights: Weights, counts: Ints, plan: Any, first: int, threads: int
+        self, weights: Weights, counts: Ints, plan: Any, rounds: range, threads: int
     ) -> Training:
         if plan.recipe.engine != "numba":
-            return reference.train(weights, plan, first)
+            return reference.train(weights, plan, rounds)
         from w2v_cli.training.objectives.glove.kernel import prepare
 
-        return threaded.train(
-            weights, partial(prepare, plan), range(first, plan.round_count), threads
-        )
+        return threaded.train(weights, partial(prepare, plan), rounds, threads)

@@ -43,12 +43,12 @@ def descend(v: Floats, u: Floats, table: Ints, x_max: float) -> float:
     return loss
 
 
-def train(weights: Weights, plan: CellPlan, first: int) -> Training:
+def train(weights: Weights, plan: CellPlan, rounds: range) -> Training:
     """The reference engine takes a cell at a time, and the NumPy engine a batch."""
     recipe, v, u = plan.recipe, weights.inputs[0], weights.outputs[0]  # the only shard
     # In a batch that is small beside the vocabulary, few words come twice.
     size = int(np.clip(weights.words // 8, 1, _LARGEST_BATCH)) if recipe.engine == "numpy" else 1
-    for round in range(first, plan.round_count):
+    for round in rounds:
         start, counts = plan.place_of(round)
         stop = start + 3 * int(counts.sum())
         table = plan.random(round).permutation(plan.spill.read(start, stop).reshape(-1, 3))
