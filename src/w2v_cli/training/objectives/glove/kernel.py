@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,7 +85,7 @@ def _train(
         # The table is sorted by word, and one word's cells should not come all together.
         stride, place = mixing_stride(count), int(below(cells.seeds[p, q], count))
         for cell in range(start, start + count):
-            together = np.int32(cells.table[cell, 2]).view(np.float32)
+            together: Any = np.int32(cells.table[cell, 2]).view(np.float32)
             share = min(1.0, together / cells.x_max)
             rows[place, 0], rows[place, 1] = cells.table[cell, 0], cells.table[cell, 1]
             aims[place, 0] = math.log(together)
