@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from w2v_cli.reading.tables.typed_cells import as_text
 
@@ -13,34 +12,27 @@ _ZEROS = re.compile(r"(00+)(;.*)?")
 _LITERAL = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')
 
 
-class Merge(NamedTuple):
-    first: int
-    last: int
-    column: int
-
-
 class Details:
     def __init__(self) -> None:
         self.shown: dict[int, dict[int, str]] = defaultdict(dict)
         """By row and column, the text of a cell where it differs from calamine's."""
         self.lacking: list[tuple[int, int]] = []
         """The cells with an error, or with a formula but no saved value."""
-        self.merges: list[Merge] = []
+        self.merges: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        """By their first row: the last row and the column of merged cells."""
 
     def lacks_value(self, row: int, column: int) -> None:
         self.lacking.append((row, column))
         self.shown[row][column] = ""
 
-    def pad(self, row: int, column: int, number: float, digits: int) -> None:
-        if number >= 0 and number.is_integer():
-            self.shown[row][column] = str(int(number)).zfill(digits)
-
-    def early_date(self, row: int, column: int, days: float, from_1904: bool) -> None:
+    def has_number(self, row: int, column: int, number: float, format: str, is_1904: bool) -> None:
         """LibreOffice saves a date before 1900 as a negative number, which calamine loses."""
-        if days < 0:
-            origin = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
+        if number >= 0 and number.is_integer() and (digits := padded_digits(format)):
+            self.shown[row][column] = str(int(number)).zfill(digits)
+        elif number < 0 and shows_a_date(format):
+            origin = datetime(1904, 1, 1) if is_1904 else datetime(1899, 12, 30)
             with suppress(OverflowError):
-                moment = origin + timedelta(seconds=round(days * 86_400))
+                moment = origin + timedelta(seconds=round(number * 86_400))
                 self.shown[row][column] = as_text(moment) or ""
 
 

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from w2v_cli.reading.tables.sheets.details import Details, Merge
+from w2v_cli.reading.tables.sheets.details import Details
 
 CONTENT = "content.xml"
 _OFFICE, _TABLE, _TEXT = (
@@ -38,7 +38,7 @@ def details(archive: ZipFile, name: str) -> Details:
             for row, column in product(rows, columns):
                 found.shown[row][column] = text
         if (height := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
-            found.merges += (Merge(rows[0], rows[0] + height - 1, column) for column in columns)
+            found.merges[rows[0]] += ((rows[0] + height - 1, column) for column in columns)
     return found
 
 

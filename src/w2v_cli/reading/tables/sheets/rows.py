@@ -11,7 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import IO, Any
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.extras import import_extra
@@ -38,14 +38,14 @@ def sheet_rows(
     if data.startswith(XLS_SIGNATURE):
         import_extra("xlrd", "documents", path)
     with _reader(keep=len(data) < _SMALL_FILE) as reader:
-        tops = dict(reader.ask(path, "open", data, TITLE_LINES))
+        reader.tell((data, TITLE_LINES))
+        tops = {name: top for name, top in reader.answer(path) if top}
         found = {
             name: [row for row in top if is_header and is_header(row[1])]
             for name, top in tops.items()
         }
-        headers = {name: (found[name] or tops[name])[0] for name in tops if tops[name]}
-        if (first := next(filter(found.get, headers), next(iter(headers), None))) is None:
-            return
+        headers = {name: (found[name] or tops[name])[0] for name in tops}
+        first = next(filter(found.get, headers), next(iter(headers), ""))
         names = {name: "\t".join(cells).rstrip() for name, (_, cells) in headers.items()}
         chosen = [
             name for name in headers if name == first or (goes_on and names[name] == names[first])
@@ -61,15 +61,17 @@ def sheet_rows(
                 f"{path}: read the sheet {first!r}, and not {', '.join(map(repr, others))}. "
                 "To read another, save it as a file of its own."
             )
+        reader.tell({name: headers[name][0] if found[name] else 0 for name in chosen})
         for name in chosen:
-            if lacking := list(reader.ask(path, "choose", name, name == chosen[-1])):
+            if lacking := list(reader.answer(path)):
                 log.warning(
                     f"{path}: cells with an error, or with a formula but no saved value, count as "
                     f"empty: {some_of(lacking)}. Open it in a spreadsheet program, mend any "
                     "errors, and save it."
                 )
-            rows = reader.ask(path, "rows", headers[name][0] if found[name] else 0)
-            below = (row for row in rows if name == first or row[0] > headers[name][0])
+            below = (
+                row for row in reader.answer(path) if name == first or row[0] > headers[name][0]
+            )
             yield from trimmed_rows(_with_gaps(below), path)
 
 
@@ -81,11 +83,14 @@ def _with_gaps(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, lis
         yield (last := line), cells
 
 
-class _Reader:
+class _Reader(subprocess.Popen[bytes]):
     """The process that runs `server.py`."""
 
+    stdin: IO[bytes]
+    stdout: IO[bytes]
+
     def __init__(self) -> None:
-        self._process: Any = subprocess.Popen(
+        super().__init__(
             [sys.executable, "-P", "-m", server.__name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -93,30 +98,28 @@ class _Reader:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
 
-    def ask(self, path: str, method: str, *arguments: object) -> Iterator[Any]:
-        """What that method of `Workbook` yields there."""
+    def tell(self, message: object) -> None:
+        with suppress(OSError):  # if it has ended, `answer` says why
+            pickle.dump(message, self.stdin)
+            self.stdin.flush()
+
+    def answer(self, path: str) -> Iterator[Any]:
         try:
-            pickle.dump((method, arguments), self._process.stdin)
-            self._process.stdin.flush()
-            while isinstance(answer := pickle.load(self._process.stdout), list):
+            while isinstance(answer := pickle.load(self.stdout), list):
                 yield from answer
         except (OSError, EOFError, pickle.UnpicklingError):
             with suppress(OSError):
-                self._process.stdin.close()
-            self._process.stdout.close()
+                self.stdin.close()
+            self.stdout.close()
             # Python ends with 1 on an error of its own, such as a failed import.
-            is_aborted = self._process.wait() != 1
+            is_aborted = self.wait() != 1
             answer = server.out_of_memory() if is_aborted else f"{sys.executable} failed to run."
         if answer:
             raise DataError(f"Cannot read {path} as a spreadsheet: {answer}")
 
-    @property
-    def is_running(self) -> bool:
-        return self._process.poll() is None
-
     def close(self) -> None:
-        with suppress(OSError), self._process:
-            self._process.kill()
+        with suppress(OSError), self:
+            self.kill()
 
 
 _idle: dict[int, _Reader] = {}
@@ -126,7 +129,7 @@ _idle: dict[int, _Reader] = {}
 @contextmanager
 def _reader(keep: bool) -> Iterator[_Reader]:
     idle = _idle.pop(os.getpid(), None)
-    reader = idle if idle and idle.is_running else _Reader()
+    reader = idle if idle and idle.poll() is None else _Reader()
     is_kept = False
     try:
         yield reader

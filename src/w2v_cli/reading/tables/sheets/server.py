@@ -1,7 +1,7 @@
 """The process that reads spreadsheets, within a limit on its memory.
 
-A request is a method of `Workbook` and its arguments. The answer is lists of what the method
-yields, and then a string: what went wrong, or nothing. All are pickled.
+What it is told, and the lists in which it sends each of `answers`, are pickled. A string ends an
+answer: what went wrong, or nothing.
 """
 
 import pickle
@@ -11,7 +11,10 @@ from itertools import islice
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.base.messages import reason
-from w2v_cli.reading.tables.sheets.workbook import Workbook
+from w2v_cli.reading.tables.sheets.workbook import answers
+
+if sys.platform == "linux":
+    import resource
 
 MAX_MEMORY = 4 << 30
 _IF_TOO_LARGE = "Delete any cells that lie far from the table, or export it as CSV."
@@ -26,18 +29,8 @@ def out_of_memory() -> str:
 def _memory_limit() -> int:
     if sys.platform != "linux":
         return MAX_MEMORY
-    import resource
-
     inherited = resource.getrlimit(resource.RLIMIT_AS)[0]
     return MAX_MEMORY if inherited == resource.RLIM_INFINITY else min(inherited, MAX_MEMORY)
-
-
-def _limit_memory() -> None:
-    if sys.platform == "linux":  # macOS and Windows have no such limit
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (_memory_limit(), _memory_limit()))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def _send(answer: object) -> None:
@@ -45,26 +38,25 @@ def _send(answer: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def _serve() -> None:
-    """Ends with an `EOFError` when the parent has gone."""
-    workbook = Workbook()
-    while True:
-        method, arguments = pickle.load(sys.stdin.buffer)
-        try:
-            items = getattr(workbook, method)(*arguments)
-            while some := list(islice(items, 64)):
-                _send(some)
-            _send("")
-        except MemoryError:
-            _send(out_of_memory())
-        except DataError as error:
-            _send(str(error))
-        except BaseException as error:  # Rust's panic is no `Exception`
-            why = reason(error)[:200].rstrip(". ")
-            _send(f"{why}. {_IF_TOO_LARGE if 'limit' in why else _IF_UNREADABLE}")
+def _serve_file() -> None:
+    for answer in map(iter, answers(lambda: pickle.load(sys.stdin.buffer))):
+        while some := list(islice(answer, 64)):
+            _send(some)
+        _send("")
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when this ends
-    _limit_memory()
-    _serve()
+    if sys.platform == "linux":  # macOS and Windows have no such limit
+        resource.setrlimit(resource.RLIMIT_AS, (_memory_limit(), _memory_limit()))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        while True:  # until the parent has gone
+            _serve_file()
+    except MemoryError:
+        _send(out_of_memory())
+    except DataError as error:
+        _send(str(error))
+    except BaseException as error:  # Rust's panic is no `Exception`
+        why = reason(error)[:200].rstrip(". ")
+        _send(f"{why}. {_IF_TOO_LARGE if 'limit' in why else _IF_UNREADABLE}")

@@ -14,7 +14,7 @@ from w2v_cli.reading.tables.sheets.details import Details, cell_place, padded_di
 _ERROR = re.compile(rb"""t=["']e["']""")
 _FORMULA_ALONE = re.compile(rb"f(?<=[</:]f)(?:(?<!<f)>|\b[^<>]*/>)(?!<(?:\w+:)?v>(?:[^<0]|0[^<]))")
 """The end of a formula, with no value after it or with 0."""
-_BUILT_IN_DATES = ("14", "15", "16", "17", "22")
+_BUILT_IN_DATES = dict.fromkeys(("14", "15", "16", "17", "22"), "yyyy-mm-dd")
 
 
 def details(archive: ZipFile, name: str) -> Details:
@@ -28,9 +28,9 @@ def details(archive: ZipFile, name: str) -> Details:
 
     book = part("xl/workbook.xml")
     path = _sheet_path(book, part("xl/_rels/workbook.xml.rels"), name)
-    xml, styles = archive.read(parts[path]), part("xl/styles.xml")
-    digits, dates = _digits_by_style(styles), _date_styles(styles) if b"v>-" in xml else set()
-    if not (digits or dates or _ERROR.search(xml) or _FORMULA_ALONE.search(xml)):
+    xml = archive.read(parts[path])
+    formats = _telling_formats(part("xl/styles.xml"), has_negatives=b"v>-" in xml)
+    if not (formats or _ERROR.search(xml) or _FORMULA_ALONE.search(xml)):
         return found
     # XlsxWriter saves 0 for every formula, and asks for them to be calculated on opening.
     is_stale = any(c.get("fullCalcOnLoad") in ("1", "true") for c in book.iterfind("{*}calcPr"))
@@ -41,10 +41,8 @@ def details(archive: ZipFile, name: str) -> Details:
         is_unsaved |= is_stale and value == "0" and kind == "n"
         if kind == "e" or (is_unsaved and cell.find("{*}f") is not None):
             found.lacks_value(row, column)
-        elif value and kind == "n" and (width := digits.get(cell.get("s", "0"))):
-            found.pad(row, column, float(value), width)
-        elif value and kind == "n" and cell.get("s", "0") in dates:
-            found.early_date(row, column, float(value), from_1904)
+        elif value and kind == "n" and (format := formats.get(cell.get("s", "0"))):
+            found.has_number(row, column, float(value), format, from_1904)
     return found
 
 
@@ -55,23 +53,16 @@ def _sheet_path(book: Any, relations: Any, name: str) -> str:
     return f"xl/{target.lstrip('/').removeprefix('xl/')}".lower()
 
 
-def _digits_by_style(styles: Any) -> dict[str, int]:
-    """Only the styles that pad numbers with zeros."""
-    formats = {
-        each.get("numFmtId"): padded_digits(each.get("formatCode", ""))
-        for each in styles.iterfind("{*}numFmts/{*}numFmt")
+def _telling_formats(styles: Any, has_negatives: bool) -> dict[str, str]:
+    """By style, the formats that pad numbers with zeros or may show a date before 1900."""
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    formats = _BUILT_IN_DATES | {each.get("numFmtId"): each.get("formatCode", "") for each in own}
+    used = (formats.get(each.get("numFmtId"), "") for each in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {
+        str(style): format
+        for style, format in enumerate(used)
+        if padded_digits(format) or (has_negatives and shows_a_date(format))
     }
-    used = (formats.get(each.get("numFmtId")) for each in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(at): digits for at, digits in enumerate(used) if digits}
-
-
-def _date_styles(styles: Any) -> set[str]:
-    formats = dict.fromkeys(_BUILT_IN_DATES, True) | {
-        each.get("numFmtId"): shows_a_date(each.get("formatCode", ""))
-        for each in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
-    used = enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(at) for at, each in used if formats.get(each.get("numFmtId"))}
 
 
 def _cells(xml: bytes) -> Iterator[tuple[int, int, Any]]:
