@@ -10,7 +10,7 @@ import pytest
 
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.extraction.extract import text_of
-from w2v_cli.reading.extraction.wikitext import prose
+from w2v_cli.reading.extraction.mediawiki import prose
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions

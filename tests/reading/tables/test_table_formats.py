@@ -38,10 +38,11 @@ def pick(name, content, column=(), others=(), header=True):
     """Each row's text, id and other cells."""
     data = content.encode() if isinstance(content, str) else content
     source = Source(name, name, lambda: io.BufferedReader(io.BytesIO(data)))
-    options, wanted = TextOptions(column=column, header=header), dict.fromkeys(others, "")
+    options = TextOptions(column=column, header=header)
     with Engine() as engine:
         table = TableRows(engine, source, options)
-        table.want(wanted)
+        for name in others:
+            table.want(name, "")
         return [[text, *cells] for text, _, *cells in table.parsed()]
 
 

@@ -50,10 +50,8 @@ def _without_addresses(block: bytes, decisions: Decisions) -> bytes:
     parts, done, end = [], 0, 0
     for at in sorted(_clues_in(block)):
         if at >= end:
-            start, end = (
-                max(end, block.rfind(b" ", end, at)),
-                block.find(b" ", at) % (len(block) + 1),
-            )
+            start = max(end, block.rfind(b" ", end, at))
+            end = block.find(b" ", at) % (len(block) + 1)
             cleaned, found = ADDRESS.subn(" ", block[start:end].decode())
             if found:
                 parts += [block[done:start], cleaned.encode()]
@@ -128,9 +126,8 @@ def separator_table(rules: TextRules) -> bytes:
         letter = chr(code)
         joins = letter.isalnum() or letter in ("_#@+" if rules.keeps_signs else "_")
         separates = not joins if rules.tokenizer == "words" else letter.isspace()
-        cased = rules.before_lemmas.normalise(
-            letter
-        )  # Turkish I has no small letter in ASCII, and so waits
+        # Turkish I has no small letter in ASCII, and so waits.
+        cased = rules.before_lemmas.normalise(letter)
         table[code] = ord(" " if separates else cased if cased.isascii() else letter)
     if rules.of_items:
         table = bytearray(bytes.maketrans(b" \t\r\v\f", INNER_SPACE + b"    "))

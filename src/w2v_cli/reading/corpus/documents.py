@@ -5,11 +5,10 @@ In the stream, a newline ends a context, so that no window crosses it. NUL ends 
 
 import io
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, chain, groupby, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 from w2v_cli.base.errors import DataError, OptionError
@@ -140,9 +139,8 @@ class Documents:
             if detail is Detail.RECORDS:
                 self.names += [record.name for record in batch]
                 self.cells += [self._cells_of(each) for each in batch if each.cells]
-            texts = self._cleaned(
-                [each.text for each in batch] if detail is Detail.RECORDS else batch
-            )
+                batch = [record.text for record in batch]
+            texts = self._cleaned(batch)
             if records.group_sizes is None:
                 yield END_OF_DOCUMENT.join([*texts, ""])
                 continue
@@ -156,7 +154,8 @@ class Documents:
 
     def _cleaned(self, cells: list[str]) -> list[str]:
         """Most cells have nothing that needs a closer look."""
-        for at in _holding_any(cells, f"\n\r\0<&{NEXT_COLUMN}"):
+        signs = filter("".join(cells).__contains__, f"\n\r\0<&{NEXT_COLUMN}")
+        for at in {at for sign in signs for at, cell in enumerate(cells) if sign in cell}:
             cells[at] = "".join(_unwrapped(self._text_of_row(cells[at])))
         return cells
 
@@ -226,12 +225,10 @@ class Documents:
     def _quoted_together(self, records: Iterable[Record]) -> Iterable[list[Record]]:
         """Each of a row's columns starts on the row's line."""
         for record in records:
-            cells = (
-                record.text.split(NEXT_COLUMN)
-                if record.text and self._unit == "files"
-                else [record.text]
-            )
-            yield from ([record._replace(text=cell)] for cell in cells)
+            if record.text and self._unit == "files":
+                yield from ([record._replace(text=cell)] for cell in record.text.split(NEXT_COLUMN))
+            else:
+                yield [record]
 
     def _text(self, records: Iterable[Record]) -> Iterator[str]:
         for number, record in enumerate(records):
@@ -310,14 +307,3 @@ def _unwrapped(blocks: Iterable[str]) -> Iterator[str]:
             yield block
         line_start = block.rfind("\n") + 1
         before = "" if block[line_start:].strip() else "\n" if line_start else before
-
-
-def _holding_any(cells: list[str], signs: str) -> set[int]:
-    """One search of them all for each sign is far quicker than one of each cell."""
-    joined, ends, found = "".join(cells), list(accumulate(map(len, cells))), set()
-    for sign in signs:
-        at = joined.find(sign)
-        while at >= 0:
-            found.add(cell := bisect_right(ends, at))
-            at = joined.find(sign, ends[cell])
-    return found

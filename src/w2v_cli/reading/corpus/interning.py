@@ -97,10 +97,8 @@ class CompiledTable:
 
     def _grow(self) -> None:
         """Double the table, and insert the known chunks in order, so each keeps its number."""
-        names, numbers = (
-            self._table.names[: self._table.starts[self._size]],
-            np.empty(self._size, np.int32),
-        )
+        names = self._table.names[: self._table.starts[self._size]]
+        numbers = np.empty(self._size, np.int32)
         self._table, self._size = _Table.empty(2 * len(self._table.heads)), 0
         self._insert(_Text.of(names.tobytes(), bytes(range(256))), numbers)
 

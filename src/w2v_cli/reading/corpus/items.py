@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from w2v_cli.base.arrays import Ints
-from w2v_cli.base.messages import log
+from w2v_cli.base.messages import flag, log
 from w2v_cli.reading.corpus.chunks import BREAK
 from w2v_cli.reading.corpus.documents import Documents
 from w2v_cli.reading.corpus.records import Record
@@ -17,6 +17,8 @@ from w2v_cli.reading.tables.cells import lookalike_key, warn_of_doubtful
 
 _WITHIN_A_CELL = str.maketrans(f"{NEXT_ITEM}\0\t\n\r\v\f", "\t" + " " * 6)
 _PRINTED_LIST = re.compile(r"""\[ ?(['"]|[\d.]+[, ]).*\]""")
+_CUT_ID = re.compile(r"(?=.*\d)\w+([-/:.#|]+\w+)+")
+_SAMPLE = 100_000
 
 
 class EventLog(Documents):
@@ -52,6 +54,22 @@ def check_items(items: list[str], known: Container[str]) -> None:
         log.warning(
             f"A list such as {listed[:60]!r} counts as one item. Give each item a row, or save the "
             "table as JSON Lines or Parquet, which keep lists."
+        )
+
+
+def watching_for_ids(pieces: Iterable[str]) -> Iterator[str]:
+    """Pass a text on, and warn if it starts like a log whose ids are not kept whole."""
+    sample = ""
+    for piece in pieces:
+        if len(sample) < _SAMPLE:
+            sample += piece[:_SAMPLE]
+        yield piece
+    words = sample.replace("\0", " ").split()[:2000]
+    cut = [word for word in words if len(word) < 100 and _CUT_ID.fullmatch(word)]
+    if len(cut) > len(words) / 3:
+        log.warning(
+            f"Ids such as {cut[0][:40]!r} are being cut into pieces. To keep them whole, use "
+            f"{flag.tokenizer('items')}."
         )
 
 

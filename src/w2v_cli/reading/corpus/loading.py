@@ -1,11 +1,12 @@
 """A corpus's rows and files, gathered in one table of the engine's."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from w2v_cli.reading.corpus.rows import TableRows
 from w2v_cli.reading.tables.engine import Engine
+from w2v_cli.reading.tables.typed_cells import is_scaled
 
 _CHARACTERS = 1 << 18
 _HELD_BATCHES = 16
@@ -24,42 +25,29 @@ class Loaded:
         self._held: list[tuple[str, ...]] = []
         self._starts, self._count = list[int](), 0
 
-    def add_file(self, cells: Mapping[str, str]) -> None:
+    def add_file(self, cells: Iterable[str]) -> None:
         self._starts.append(self._count)
-        self._held.append(("", "0", "", *map(cells.__getitem__, self.kinds)))
+        self._held.append(("", "0", "", *cells))
         self._count += 1
 
-    def add_table(self, table: TableRows, described: dict[str, str], needs_lines: bool) -> None:
-        """`described` has the cells that all its rows share."""
+    def add_table(self, table: TableRows, needs_lines: bool) -> None:
         self._starts.append(self._count)
+        if self._is_lone:
+            self.kinds |= {name: kind for name, kind in table.kinds.items() if is_scaled(kind)}
         with table.attempt():
-            if scan := table.scan(needs_lines):
+            if queries := table.queries(needs_lines, scaled=self._is_lone):
                 self.flush()
-                typed = scan.typed if self._is_lone else {}
-                self.kinds |= {name: kind for name, (_, kind) in typed.items()}
-                cells = {name: self._engine.value(cell) for name, cell in described.items()}
-                cells |= scan.others | {name: sql for name, (sql, _) in typed.items()}
-                wanted = ", ".join([scan.text, "0", scan.id, *map(cells.__getitem__, self.kinds)])
-                if (
-                    self._is_lone
-                    and table.is_columnar
-                    and len(scan.parts) == 1
-                    and not self._is_sorted
-                ):
+                if self._is_lone and table.typed and len(queries) == 1 and not self._is_sorted:
                     # To choose rows from these, their texts need not be copied first.
-                    numbered = (
-                        f"SELECT {wanted}, row_number() OVER () - 1 AS rowid FROM {scan.parts[0]}"
-                    )
+                    numbered = f"SELECT *, row_number() OVER () - 1 AS rowid FROM ({queries[0]})"
                     self._insert(numbered, "VIEW")
                 else:
-                    for part in scan.parts:
-                        self._insert(f"SELECT {wanted} FROM {part}")
+                    for query in queries:
+                        self._insert(query)
                 ((self._count,),) = self._engine.rows(f"SELECT count(*) FROM {self.table}")
                 return
         for number, batch in enumerate(in_batches(table.parsed()), 1):
-            for text, line, id, *others in batch:
-                cells = described | dict(zip(table.others, others, strict=True))
-                self._held.append((text, str(line), id, *map(cells.__getitem__, self.kinds)))
+            self._held += [(text, str(line), *cells) for text, line, *cells in batch]
             self._count += len(batch)
             if number % _HELD_BATCHES == 0 or len(self._held) > 100_000:
                 self.flush()

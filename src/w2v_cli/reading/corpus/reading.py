@@ -17,8 +17,7 @@ from w2v_cli.base.progress import Progress, report_progress
 from w2v_cli.base.threads import ordered_map, usable_cores
 from w2v_cli.reading.corpus.chunks import BREAK, DOCUMENT_END, cut_blocks
 from w2v_cli.reading.corpus.documents import END_OF_DOCUMENT, Documents
-from w2v_cli.reading.corpus.hints import with_hints
-from w2v_cli.reading.corpus.items import EventLog, check_items, without_last
+from w2v_cli.reading.corpus.items import EventLog, check_items, watching_for_ids, without_last
 from w2v_cli.reading.corpus.lexicon import Lexicon
 from w2v_cli.reading.corpus.phrases import join_phrases
 from w2v_cli.reading.corpus.scripts import RulesFrom, TokenizerChoice
@@ -128,7 +127,8 @@ def read_corpus(
                 text = choice.watching(documents, documents.can_be_read_again)
                 text = _noted(text, texts := []) if with_texts else text
                 rules, lexicon = choice.rules, Lexicon(choice.rules)
-                text = text if rules.of_items else with_hints(text, options)
+                if options.tokenizer == "auto" and not rules.of_items:
+                    text = watching_for_ids(text)
                 blocks = cut_blocks(text, rules, decisions=documents.decisions)
                 counts = spill(lexicon.encode(blocks, threads))
                 if choice.rules is rules:  # or else the text went on in another script
@@ -177,9 +177,8 @@ def documents_in(
     """A model of items has its corpus read as a log, whatever the options say."""
     options = replace(options, tokenizer=ITEMS) if rules.of_items else options
     kind = EventLog if options.of_items else Documents
-    return kind(
-        find_sources(paths, but=options.metadata), options, named, blank_lines, columns, threads
-    )
+    sources = find_sources(paths, but=options.metadata)
+    return kind(sources, options, named, blank_lines, columns, threads)
 
 
 def _noted(stream: Iterable[str], texts: list[str]) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """The files and the rows of tables that make up a corpus, chosen, sorted and grouped."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import partial
-from itertools import count, islice, starmap
+from itertools import chain, count, islice, starmap
 from operator import itemgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -15,11 +16,11 @@ from w2v_cli.base.errors import OptionError
 from w2v_cli.base.idle import idle, refuse
 from w2v_cli.base.messages import flag, unlogged
 from w2v_cli.reading.corpus.grouping import arranged
-from w2v_cli.reading.corpus.hints import sniffed
 from w2v_cli.reading.corpus.loading import Loaded, in_batches
 from w2v_cli.reading.corpus.metadata import Metadata, refuse_as_text
 from w2v_cli.reading.corpus.rows import TableRows
 from w2v_cli.reading.corpus.text_column import usual_columns
+from w2v_cli.reading.extraction.extract import is_stored_as_text
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.conditions import parse_condition
 from w2v_cli.reading.tables.engine import Engine
@@ -28,6 +29,8 @@ from w2v_cli.reading.tables.table import TABLE_SUFFIXES
 from w2v_cli.reading.tables.values import Values
 from w2v_cli.reading.text.decisions import Decisions
 from w2v_cli.reading.text.options import TextOptions
+
+_JSON_LINES = re.compile(r'\s*\{ ?"[^"\n]+": ?.*(\}\s*\n\{|\}\s*$|$)')
 
 
 class Detail(IntEnum):
@@ -75,7 +78,8 @@ class Records:
         self._flags |= columns
         if not options.group_by:
             refuse("bin", when=f"without {flag.group_by}")
-        self.tables = self._find_tables()
+        asked = [name for name in self._flags if name.lower() not in ("file", "folder")]
+        self.tables = self._find_tables(asked)
         if not self.tables:
             idle("header", when="without a table")
         if not self._flags:
@@ -83,11 +87,7 @@ class Records:
             idle("metadata", when=f"without {users}; but its sheet is not read as text")
         self._metadata = None
         if options.metadata:
-            needed = (
-                self._flags.keys() - _own_cells(sources[0], self._flags)
-                if len(self.tables) < len(set(sources))
-                else ()
-            )
+            needed = asked if len(self.tables) < len(set(sources)) else ()
             self._metadata = Metadata(
                 options.metadata, self.sources, self._flags, needed, options.encoding
             )
@@ -112,47 +112,25 @@ class Records:
                 if source in self.tables:
                     yield from self._streamed(number, detail, spacers and not self.columns)
                 else:
-                    yield [
-                        self._record(
-                            "",
-                            number,
-                            0,
-                            1,
-                            "",
-                            *map(self._described(source).__getitem__, self.columns),
-                        )
-                    ]
+                    yield [self._record("", number, 0, 1, "", *self._cells_of(source))]
 
     def _streamed(self, source: int, detail: Detail, spacers: bool) -> Iterator[list[Any]]:
-        table, described, numbers = (
-            self._open(source),
-            self._described(self.sources[source]),
-            count(1),
-        )
+        table, numbers, only_text = self._open(source), count(1), detail < Detail.RECORDS
 
-        def record(text: str, line: int, id: str | None = None, *others: str) -> Record:
-            if id is None:  # it takes no number, so that the others have theirs in every command
+        def record(text: str, line: int, *cells: str) -> Record:
+            if not cells:  # it takes no number, so that the others have theirs in every command
                 return Record("", source, line, f"{self._prefix(source)}line {line}", ())
-            cells = described | dict(zip(table.others, others, strict=True)) if self.columns else {}
-            return self._record(
-                text, source, line, next(numbers), id, *map(cells.__getitem__, self.columns)
-            )
+            return self._record(text, source, line, next(numbers), *cells)
 
         def finished(batch: list[tuple[Any, ...]]) -> list[Any]:
-            return list(
-                starmap(record, batch) if detail >= Detail.RECORDS else map(itemgetter(0), batch)
-            )
+            return list(map(itemgetter(0), batch) if only_text else starmap(record, batch))
 
         done = 0
         with table.attempt():
-            if scan := table.scan(detail is Detail.LINES or spacers):
-                details = ["0", scan.id, *scan.others.values()] if detail >= Detail.RECORDS else []
-                for part in scan.parts:
-                    for batch in self._engine.batches(
-                        f"SELECT {', '.join([scan.text, *details])} FROM {part}"
-                    ):
-                        done += len(batch)
-                        yield finished(batch)
+            if queries := table.queries(detail is Detail.LINES or spacers, only_text):
+                for batch in chain.from_iterable(map(self._engine.batches, queries)):
+                    done += len(batch)
+                    yield finished(batch)
                 return
         yield from map(finished, in_batches(islice(table.parsed(spacers), done, None)))
 
@@ -161,33 +139,25 @@ class Records:
         loaded = Loaded(engine, self._flags, len(self.sources) == 1, is_sorted)
         for number, source in enumerate(self.sources):
             if source in self.tables:
-                loaded.add_table(
-                    self._open(number), self._described(source), detail is Detail.LINES
-                )
+                loaded.add_table(self._open(number), detail is Detail.LINES)
             else:
-                loaded.add_file(self._described(source))
+                loaded.add_file(self._cells_of(source))
         if not loaded.flush():
             return
         columns = {
             name: Values(engine, loaded.table, f"k{n}", kind, name, partial(self._place_of, loaded))
             for n, (name, kind) in enumerate(loaded.kinds.items())
         }
-        query, groups = arranged(
-            columns, self._conditions, self._options, "row" if self.tables else "file"
-        )
+        unit = "row" if self.tables else "file"
+        query, groups = arranged(columns, self._conditions, self._options, unit)
         if groups:
             (self.group_sizes,) = engine.arrays(f"SELECT size FROM {groups}")
         if groups and detail >= Detail.GROUPS:
             self.group_names = engine.arrays(f"SELECT name FROM {groups}")[0].tolist()
         cells = (f"{columns[name].text} AS cell{n}" for n, name in enumerate(self.columns))
-        details = (
-            [f"{loaded.table}.rowid AS row", "line", "id", *cells]
-            if detail >= Detail.RECORDS
-            else []
-        )
-        for texts, *rest in engine.slices(
-            engine.table(f"SELECT {', '.join(['text', *details])} {query}")
-        ):
+        details = [f"{loaded.table}.rowid AS row", "line", "id", *cells]
+        wanted = ", ".join(["text", *details]) if detail >= Detail.RECORDS else "text"
+        for texts, *rest in engine.slices(engine.table(f"SELECT {wanted} {query}")):
             if not rest:
                 yield texts
                 continue
@@ -222,43 +192,42 @@ class Records:
     def _prefix(self, source: int) -> str:
         return f"{self.sources[source].name}:" if len(self.sources) > 1 else ""
 
-    def _described(self, source: Source) -> dict[str, str]:
-        return _own_cells(source, self._flags) | (
-            self._metadata.row(source)[1] if self._metadata else {}
-        )
+    def _cells_of(self, file: Source) -> list[str]:
+        described = self._metadata.row(file)[1] if self._metadata else {}
+        return [
+            described[name] if name in described else _cell_by_place(file, name) or ""
+            for name in self._flags
+        ]
 
     def _open(self, number: int) -> TableRows:
-        source, given = self.sources[number], self._metadata.columns if self._metadata else ()
-        wanted = {name: option for name, option in self._flags.items() if name not in given}
+        source = self.sources[number]
         may_be_sheet = len(self.tables) < len(self.sources) and not self._options.metadata
-        advice = (
-            f", or if it describes the other files, use {flag.metadata}" if may_be_sheet else ""
-        )
-        table = TableRows(self._engine, source, self._options, advice)
-        table.want(wanted, optional=_own_cells(source, wanted))
+        advice = f", or if it describes the other files, use {flag.metadata}"
+        table = TableRows(self._engine, source, self._options, advice if may_be_sheet else "")
+        described = self._metadata.row(source)[1] if self._metadata else {}
+        for name, option in self._flags.items():
+            if name in described:
+                table.share(described[name])
+            else:
+                table.want(name, option, _cell_by_place(source, name))
         is_usual = naming(usual_columns(self._options.of_items))
         if not self._options.column and not all(is_usual([name]) for name in table.text_columns):
             self._decisions.text_columns |= dict.fromkeys(table.text_columns)
-        self.kinds, self.has_ids = table.kinds(), table.has_ids
+        self.kinds, self.has_ids = {} if source.frame is None else table.kinds, table.has_ids
         return table
 
-    def _find_tables(self) -> set[Source]:
+    def _find_tables(self, asked: list[str]) -> set[Source]:
         """Known by their extensions, by how the first file starts, or by `--column`."""
         options, sources = self._options, self.sources
         tables = {source for source in sources if source.suffix in TABLE_SUFFIXES}
         if not tables and not options.column and options.markup != "none":
-            sources[0], is_table = sniffed(sources[0], options.of_items)
+            sources[0], is_table = _sniffed(sources[0], options.of_items)
             tables = {each for each in sources if is_table and each.suffix == sources[0].suffix}
         elif not tables and options.column:
             return set(sources)
         if not (options.column or options.metadata) and len(tables) < len(set(sources)):
             refuse_as_text(source for source in sources if source in tables)
-        asked = self._flags.keys() - _own_cells(sources[0], self._flags)
-        flags = (
-            []
-            if options.metadata
-            else [option for name, option in self._flags.items() if name in asked]
-        )
+        flags = [] if options.metadata else [self._flags[name] for name in asked]
         if options.column or options.id_column or flags:
             tables |= {source for source in sources if not source.suffix}
         flags += [flag.id_column] if options.id_column and not tables else []
@@ -272,10 +241,21 @@ class Records:
         return tables
 
 
-def _own_cells(source: Source, wanted: Iterable[str]) -> dict[str, str]:
-    """Of these columns, those that a file has by its place: `file` and `folder`."""
-    if not (asked := [name for name in wanted if name.lower() in ("file", "folder")]):
-        return {}
-    above = PurePath(os.path.abspath(source.path)).parent.name  # noqa: PTH100 (follows no link)
-    cells = {"file": source.name, "folder": source.name.rpartition("/")[0] or above}
-    return {name: cells[name.lower()] for name in asked}
+def _cell_by_place(source: Source, column: str) -> str | None:
+    """None unless the column is one that every file has."""
+    if column.lower() == "folder":
+        above = PurePath(os.path.abspath(source.path)).parent.name  # noqa: PTH100 (follows no link)
+        return source.name.rpartition("/")[0] or above
+    return source.name if column.lower() == "file" else None
+
+
+def _sniffed(source: Source, of_items: bool) -> tuple[Source, bool]:
+    """The source, and whether it starts with JSON Lines, or with a header that names the text."""
+    if not is_stored_as_text(source):
+        return source, False
+    source, start = source.peeked()
+    cells = [cell.strip('"') for cell in re.split("[,;\t|]", start.partition("\n")[0])]
+    has_header = len(cells) > 1 and all(re.fullmatch(r"[\w:.-]*( \w+)?", cell) for cell in cells)
+    return source, bool(
+        _JSON_LINES.match(start) or (has_header and naming(usual_columns(of_items))(cells))
+    )

@@ -4,17 +4,17 @@ The engine reads a sound file. Our own reader, which is slower, reads what the e
 can name the line of a fault. It also reads a small file sooner than the engine is imported.
 """
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from w2v_cli.base.messages import log
 from w2v_cli.reading.corpus.text_column import place_of, text_and_id, usual_columns
-from w2v_cli.reading.files.sources import Source
+from w2v_cli.reading.files.sources import Source, is_utf8
+from w2v_cli.reading.tables.delimited import ONE_COLUMN
 from w2v_cli.reading.tables.engine import Engine, EngineError
 from w2v_cli.reading.tables.names import naming
-from w2v_cli.reading.tables.scans import delimited_scan, json_scan
 from w2v_cli.reading.tables.table import open_table
 from w2v_cli.reading.tables.typed_cells import (
     Absent,
@@ -33,122 +33,111 @@ WORTH_THE_ENGINE = 1 << 20
 """Bytes."""
 
 
-class Scan(NamedTuple):
-    """SQL with which the engine reads a table."""
-
-    parts: list[str]
-    """Each is what follows FROM."""
-    text: str
-    id: str
-    others: dict[str, str]
-    """As text."""
-    typed: dict[str, tuple[str, str]]
-    """Those of them that the table has as numbers or times, each with its type."""
-
-
 class TableRows:
     def __init__(
         self, engine: Engine, source: Source, options: TextOptions, advice: str = ""
     ) -> None:
         """The `advice` ends a message that asks for the text's column."""
         self._engine, self._source, self._options = engine, source, options
-        self._typed = TypedTable(engine, source) if source.suffix in TYPED else None
-        self.is_columnar = bool(self._typed)
+        typed = self.typed = TypedTable(engine, source) if source.suffix in TYPED else None
         wanted = naming(options.column[:1] or usual_columns(options.of_items))
-        self._table = open_table(
-            source, options.encoding, wanted if options.header else None, typed=self._typed
+        table = open_table(
+            source, options.encoding, wanted if options.header else None, typed=typed
         )
-        self._texts, self._id = text_and_id(
-            self._table, options, self._typed.index if self._typed else None, advice
-        )
-        self._between = NEXT_ITEM if options.of_items else NEXT_COLUMN
-        self.others: dict[str, int] = {}
+        self._texts, self._id = text_and_id(table, options, typed.index if typed else None, advice)
+        self._table, self._between = table, NEXT_ITEM if options.of_items else NEXT_COLUMN
+        self.text_columns = [table.header[at] for at in self._texts]
+        self.has_ids = self._id is not None and not (typed and typed.is_numbered and self._id == 0)
+        """A frame's index counts, unless it only numbers the rows."""
+        self.kinds: dict[str, str] = {}
+        """The types of the other columns, where the table has types."""
+        self._others: list[int | str] = []
+        """Each one's place, or else the cell that all rows share."""
 
-    @property
-    def text_columns(self) -> list[str]:
-        return [self._table.header[at] for at in self._texts]
+    def want(self, name: str, option: str, shared: str | None = None) -> None:
+        """Also read this column, for which `option` asks. If there is none, `shared` fills it."""
+        if not self._texts or (shared is not None and self._table.find(name) is None):
+            self.share(shared or "")
+            return
+        self._others.append(at := place_of(name, self._table, option))
+        if self.typed:
+            self.kinds[name] = self.typed.columns[at][1]
 
-    def want(self, columns: Mapping[str, str], optional: Container[str] = ()) -> None:
-        """Also read these, each of which comes with the flag that asks for it."""
-        for name, option in columns.items():
-            if self._texts and (name not in optional or self._table.find(name) is not None):
-                self.others[name] = place_of(name, self._table, option)
+    def share(self, cell: str) -> None:
+        """Add a column in which every row has this cell."""
+        self._others.append(cell)
 
     def parsed(self, spacers: bool = False) -> Iterator[tuple[Any, ...]]:
         """Each row's text, line, id and other cells. With `spacers`, an empty row has only two."""
         table, texts, short = self._table, self._texts, []
         length, between = len(table.header), self._between
-        places = [length if self._id is None else self._id, *self.others.values()]
+        wanted = ["" if self._id is None else self._id, *self._others]
+        own = self._places()
         for line, cells in table.rows:
             if table.empty_rows:
                 yield from self._empty_rows(line, spacers)
             if len(cells) != length:
                 table.check_length(line, cells)
                 short += [line] if len(cells) <= texts[-1] else []
-            cells = cells + [""] * (length + 1 - len(cells))
+                cells = cells + [""] * (length - len(cells))
             if not table.separator:  # JSON's cells have types
-                for at in (*texts, *places):
+                for at in own:
                     if isinstance(cell := cells[at], Nested):
                         raise not_text(f"{table.path}, line {line}", table.header[at])
                     short += [line] if isinstance(cell, Absent) and at == texts[-1] else []
                     if isinstance(cell, Joined) and self._options.of_items:
                         cells[at] = NEXT_ITEM.join(cell.parts)
-            yield between.join([cells[at] for at in texts]), line, *[cells[at] for at in places]
+            others = [cells[at] if isinstance(at, int) else at for at in wanted]
+            yield between.join([cells[at] for at in texts]), line, *others
         yield from self._empty_rows(None, spacers)
         if short:
             log.warning(
-                f"{table.path}, line {short[0]}: the row has no {table.header[texts[-1]]!r}, "
+                f"{table.path}, line {short[0]}: the row has no {self.text_columns[-1]!r}, "
                 f"so it counts as empty. Rows like that: {len(short):,}."
             )
 
     def line_of(self, number: int) -> int:
-        return number if self._typed else int(next(islice(self.parsed(), number - 1, None))[1])
+        return number if self.typed else int(next(islice(self.parsed(), number - 1, None))[1])
 
-    def scan(self, needs_lines: bool) -> Scan | None:
-        """None where our own reader is to be used."""
-        table, engine = self._table, self._engine
-        if not (self._typed or (not needs_lines and self._is_worth_the_engine())):
-            return None
+    def queries(
+        self, needs_lines: bool, only_text: bool = False, scaled: bool = False
+    ) -> list[str]:
+        """SQL for what `parsed` gives, in parts and with no lines; or none, if that is to be used.
+
+        The other columns are text, but numbers and times keep their types if wanted `scaled`.
+        """
+        table, engine, typed = self._table, self._engine, self.typed
+        if not (typed or (not needs_lines and self._is_worth_the_engine())):
+            return []
         plain = [(f"c{n}", "VARCHAR") for n in range(len(table.header))]
-        columns = self._typed.columns if self._typed else plain
+        columns = typed.columns if typed else plain
         in_list = engine.value(NEXT_ITEM if self._options.of_items else " ")
 
         def text(at: int) -> str:
-            if not (sql := sql_as_text(columns[at][0], columns[at][1], in_list)):
+            if not (sql := sql_as_text(*columns[at], in_list)):
                 raise not_text(table.path, table.header[at])
             return f"coalesce({sql}, '')"
 
-        file = engine, self._source, self._options.encoding, table
-        if self._typed:
-            parts = self._typed.scans(max([0, *(len("".join(row.cells)) for row in table.sample)]))
-        elif table.separator:
-            parts = [delimited_scan(*file, self._texts[-1])]
+        def other(at: int | str) -> str:
+            if isinstance(at, str):
+                return engine.value(at)
+            return columns[at][0] if scaled and is_scaled(columns[at][1]) else text(at)
+
+        whole = f" || {engine.value(self._between)} || ".join(map(text, self._texts))
+        details = ["0", "''" if self._id is None else text(self._id), *map(other, self._others)]
+        if typed:
+            parts = typed.scans(max([0, *(len("".join(row.cells)) for row in table.sample)]))
         else:
-            places = {*self._texts, *self.others.values(), self._id}
-            parts = [json_scan(*file, sorted(at for at in places if at is not None))]
-        return Scan(
-            parts,
-            f" || {engine.value(self._between)} || ".join(map(text, self._texts)),
-            "''" if self._id is None else text(self._id),
-            {name: text(at) for name, at in self.others.items()},
-            {name: columns[at] for name, at in self.others.items() if is_scaled(columns[at][1])},
-        )
+            parts = [self._delimited_scan() if table.separator else self._json_scan()]
+        wanted = whole if only_text else ", ".join([whole, *details])
+        return [f"SELECT {wanted} FROM {part}" for part in parts]
 
     def attempt(self) -> AbstractContextManager[None]:
         """For the engine's queries. If it refuses a file that `parsed` can read, the block ends."""
-        return self._typed.explaining() if self._typed else suppress(EngineError)
+        return self.typed.explaining() if self.typed else suppress(EngineError)
 
-    def kinds(self) -> dict[str, str]:
-        """For a data frame: the type of each other column."""
-        if not self._typed or self._source.frame is None:
-            return {}
-        return {name: self._typed.columns[at][1] for name, at in self.others.items()}
-
-    @property
-    def has_ids(self) -> bool:
-        """A frame's index counts, unless it only numbers the rows."""
-        is_index = self._typed and self._typed.is_numbered and self._id == 0
-        return self._id is not None and not is_index
+    def _places(self) -> list[int]:
+        return [at for at in (*self._texts, self._id, *self._others) if isinstance(at, int)]
 
     def _is_worth_the_engine(self) -> bool:
         source, table = self._source, self._table
@@ -166,6 +155,50 @@ class TableRows:
             if line < self._table.header_line:
                 continue
             if is_lone and len(cells) == 1:
-                yield "", line, "", *[""] * len(self.others)
+                yield "", line, "", *(at if isinstance(at, str) else "" for at in self._others)
             elif spacers and (cells or (is_lone and above)):
                 yield "", line
+
+    def _delimited_scan(self) -> str:
+        """Without empty rows, and repeats of the header. It fails where `parsed` might differ."""
+        engine, table, text = self._engine, self._table, self._texts[-1]
+        names, skip = [f"c{n}" for n in range(len(table.header))], table.header_line
+        if skip > 1 or "\n" in "".join(table.header) or not self._is_in_utf8():
+            above = table.sample[0].line - 1 if names[1:] else skip
+            file, skip = engine.file(self._source, self._options.encoding, above), 0
+        else:
+            file = engine.file(self._source)
+        separator = engine.value("\x1f" if table.separator == ONE_COLUMN else table.separator)
+        scan = f"""read_csv(
+            {file}, columns = {dict.fromkeys(names, "VARCHAR")}, delim = {separator}, skip = {skip},
+            quote = '"', escape = '"', header = false, auto_detect = false, compression = 'none',
+            allow_quoted_nulls = false, hive_partitioning = false)"""
+        if len(names) == 1:
+            return f"{scan} WHERE c0 IS NOT NULL"
+        whole, header = f"concat({', '.join(names)})", engine.value("".join(table.header))
+        # Between tabs, two stray quotation marks can make several rows look like one.
+        breaks = [f"contains({c}, chr(10))" for c in names if table.separator in ("\t", "::")]
+        breaks += [f"{c} ^@ '  '" for c in names]  # it skips only one space before a quote
+        return rf"""{scan} WHERE CASE
+            WHEN {" OR ".join(breaks)} THEN error('')
+            WHEN c{text} = {engine.value(table.header[text])} THEN {whole} <> {header}
+            WHEN c{text} >= '!' THEN true
+            ELSE regexp_matches({whole}, '\S') END"""
+
+    def _json_scan(self) -> str:
+        """Of JSON Lines. It fails if a value that is wanted is missing or nested."""
+        engine, places = self._engine, sorted(set(self._places()))
+        file = engine.file(self._source, None if self._is_in_utf8() else self._options.encoding)
+        columns = engine.value({self._table.header[at]: "VARCHAR" for at in places})
+        names = [f"c{at}" for at in places]
+        are_plain = (
+            f"if({c} ^@ '[' OR {c} ^@ '{{', NOT json_valid({c}), {c} IS NOT NULL)" for c in names
+        )
+        return f"""read_json(
+            {file}, columns = {columns}, format = 'newline_delimited', compression = 'uncompressed',
+            hive_partitioning = false) AS scanned({", ".join(names)})
+            WHERE if({" AND ".join(are_plain)}, true, error(''))"""
+
+    def _is_in_utf8(self) -> bool:
+        with self._source.open_text(self._options.encoding) as text:
+            return is_utf8(text.encoding)

@@ -49,11 +49,7 @@ class TokenLists:
                     )
                 if token:
                     if token not in known:
-                        known[token] = self._id_of(
-                            rules.before_lemmas.normalise(
-                                token.strip() if rules.of_items else token
-                            )
-                        )
+                        known[token] = self._id_of(token, rules)
                     block.append(known[token])
                 if len(block) >= _BLOCK:
                     yield np.array(block, np.int32)
@@ -63,7 +59,8 @@ class TokenLists:
                 self.names.append(str(name))
         yield np.array(block, np.int32)
 
-    def _id_of(self, token: str) -> int:
+    def _id_of(self, token: str, rules: TextRules) -> int:
+        token = rules.before_lemmas.normalise(token.strip() if rules.of_items else token)
         if len(token) > MAX_TOKEN_LENGTH:
             raise too_long(token)
         return self._ids.setdefault(token.encode(errors="replace").decode(), len(self._ids))

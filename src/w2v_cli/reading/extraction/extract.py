@@ -122,32 +122,31 @@ def _extracted(
     pieces = _decoded(source, options.encoding, declares)
     start = next(pieces, "")
     pieces = chain([start], pieces)
+    blocks = _in_blocks(pieces)
     refuse_unread(source.path, suffix, start)
     if named and not options.documents:
         refuse_trec(source.path, start)
     if suffix in _SUBTITLES or _STARTS_SUBTITLES.match(start):
         return subtitle_text(pieces, source)
     if suffix in _CONLLU or is_conllu(start):
-        return conllu_text(_in_blocks(pieces), source.path)
+        return conllu_text(blocks, source.path)
     root = root_of(start)
     if root in ("feed", "RDF") and _FEED.search(start):
         root = "rss"
     is_xml = suffix in _XML or start.startswith("<?xml ")
     if root not in _XML_ROOTS and (suffix in _PAGES or (is_xml and root == "html")):
-        return markup.page_text(_in_blocks(pieces))
+        return markup.page_text(blocks)
     if start and (is_xml or root in _XML_ROOTS):
-        return _from_xml(
-            _in_blocks(pieces), source.path, root, options.markup == "html", decisions.xml_roots
-        )
+        return _from_xml(blocks, source.path, root, options.markup == "html", decisions.xml_roots)
     if options.markup == "html":
         read = markup.page_text if _STARTS_A_PAGE.match(start) else _as_html_lines
-        return read(_in_blocks(pieces))
+        return read(blocks)
     if not _may_be_html(options) or not markup.is_full_of_html(start):
         return pieces
     decisions.as_html += 1
     if _STARTS_A_PAGE.match(start):
-        return markup.page_text(_in_blocks(pieces))
-    return _as_html_lines(_in_blocks(pieces), markup.without_html)
+        return markup.page_text(blocks)
+    return _as_html_lines(blocks, markup.without_html)
 
 
 def _from_xml(
@@ -181,10 +180,7 @@ def _from_xml(
 
 def _decoded(source: Source, encoding: str, declares: bool) -> Iterator[str]:
     with source.open_text(encoding, declares=declares) as stream:
-        for piece in iter(partial(stream.read, _BLOCK), ""):
-            if "\0" in piece:
-                raise source.holds_nul()
-            yield piece
+        yield from iter(partial(stream.read, _BLOCK), "")
 
 
 def _as_html_lines(

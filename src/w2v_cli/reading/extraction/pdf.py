@@ -1,7 +1,9 @@
 """The text of a PDF, with a warning wherever it cannot be trusted."""
 
+import base64
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
@@ -10,7 +12,6 @@ from w2v_cli.base.errors import DataError
 from w2v_cli.base.extras import import_extra
 from w2v_cli.base.messages import log, some_of
 from w2v_cli.reading.extraction.hyphens import UNSPACED, join_split_words, unwrapped
-from w2v_cli.reading.extraction.pdf_damage import is_damaged
 from w2v_cli.reading.files.kinds import refuse_download
 from w2v_cli.reading.files.sources import Source
 
@@ -24,6 +25,10 @@ _ADJACENT = re.compile(rf"(?=\w\w)[{UNSPACED}]{{2}}")
 _GAP = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _RADICAL = re.compile("[\u2f00-\u2fd5]")  # fonts draw these and common characters with one glyph
 _DIGIT_AFTER_LETTER = re.compile(r"(?<=[^\W\d_])\d")
+_STREAM = re.compile(rb">>\s*stream(?:\r\n|\n|\r)")
+_FLATE = re.compile(rb"/Filter\s*\[?\s*(/ASCII85Decode\s*)?/FlateDecode")
+_PICTURE = re.compile(rb"/Subtype\s*/Image")
+_STEP, _MOST_CHECKED = 1 << 12, 1 << 26
 
 
 class _Page(NamedTuple):
@@ -44,7 +49,7 @@ def pdf_text(source: Source) -> Iterator[str]:
     except pdfium.PdfiumError as error:
         fault = "needs a password" if "password" in str(error) else "is damaged, or is not a PDF"
         raise DataError(f"{source.path} {fault}. Save it again, or leave it out.") from error
-    if is_damaged(content, is_encrypted):
+    if _is_damaged(content, is_encrypted):
         log.warning(f"{source.path} is damaged, so text may be missing. Fetch or save it again.")
     for doubt in _doubts(pages):
         log.warning(f"{source.path} {doubt}")
@@ -128,3 +133,43 @@ def _doubts(pages: list[_Page]) -> Iterator[str]:
             f"has right-to-left text{listed(backwards)}, whose letters or words may come out "
             "reversed. Use the file that it was made from, or run OCR on it."
         )
+
+
+def _is_damaged(content: bytes, is_encrypted: bool) -> bool:
+    """It is cut short, has a hole between its streams, or has a stream that does not unpack.
+
+    PDFium reads what it can of such a file, and does not say what it lost.
+    """
+    content = content.rstrip(b"\0\r\n\t ")
+    at = 0
+    while stream := _STREAM.search(content, at):
+        objects, end = content[at : stream.start()], content.find(b"endstream", stream.end())
+        if end < 0 or _has_hole(objects):
+            return True
+        entries = objects.rpartition(b"obj")[2]
+        flate = _FLATE.search(entries)
+        is_checked = flate and not is_encrypted and not _PICTURE.search(entries)
+        if is_checked and not _unpacks(content[stream.end() : end], bool(flate and flate[1])):
+            return True
+        at = end
+    return _has_hole(content[at:]) or b"%%EOF" not in content[at:]
+
+
+def _has_hole(objects: bytes) -> bool:
+    """Zeros stand where bytes were lost. An encrypted file's keys are padded with up to 16."""
+    return bytes(32) in objects
+
+
+def _unpacks(stream: bytes, is_ascii85: bool) -> bool:
+    """A Flate stream ends with a checksum."""
+    unpacker, size = zlib.decompressobj(), 0
+    try:
+        if is_ascii85:
+            stream = base64.a85decode(stream.strip(), adobe=True)
+        for start in range(0, len(stream), _STEP):
+            size += len(unpacker.decompress(stream[start : start + _STEP]))
+            if unpacker.eof or size > _MOST_CHECKED:
+                return True
+    except (zlib.error, ValueError):
+        return False
+    return not stream.strip()

@@ -1,8 +1,8 @@
 """Zip and tar archives, which are read like folders."""
 
 import posixpath
-import re
 import stat
+import tarfile
 import weakref
 import zipfile
 from collections.abc import Callable, Iterator
@@ -20,16 +20,17 @@ from w2v_cli.reading.files.archive_bytes import (
     OpenFiles,
     too_large,
 )
-from w2v_cli.reading.files.kinds import refuse_download
+from w2v_cli.reading.files.kinds import compression_of, refuse_download
 from w2v_cli.reading.files.sources import Source, document_name, is_hidden, read_errors
-from w2v_cli.reading.files.tars import linked_entry, tar_entries
 
 MAX_DEPTH = 2
 _ENCRYPTED, _UTF8_NAME = 1, 0x800
 """Flags of a zip's entry."""
-_COMPRESSED_TAR = re.compile(
-    rb"(?P<gz>\x1f\x8b\x08)|(?P<bz2>BZh\d1AY&SY)|(?P<xz>\xfd7zXZ\0)|(?P<zst>\x28\xb5\x2f\xfd)"
-)
+MAX_PADDING = 256 << 20
+"""Bytes of zeros after a tar's last file."""
+_BLOCK = tarfile.BLOCKSIZE
+_MOST_LINKS = 40
+"""The longest chain of links that is followed, as on Linux."""
 
 
 class _Member(NamedTuple):
@@ -105,13 +106,13 @@ class Archives:
 
     def _tarred(self, file: IO[bytes], source: Source) -> Iterator[_Member]:
         entries = []
-        for tar, entry in tar_entries(file, source.path):
+        for tar, entry in _tar_entries(file, source.path):
             self._count(source, entry.size)
             entries.append((tar, entry))
         by_name = {posixpath.normpath(entry.name): entry for _, entry in entries}
         for tar, entry in entries:
             if not entry.isdir():
-                target = linked_entry(entry, by_name)
+                target = _linked_entry(entry, by_name)
                 if target and target is not entry:
                     self._count(source, target.size, members=0)
                 name = PurePosixPath(entry.name.replace("\\", "/"))
@@ -131,8 +132,8 @@ class Archives:
 
 def _as_compressed(tar: Source, start: bytes) -> Source:
     """`tar czf corpus.tar` compresses, whatever the name says."""
-    match = _COMPRESSED_TAR.match(start)
-    return Source(f"{tar.path}.{match.lastgroup}", tar.name, tar.open_bytes) if match else tar
+    suffix = compression_of(start)
+    return Source(tar.path + suffix, tar.name, tar.open_bytes) if suffix else tar
 
 
 def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Source) -> IO[bytes]:
@@ -156,3 +157,52 @@ def _explain_damage(source: Source) -> Iterator[None]:
             f"{source.path} is cut short, damaged or not a {source.suffix[1:]} archive "
             f"({reason(error).splitlines()[0].rstrip(':')})."
         ) from error
+
+
+def _tar_entries(file: IO[bytes], path: str) -> Iterator[tuple[tarfile.TarFile, tarfile.TarInfo]]:
+    """Each entry with its tar, since `cat` may have joined several.
+
+    `tarfile` alone takes a damaged header or a joined tar for the end.
+    """
+    while True:
+        tar = tarfile.TarFile(fileobj=file)
+        yield from ((tar, entry) for entry in tar)
+        file.seek(tar.offset)
+        padding = 0
+        while (block := file.read(_BLOCK)) and not block.strip(b"\0"):
+            if (padding := padding + _BLOCK) > MAX_PADDING:
+                raise DataError(
+                    f"{path} is over the limit of {MAX_PADDING >> 20} MB of zeros after the files "
+                    "of a tar. If it is whole, unpack it first."
+                )
+        if not block:
+            if not padding:
+                log.warning(f"{path} lacks the mark that ends a tar. It may be cut short.")
+            return
+        if padding and _is_header(block):
+            file.seek(file.tell() - _BLOCK)
+        elif padding >= 2 * _BLOCK:
+            log.warning(f"Skipped what follows the end of {path}, which is no tar or is damaged.")
+            return
+        else:
+            raise tarfile.ReadError(f"no whole header at byte {tar.offset:,}")
+
+
+def _linked_entry(
+    entry: tarfile.TarInfo, by_name: dict[str, tarfile.TarInfo]
+) -> tarfile.TarInfo | None:
+    """The file that an entry is or links to, if the tar has it."""
+    for _ in range(_MOST_LINKS):
+        if not (entry.issym() or entry.islnk()):
+            break
+        folder = posixpath.dirname(entry.name) if entry.issym() else ""
+        entry = by_name.get(posixpath.normpath(posixpath.join(folder, entry.linkname)), entry)
+    return entry if entry.isfile() else None
+
+
+def _is_header(block: bytes) -> bool:
+    try:
+        tarfile.TarInfo.frombuf(block, "utf-8", "surrogateescape")
+    except tarfile.HeaderError:
+        return False
+    return True

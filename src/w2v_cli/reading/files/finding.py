@@ -27,13 +27,9 @@ def find_sources(paths: Sequence[Path], but: Path | None = None) -> list[Source]
                 name = folder / (file.name if file == path else file.relative_to(path))
                 if not (but and file != STDIN and same_file(file, but)):
                     source = Source.of(file, document_name(name))
-                    sources += (
-                        each
-                        for each in archives.unpacked(
-                            source, prefix=Path() if [file] == paths else name
-                        )
-                        if each is source or not (but and _is_copy(each, but))
-                    )
+                    for each in archives.unpacked(source, Path() if [file] == paths else name):
+                        if each is source or not (but and _is_copy(each, but)):
+                            sources.append(each)
         except OSError as error:
             culprit = error.filename or path
             raise DataError(f"Cannot read {culprit}: {reason(error)}. Check the path.") from error

@@ -142,8 +142,14 @@ def check_start(where: str, start: bytes, suffix: str = "") -> None:
             f"{where} is a web page or a server's error, saved in place of the file. Check the "
             "address, and download it again."
         )
-    for fitting, (name, signature) in _COMPRESSED.items():
-        if suffix not in (fitting, f".t{fitting[1:]}") and re.match(signature, start):
-            raise DataError(
-                f"{where} is compressed with {name}. Unpack it, or add {fitting} to its name."
-            )
+    fitting = compression_of(start)
+    if fitting and suffix not in (fitting, f".t{fitting[1:]}"):
+        name = _COMPRESSED[fitting][0]
+        raise DataError(
+            f"{where} is compressed with {name}. Unpack it, or add {fitting} to its name."
+        )
+
+
+def compression_of(start: bytes) -> str | None:
+    """The extension that these first bytes call for."""
+    return next((each for each, (_, sign) in _COMPRESSED.items() if re.match(sign, start)), None)

@@ -77,14 +77,8 @@ class Source:
             return cls("standard input", "stdin", lambda: os.fdopen(os.dup(0), "rb"), True)
         if isinstance(path, FramePath):
             return cls(str(path), str(path), lambda: io.BytesIO(), frame=path.frame)
-        is_pipe = not os.path.isfile(path)  # noqa: PTH113 (Path's can raise)
-        return cls(
-            str(path),
-            name or path.as_posix(),
-            lambda: path.open("rb"),
-            is_pipe,
-            None if is_pipe else path,
-        )
+        file = path if os.path.isfile(path) else None  # noqa: PTH113 (Path's can raise)
+        return cls(str(path), name or path.as_posix(), lambda: path.open("rb"), not file, file)
 
     @functools.cached_property
     def suffix(self) -> str:
@@ -152,7 +146,7 @@ class Source:
         """The text, with every line ending in `\\n`. A byte-order mark overrules `encoding`.
 
         So does what a web page or an XML file says of itself, if it `declares` its encoding.
-        Reading a whole line refuses one of over `longest` characters, or one that holds NUL.
+        Reading refuses NUL, and a whole line of over `longest` characters.
         """
         from w3lib.encoding import html_body_declared_encoding, read_bom
 
@@ -205,6 +199,11 @@ class _BoundedText(io.TextIOWrapper):
     def __init__(self, stream: IO[bytes], codec: str, source: Source, longest: int) -> None:
         super().__init__(stream, codec)
         self._source, self._longest, self._number = source, longest, 0
+
+    def read(self, size: int | None = -1, /) -> str:
+        if "\0" in (text := super().read(size)):
+            raise self._source.holds_nul()
+        return text
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         self._number += 1

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from w2v_cli.base.errors import DataError, OptionError
 from w2v_cli.base.messages import flag, log, some_of
-from w2v_cli.reading.tables.date_column import COMPACT_DATES, Dates, parsed
 from w2v_cli.reading.tables.dates import NO_DAY, YEAR_LAST, Format, format_of
 from w2v_cli.reading.tables.numbers import Numbers, is_number
-from w2v_cli.reading.tables.values import Values, folded
+from w2v_cli.reading.tables.values import COMPACT_DATES, Dates, Values, folded, parsed
 
 
 class Condition(NamedTuple):

@@ -40,17 +40,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Split(NamedTuple):
-    rows: Iterator[Row]
-    separator: str
-    stray_commas: bool
-    """Whether commas that separate cells have a space after them, as those of prose do."""
-
-
 def split_lines(
     stream: Iterable[str], path: str, is_header: HeaderTest | None, separators: str
-) -> Split:
-    """Every row, title and header included."""
+) -> tuple[Iterator[Row], str, bool]:
+    """Every row, title and header included; the separator; and whether there are stray commas.
+
+    Those separate cells and have a space after them, as the commas of prose do.
+    """
     csv.field_size_limit(MAX_ROW)
     lines = iter(stream)
     head = first_lines(lines, 2 * TITLE_LINES)
@@ -73,7 +69,7 @@ def split_lines(
     counts = [line.count(separator) for line in bare.split("\n")[start:] if line.strip()]
     body = _rows(chain(head[start:], lines), separator, median_high(counts or [0]), start + 1, path)
     rows, stray_commas = trimmed_rows(chain(title, body), path), separator == "," and ", " in bare
-    return Split(rows, "::" if has_colons else separator, stray_commas)
+    return rows, "::" if has_colons else separator, stray_commas
 
 
 def trimmed_rows(rows: Iterable[_RawRow], path: str) -> Iterator[Row]:

@@ -36,11 +36,8 @@ class Engine:
     """DuckDB is imported by the first query. Use it in a `with` block, which frees its files."""
 
     def __init__(self, threads: int = 1) -> None:
-        self._threads, self._stack, self._numbers = (
-            min(threads, _MOST_THREADS),
-            ExitStack(),
-            count(),
-        )
+        self._threads = min(threads, _MOST_THREADS)
+        self._stack, self._numbers = ExitStack(), count()
 
     def __enter__(self) -> Self:
         return self

@@ -67,12 +67,9 @@ def json_rows(records: Iterator[tuple[int, Record]], look_ahead: int | None) -> 
 def _cell(value: object) -> str:
     if (text := as_text(value)) is None:
         return Nested()
-    # JSON can spell half a letter.
-    return (
-        text
-        if text.isascii() or isinstance(text, Joined)
-        else text.encode(errors="replace").decode()
-    )
+    if text.isascii() or isinstance(text, Joined):
+        return text
+    return text.encode(errors="replace").decode()  # JSON can spell half a letter
 
 
 def _object(number: int, line: str, path: str) -> Record | None:

@@ -50,10 +50,8 @@ class Layout(NamedTuple):
         last_of_words = max([*texts, named or 0])
 
         def is_index(at: int) -> bool:
-            column, is_headed_so = (
-                cells[at],
-                at < len(header) and INDEX_HEADING.fullmatch(header[at]),
-            )
+            column = cells[at]
+            is_headed_so = at < len(header) and INDEX_HEADING.fullmatch(header[at])
             if not column:
                 return bool(is_headed_so or not header)
             if at >= last_of_words:

@@ -41,8 +41,5 @@ def no_column(name: str, header: Sequence[str], path: str, remedy: str) -> DataE
 
 def _key(name: str) -> str:
     """`Query ID` is `query_id`, and R makes `query.id` of it. RecBole adds a type."""
-    return (
-        re.sub(r":(token|float)(_seq)?$", "", caseless(name[:1000]))
-        .replace(" ", "_")
-        .replace(".", "_")
-    )
+    untyped = re.sub(r":(token|float)(_seq)?$", "", caseless(name[:1000]))
+    return re.sub("[ .]", "_", untyped)

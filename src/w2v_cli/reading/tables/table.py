@@ -193,13 +193,14 @@ class Table:
         return bool(above) and (has_header or _has_figure(row) or len(above) > 2)
 
     def _heads_numbers(self, at: int) -> bool:
-        below = _columns(self.sample[at + 1 :][:10])
-        cells = self.sample[at].cells
+        cells, rows = self.sample[at].cells, self.sample[at + 1 :][:10]
+        below = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
         if below and not cells[0] and all(below[0]):
             return True
         return any(
-            _is_word(cell) and 2 * sum(map(is_number, column)) > _filled(column)
+            2 * sum(map(is_number, column)) > sum(map(bool, column))
             for cell, column in zip(cells, below, strict=False)
+            if cell.casefold() not in MISSING and not is_number(cell)
         )
 
     def _is_below_cornerless_header(self, at: int) -> bool:
@@ -269,14 +270,6 @@ def width(cells: list[str]) -> int:
     return next((count for count in range(len(cells), 0, -1) if cells[count - 1]), 0)
 
 
-def _columns(rows: list[Row]) -> list[tuple[str, ...]]:
-    return list(zip_longest(*(row.cells for row in rows), fillvalue=""))
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(map(bool, cells))
-
-
 def _has_figure(row: Row) -> bool:
     return any(map(_FIGURE.fullmatch, row.cells))
 
@@ -284,7 +277,3 @@ def _has_figure(row: Row) -> bool:
 def _adjoin(above: Row, below: Row) -> bool:
     """Whether no empty row lies between them."""
     return below.line <= above.line + 1 + sum(cell.count("\n") for cell in above.cells)
-
-
-def _is_word(cell: str) -> bool:
-    return cell.casefold() not in MISSING and not is_number(cell)

@@ -1,5 +1,6 @@
 """Parquet files and data frames, whose columns have types."""
 
+import base64
 import json
 import re
 import struct
@@ -12,7 +13,6 @@ from typing import Any
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.files.kinds import refuse_download
 from w2v_cli.reading.files.sources import FRAME, Source
-from w2v_cli.reading.tables.arrow_schema import names_and_zones
 from w2v_cli.reading.tables.delimited import TITLE_LINES
 from w2v_cli.reading.tables.engine import Engine, EngineError
 from w2v_cli.reading.tables.typed_cells import ZONED, sql_as_text
@@ -22,6 +22,9 @@ PARQUET = (".parquet", ".pq")
 TYPED = (*PARQUET, FRAME)
 _LONG_ROW = 30_000
 _NamesAndZones = list[tuple[str, object]]
+_HEADER, _FIELDS, _NAME, _KIND, _TYPE, _ZONE = 2, 1, 0, 2, 3, 1
+_TIMESTAMP = 10
+"""Places and a type in an Arrow schema."""
 
 
 class TypedTable:
@@ -98,7 +101,7 @@ class TypedTable:
             )
             own = [(str(name), more.get("timezone")) for name, more in columns]
         with suppress(ValueError, LookupError, struct.error):
-            own = [*names_and_zones(notes[b"ARROW:schema"])]
+            own = [*_names_and_zones(notes[b"ARROW:schema"])]
         return f"read_parquet({file}, hive_partitioning = false)", index, own
 
     def _frame(self) -> tuple[str, list[object], _NamesAndZones]:
@@ -141,3 +144,32 @@ class TypedTable:
 def typed_cells(source: Source) -> Iterator[list[str]]:
     with Engine() as engine:
         yield from TypedTable(engine, source).cells()
+
+
+def _names_and_zones(encoded: bytes) -> Iterator[tuple[str, str | None]]:
+    """From a Parquet file's `ARROW:schema`, since Parquet's own types leave them out.
+
+    That is a FlatBuffer, laid out by Arrow's Message.fbs and Schema.fbs.
+    """
+    data = base64.b64decode(encoded).removeprefix(b"\xff" * 4)[4:]
+
+    def number(at: int, format: str = "<i") -> int:
+        return int(struct.unpack_from(format, data, at)[0])
+
+    def member(table: int, index: int) -> int:
+        """Where it is, or 0 if the table lacks it."""
+        places, entry = table - number(table), 4 + 2 * index
+        offset = number(places + entry, "<H") if entry < number(places, "<H") else 0
+        return offset and table + offset
+
+    def target(at: int) -> int:
+        return at + number(at)
+
+    def text(at: int) -> str:
+        return data[target(at) + 4 :][: number(target(at))].decode() if at else ""
+
+    fields = target(member(target(member(number(0), _HEADER)), _FIELDS))
+    for field in map(target, range(fields + 4, fields + 4 + 4 * number(fields), 4)):
+        is_time = data[member(field, _KIND)] == _TIMESTAMP
+        zone = text(member(target(member(field, _TYPE)), _ZONE)) if is_time else None
+        yield text(member(field, _NAME)), zone

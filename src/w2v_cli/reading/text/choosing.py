@@ -7,12 +7,11 @@ from w2v_cli.base.idle import idle, refuse, used
 from w2v_cli.base.messages import flag
 from w2v_cli.base.options import settings_of
 from w2v_cli.reading.text.boundaries import icu_breaker
-from w2v_cli.reading.text.languages import language_code
-from w2v_cli.reading.text.lemmas import lemma_language
+from w2v_cli.reading.text.languages import language_code, lemma_language, stemmer
 from w2v_cli.reading.text.options import FOR_FILES, SELECTING, TextOptions
 from w2v_cli.reading.text.phrase_file import read_phrases
 from w2v_cli.reading.text.stopwords import with_stopwords
-from w2v_cli.reading.text.tokens import TextRules, stemmer
+from w2v_cli.reading.text.tokens import TextRules
 
 
 def rules_for(options: TextOptions) -> TextRules:

@@ -11,11 +11,10 @@ from w2v_cli.base.options import Typed
 from w2v_cli.reading.files.sources import Source
 from w2v_cli.reading.tables.layout import WORD_HEADINGS
 from w2v_cli.reading.text.boundaries import ADDRESS
-from w2v_cli.reading.text.list_files import read_list
 from w2v_cli.reading.text.stop_lists import function_words, language_entries, languages
 from w2v_cli.reading.text.tokens import TextRules
 from w2v_cli.reading.text.wildcards import disguised, has_wildcard
-from w2v_cli.reading.text.word_lists import listed_words, looks_like_path
+from w2v_cli.reading.text.word_lists import listed_words, looks_like_path, read_list
 
 MAX_ENTRY = 8
 """Tokens in one entry. A longer stretch is taken for a row of separate words."""

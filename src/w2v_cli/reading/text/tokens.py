@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-from w2v_cli.base.errors import OptionError
-from w2v_cli.base.messages import did_you_mean, flag
 from w2v_cli.reading.tables.cells import normal_form
 from w2v_cli.reading.text.boundaries import (
     ADDRESS,
@@ -19,8 +17,7 @@ from w2v_cli.reading.text.boundaries import (
     icu_spans,
     word_pattern,
 )
-from w2v_cli.reading.text.languages import DOTLESS_I, STEMMER_CODES
-from w2v_cli.reading.text.lemmas import lemmatiser
+from w2v_cli.reading.text.languages import DOTLESS_I, lemmatiser, stemmer
 from w2v_cli.reading.text.letters import lower, open_ligatures, plain_forms, without_accents
 from w2v_cli.reading.text.options import ITEMS, Tokenizer
 from w2v_cli.reading.text.wildcards import matcher
@@ -259,14 +256,3 @@ class TextRules:
     @functools.cached_property
     def _fits_stop(self) -> Callable[[str], object]:
         return matcher(self.stop_patterns)
-
-
-def stemmer(language: str) -> Any:
-    """A new Snowball stemmer for a language's name or code. Threads cannot share one."""
-    import snowballstemmer  # it hands the work to the compiled PyStemmer, if that is installed
-
-    name = STEMMER_CODES.get(language.lower(), language.lower())
-    if name not in (known := snowballstemmer.algorithms()):
-        hint = did_you_mean(language, known) or f" There are: {', '.join(known)}."
-        raise OptionError(f"{flag.stem} has no language {language!r}.{hint}")
-    return snowballstemmer.stemmer(name)
