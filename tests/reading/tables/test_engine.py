@@ -17,6 +17,7 @@ from support import DEMO
 import w2v_cli
 from w2v_cli import DataError
 from w2v_cli.reading.corpus import rows
+from w2v_cli.reading.tables import engine
 
 pytestmark = pytest.mark.usefixtures("w2v")
 TEXT = st.lists(
@@ -108,6 +109,13 @@ def test_long_rows_of_parquet_come_whole_and_in_order(read):
     for options, first in (({}, 0), ({"order_by": "n"}, 69)):
         counts = w2v_cli.concordance(f"w{first}", "a.parquet", count=True, **options)
         assert [(row.count, row.tokens) for row in counts] == [(1, 480_002)] + [(0, 480_002)] * 69
+
+
+def test_long_texts_are_sorted_in_more_memory_than_the_engine_starts_with(read, monkeypatch):
+    monkeypatch.setattr(engine, "_MEMORY", 25)
+    table = "n,text\n" + "".join(f"{-n},w{n}{' ' * 20_000}end\n" for n in range(2100))
+    documents = read(files={"a.csv": table}, order_by="n").documents
+    assert [*documents.values()] == [f"w{n} end" for n in reversed(range(2100))]
 
 
 def test_the_bytes_do_not_depend_on_the_threads():

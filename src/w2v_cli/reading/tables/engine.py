@@ -18,7 +18,8 @@ import numpy as np
 from w2v_cli.base.errors import DataError
 from w2v_cli.reading.files.sources import Source
 
-_MEMORY = "400MB"
+_MEMORY, _MOST_MEMORY = 400, 4000
+"""Megabytes. The engine holds 2,048 rows at a time, so long texts need more than it starts with."""
 _MOST_THREADS = 4  # each takes its own share of that memory
 _MOST_ROWS, _CHARACTERS = 60_000, 1 << 20
 """In one batch."""
@@ -36,7 +37,7 @@ class Engine:
     """DuckDB is imported by the first query. Use it in a `with` block, which frees its files."""
 
     def __init__(self, threads: int = 1) -> None:
-        self._threads = min(threads, _MOST_THREADS)
+        self._threads, self._memory = min(threads, _MOST_THREADS), _MEMORY
         self._stack, self._numbers = ExitStack(), count()
 
     def __enter__(self) -> Self:
@@ -46,8 +47,19 @@ class Engine:
         self._stack.close()
 
     def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        with _explained():
-            return list(self._connection.execute(sql, parameters).fetchall())
+        """A query that runs out of memory has changed nothing, and is run again with more."""
+        try:
+            with _explained():
+                return list(self._connection.execute(sql, parameters).fetchall())
+        except EngineError as error:
+            if not error.cause.startswith("Out of Memory") or self._memory == _MOST_MEMORY:
+                raise
+        self.allow_memory(min(2 * self._memory, _MOST_MEMORY))
+        return self.rows(sql, *parameters)
+
+    def allow_memory(self, megabytes: int = _MOST_MEMORY) -> None:
+        self._memory = megabytes
+        self.rows(f"SET memory_limit = '{megabytes}MB'")
 
     def batches(self, sql: str) -> Iterator[list[tuple[Any, ...]]]:
         """No other query may come between them."""
@@ -126,7 +138,7 @@ class Engine:
         config: dict[str, Any] = {
             "threads": self._threads,
             "async_threads": 0,  # each would reserve 70 MB
-            "memory_limit": _MEMORY,
+            "memory_limit": f"{_MEMORY}MB",
             "temp_directory": str(self._folder / "spill"),
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,

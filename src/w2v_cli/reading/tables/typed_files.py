@@ -61,7 +61,7 @@ class TypedTable:
         """`scan` in parts, if rows have this `length`. The engine would copy 2,048 at a time."""
         if length < _LONG_ROW or self._source.frame is not None:
             return [self.scan]
-        self._engine.rows("SET memory_limit = '4GB'")  # a page is unpacked whole
+        self._engine.allow_memory()  # a page is unpacked whole
         ((rows,),) = self._engine.rows(f"SELECT count(*) FROM {self.scan}")
         step = int(2048 * _LONG_ROW / length) + 1
         return [
