@@ -213,7 +213,8 @@ class Records:
         is_usual = naming(usual_columns(self._options.of_items))
         if not self._options.column and not all(is_usual([name]) for name in table.text_columns):
             self._decisions.text_columns |= dict.fromkeys(table.text_columns)
-        self.kinds, self.has_ids = {} if source.frame is None else table.kinds, table.has_ids
+        self.kinds = {} if source.frame is None else table.kinds
+        self.has_ids = table.has_ids
         return table
 
     def _find_tables(self, asked: list[str]) -> set[Source]:

@@ -180,7 +180,10 @@ def _from_xml(
 
 def _decoded(source: Source, encoding: str, declares: bool) -> Iterator[str]:
     with source.open_text(encoding, declares=declares) as stream:
-        yield from iter(partial(stream.read, _BLOCK), "")
+        for piece in iter(partial(stream.read, _BLOCK), ""):
+            if "\0" in piece:
+                raise source.holds_nul()
+            yield piece
 
 
 def _as_html_lines(

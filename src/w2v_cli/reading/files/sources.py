@@ -146,7 +146,7 @@ class Source:
         """The text, with every line ending in `\\n`. A byte-order mark overrules `encoding`.
 
         So does what a web page or an XML file says of itself, if it `declares` its encoding.
-        Reading refuses NUL, and a whole line of over `longest` characters.
+        Reading a whole line refuses one of over `longest` characters, or one that holds NUL.
         """
         from w3lib.encoding import html_body_declared_encoding, read_bom
 
@@ -199,11 +199,6 @@ class _BoundedText(io.TextIOWrapper):
     def __init__(self, stream: IO[bytes], codec: str, source: Source, longest: int) -> None:
         super().__init__(stream, codec)
         self._source, self._longest, self._number = source, longest, 0
-
-    def read(self, size: int | None = -1, /) -> str:
-        if "\0" in (text := super().read(size)):
-            raise self._source.holds_nul()
-        return text
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         self._number += 1

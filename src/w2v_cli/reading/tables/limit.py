@@ -20,6 +20,8 @@ class Limit(NamedTuple):
         """Read before any parsing, so that an endless file is refused quickly."""
         with source.open_text(encoding) as stream:
             text = stream.read(self.characters + 1)
+        if "\0" in text:
+            raise source.holds_nul()
         self._check(text.count("\n"), len(text), source.path)
         return re.findall(r".*\n|.+", text)
 

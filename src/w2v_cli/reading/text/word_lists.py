@@ -172,4 +172,6 @@ def _decoded(source: Source, encoding: str, what: str) -> str:
         raise DataError(
             f"{source.path} is over the limit of {MAX_CHARACTERS:,} characters for {what}."
         )
+    if "\0" in text:
+        raise source.holds_nul()
     return text
