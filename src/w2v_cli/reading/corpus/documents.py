@@ -5,10 +5,11 @@ In the stream, a newline ends a context, so that no window crosses it. NUL ends 
 
 import io
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, groupby, islice
+from itertools import accumulate, chain, groupby, islice
 from typing import Any
 
 from w2v_cli.base.errors import DataError, OptionError
@@ -154,8 +155,7 @@ class Documents:
 
     def _cleaned(self, cells: list[str]) -> list[str]:
         """Most cells have nothing that needs a closer look."""
-        signs = filter("".join(cells).__contains__, f"\n\r\0<&{NEXT_COLUMN}")
-        for at in {at for sign in signs for at, cell in enumerate(cells) if sign in cell}:
+        for at in _holding_any(cells, f"\n\r\0<&{NEXT_COLUMN}"):
             cells[at] = "".join(_unwrapped(self._text_of_row(cells[at])))
         return cells
 
@@ -307,3 +307,14 @@ def _unwrapped(blocks: Iterable[str]) -> Iterator[str]:
             yield block
         line_start = block.rfind("\n") + 1
         before = "" if block[line_start:].strip() else "\n" if line_start else before
+
+
+def _holding_any(cells: list[str], signs: str) -> set[int]:
+    """One search of them all for each sign is far quicker than one of each cell."""
+    joined, ends, found = "".join(cells), list(accumulate(map(len, cells))), set()
+    for sign in signs:
+        at = joined.find(sign)
+        while at >= 0:
+            found.add(cell := bisect_right(ends, at))
+            at = joined.find(sign, ends[cell])
+    return found
