@@ -19,7 +19,7 @@ from w2v_cli.reading.corpus.metadata import describing_columns
 from w2v_cli.reading.corpus.reading import documents_in
 from w2v_cli.reading.corpus.scripts import TokenizerChoice
 from w2v_cli.reading.corpus.stretches import Stretch
-from w2v_cli.reading.text.lemmas import lemma_language
+from w2v_cli.reading.text.languages import lemma_language
 from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.reading.text.tokens import TextRules
