@@ -30,10 +30,9 @@ def run_convert(
 ) -> None:
     """Export, import or shrink vectors.
 
-    An input's format is known by its content. An unknown extension is written as an .npz, the only
-    format that can hold a sparse model. int8 has a scale for each word, and going back to float32
-    does not restore the lost digits. With --limit, a model with subwords guesses the words that
-    were cut.
+    An input's format is known by its content. Only an .npz can hold a sparse model. int8 has a
+    scale for each word, and going back to float32 does not restore the lost digits. With --limit,
+    a model with subwords guesses the words that were cut.
 
     Examples:
       w2v convert model.npz vectors.bin

@@ -44,7 +44,7 @@ class ConvertOptions(SubwordOptions):
     ] = None
     vectors_only: Annotated[
         bool,
-        Option("Leave out the output vectors, single runs and your own stop words, to pass it on."),
+        Option("Leave out output vectors, single runs, kept columns and your own stop words."),
     ] = False
     normalize: Annotated[
         bool, Option("Scale the vectors to length 1, so that an inner product is a cosine.")

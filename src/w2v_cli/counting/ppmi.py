@@ -52,8 +52,7 @@ def margins(matrix: Matrix, k: float, alpha: float) -> tuple[Floats, Floats]:
 
 
 def pmi(counts: Floats, word_totals: Floats, context_shares: Floats) -> Floats:
-    bits: Floats = np.log2(counts / (word_totals * context_shares))
-    return bits
+    return np.log2(counts / (word_totals * context_shares))
 
 
 def _with_unseen(matrix: Matrix, shares: Floats, limits: Floats, options: PpmiOptions) -> Matrix:

@@ -75,8 +75,7 @@ def _bm25_weights(matrix: Matrix, idf: Floats, k1: float, b: float) -> Matrix:
     half_count = bm25_half_counts(matrix, k1, b)
 
     def bm25(count: Floats, word: Ints, document: Ints) -> Floats:
-        weight: Floats = idf[word] * count / (count + half_count[document])
-        return weight
+        return idf[word] * count / (count + half_count[document])
 
     return reweigh(matrix, bm25)
 

@@ -186,8 +186,7 @@ def _mixed(exact: Floats, latent: Floats, held: float, matched: float) -> Floats
     by_space = np.interp(held, (0.1, 0.35), (0.1, 0.8))
     share = 1 if held > 0.999 else float(min(by_space, np.interp(matched, (0.9, 1), (0.8, 0.25))))
     scale = (max(0, latent.max()) or 1) / (exact.max() or 1)
-    mixed: Floats = share * latent + (1 - share) * scale * exact
-    return mixed
+    return share * latent + (1 - share) * scale * exact
 
 
 class EmbeddedIndex(Index):

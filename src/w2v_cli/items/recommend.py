@@ -100,8 +100,7 @@ def _one_history(model: Model, items: Words) -> Ints:
         log.warning(f"Skipped {len(unknown):,} of {len(items):,} as unknown: {some_of(unknown)}.")
     if len(unknown) == len(items):
         log.warning("The history has no known item, so these are the most popular.")
-    known: Ints = rows[rows >= 0]
-    return known
+    return rows[rows >= 0]
 
 
 def _histories(

@@ -200,8 +200,7 @@ def outermost(starts: Ints, ends: Ints) -> Ints:
     """The matches that lie within no other, in order: `war` does not count again in `civil war`."""
     order = np.lexsort((-ends, starts))
     reached = np.maximum.accumulate(np.append(-1, ends[order]))[:-1]
-    kept: Ints = order[ends[order] > reached]
-    return kept
+    return order[ends[order] > reached]
 
 
 def refuse_lost_signs(queries: Iterable[str], rules: TextRules) -> None:

@@ -54,8 +54,7 @@ def inverse_roots(squares: Floats, take: Callable[[Ints], Matrix]) -> Floats:
         squares = squares.astype(np.float64)
         squares[tiny] = exact
     lengths = np.sqrt(squares)
-    inverse: Floats = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
-    return inverse
+    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0)
 
 
 def scaled(matrix: Matrix, factors: Floats) -> Matrix:

@@ -294,7 +294,7 @@ class Model:
         if len(terms) == 1 and (cuts := {n: v for n, v in limits.items() if v not in (None, 1)}):
             message += f" The corpus lacks it, or {as_flags(cuts)} dropped it as rare."
         message += self._offer(forms[0])
-        could_guess = not self.is_sparse and not self.rules.of_items
+        could_guess = not (self.is_sparse or self.rules.of_items or self.documents)
         if self.subwords is None and could_guess and self._is_one_word(word):
             message += " `w2v convert --subwords` lets a model guess unseen words."
         return message

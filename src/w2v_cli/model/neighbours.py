@@ -73,8 +73,7 @@ def by_product(model: Model, queries: Sequence[Query], only: Rows | None = None)
 def by_context(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
     """σ(u·v): how likely each word is to be a true context of the query, rather than noise."""
     dots = _context_products(model, queries, only, flag.contexts)
-    scores: Floats = np.exp(-np.logaddexp(0, -dots))
-    return scores
+    return np.exp(-np.logaddexp(0, -dots))
 
 
 def by_prediction(model: Model, queries: Sequence[Query], only: Rows | None = None) -> Floats:
@@ -106,8 +105,7 @@ def _log_priors(model: Model) -> Floats:
     assert model.contexts
     trained, counts = model.contexts.trained, model.vocabulary.estimated_counts()
     weights = -np.log(keep_probabilities(counts, trained.sample, trained.sample_rule))
-    priors: Floats = (weights + (trained.noise_power or 0) * np.log(counts)).astype(np.float32)
-    return priors
+    return (weights + (trained.noise_power or 0) * np.log(counts)).astype(np.float32)
 
 
 def _context_products(
@@ -195,8 +193,7 @@ def best_rows(model: Model, query: Query, scores: Floats, top: int | None, among
     for row in query.plus + query.minus:
         scores[row : row + 1] = -np.inf  # a guess has no place there
     order = best(scores if among is None else scores[among], top, least=LOWEST)
-    found: Ints = among[order] if isinstance(among, np.ndarray) else order
-    return found
+    return among[order] if isinstance(among, np.ndarray) else order
 
 
 def rank_outliers(model: Model, rows: Sequence[int], top: int | None) -> Ranking:

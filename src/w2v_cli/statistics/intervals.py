@@ -19,8 +19,7 @@ Z_95 = 1.959963984540054
 def average_ranks(values: Array) -> Floats:
     """Ranks from 1 up. Equal values share the mean of their ranks."""
     _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    ranks: Floats = (np.cumsum(sizes) - (sizes - 1) / 2)[group]
-    return ranks
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[group]
 
 
 def spearman(first: Array, second: Array) -> float:

@@ -110,7 +110,7 @@ def _nearest(units: Matrix, centres: Floats) -> tuple[Ints, Floats]:
 
 def _spread_out(units: Matrix, k: int, random: np.random.Generator) -> Floats:
     """Greedy k-means++: each centre is the best of a few drawn far from the earlier ones."""
-    chosen, gaps = [], np.full(units.shape[0], 2, np.float32)
+    chosen, gaps = list[int](), np.full(units.shape[0], 2, np.float32)
     while len(chosen) < k and gaps.max() > _SAME_DIRECTION:
         weights = gaps.cumsum(dtype=float)
         drawn = weights.searchsorted(weights[-1] * random.random(2 + int(math.log(k))))

@@ -29,16 +29,14 @@ def directions_of(totals: Floats, sizes: Floats, own: Floats, own_sizes: Floats)
     """
     sizes = sizes.clip(1)
     squares = squared_length((totals**2).sum(axis=1), sizes, own, own_sizes)
-    directions: Floats = totals / (sizes * np.sqrt(squares))[:, None]
-    return directions
+    return totals / (sizes * np.sqrt(squares))[:, None]
 
 
 def squared_length(square: Floats, size: Floats, own: Floats, own_size: Floats) -> Floats:
     """Of a mean, from the products of different units alone, whose noise is independent."""
     plain, pairs = square / size**2, size**2 - own_size
     unbiased = np.where(pairs > 0, (square - own) / np.maximum(pairs, 1), plain)
-    corrected: Floats = np.maximum(unbiased, _SHORTEST * plain + 1e-30)
-    return corrected
+    return np.maximum(unbiased, _SHORTEST * plain + 1e-30)
 
 
 def cosine_margins(sums: Floats, sizes: Ints, targets: Floats) -> Floats | None:

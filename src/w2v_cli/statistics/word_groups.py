@@ -94,5 +94,4 @@ def relative_norm_difference(rows: Sequence[int], a: Group, b: Group) -> Floats:
 def axis_position(rows: Sequence[int], a: Group, b: Group) -> Floats:
     """cos(w, mean A − mean B), from −1 to 1. Positive: nearer A."""
     length = np.sqrt(np.maximum(1e-12, a.dot(a) - 2 * a.dot(b) + b.dot(b)))
-    positions: Floats = association(rows, a, b) / length
-    return positions
+    return association(rows, a, b) / length

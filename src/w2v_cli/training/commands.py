@@ -27,7 +27,7 @@ def run_train(
 ) -> None:
     """Learn word vectors from your text, by word2vec or GloVe.
 
-    Options marked auto follow the corpus's size. The summary prints what was chosen.
+    Options marked auto follow the corpus's size. `w2v info` shows what was chosen.
 
     Examples:
       w2v train corpus.txt --dim 100 --neg 5

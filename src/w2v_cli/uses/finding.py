@@ -44,8 +44,7 @@ class Uses:
         ranked = members[kept[best(scores[kept], None)]]
         is_repeat = np.ones(len(ranked), bool)
         is_repeat[np.unique(self.documents[ranked], return_index=True)[1]] = False
-        chosen: Ints = ranked[np.argsort(is_repeat, kind="stable")[:top]]
-        return chosen
+        return ranked[np.argsort(is_repeat, kind="stable")[:top]]
 
     def only(self, chosen: Array) -> "Uses":
         parts = {name: getattr(self, name)[chosen] for name in ("documents", "ordinals", "around")}

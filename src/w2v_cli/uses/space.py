@@ -95,8 +95,7 @@ class Space:
         gram = (means.T * weights) @ means
         penalty = _RIDGE_PENALTY * weights.mean() * identity
         fitted = np.linalg.solve(gram + penalty, (means.T * weights) @ self.units[words] + penalty)
-        mapping: Floats = (fitted / length).astype(np.float32)
-        return mapping
+        return (fitted / length).astype(np.float32)
 
     def _sample(self) -> tuple[Ints, Ints]:
         """Some uses of the frequent words: each one's word, ascending, and its neighbours."""

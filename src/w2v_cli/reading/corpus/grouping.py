@@ -95,7 +95,14 @@ def _groups(by: list[Values], options: TextOptions, unit: str) -> tuple[str, str
     numbers = (
         f"SELECT {cells}, {groups}.rowid::INT AS number FROM {keyed} JOIN {groups} USING ({joint})"
     )
-    named = f"SELECT {name} AS name, total AS size FROM {groups} JOIN {keyed} USING (first)"
+    if by[1:]:  # a value is spelt as it first was, in all its combinations
+        usual = (
+            f"arg_min({part.name}, first) OVER (PARTITION BY {key})"
+            for part, key in zip(parts, keys, strict=True)
+        )
+        name = f"concat_ws(' / ', {', '.join(usual)})"
+    spelt = f"(SELECT first, {name} AS name FROM {keyed})"
+    named = f"SELECT name, total AS size FROM {groups} JOIN {spelt} USING (first)"
     return f"({named} ORDER BY {groups}.rowid)", engine.table(numbers)
 
 
