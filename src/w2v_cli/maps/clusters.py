@@ -146,7 +146,8 @@ def _clustered(
         raise DataError(
             f"{settings.k or 2:,} clusters need at least {least:,} {unit}, not {len(rows):,}."
         )
-    vectors, names = model.take(rows), [*map(model.word, rows)]
+    vectors, words_by_row = model.take(rows), [*model.words, *model.guesses]
+    names = [words_by_row[row] for row in rows]
     usual = min(automatic_count(len(rows)), _TOPICS) if model.holds_documents else None
     clustering = cluster_vectors(vectors, settings.k or usual, settings.seed)
     if occurrences := texts and Occurrences.of(texts, rows):

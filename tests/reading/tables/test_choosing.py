@@ -89,7 +89,7 @@ TABLE = (
 )
 def test_bins_and_combinations(read, by, bin, groups):
     made = read(files={"a.csv": TABLE}, group_by=by, bin=bin).documents
-    assert sorted(map(str.lower, made)) == sorted(map(str.lower, groups))
+    assert sorted(made) == sorted(groups)
     assert [
         row.group for row in w2v_cli.score(MODEL, "a.csv", toward="cat", by=by, bin=bin)
     ] == groups
