@@ -39,6 +39,9 @@ def test_a_repeated_word_costs_the_others_neither_counts_nor_names(tmp_path):
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "v.parquet")
     model = w2v_cli.load(tmp_path / "v.parquet")
     assert model.counts.tolist() == [9, 5] and model.similar("b")[0].name == "x"
+    columns["name"] = [None, "y", "z"]
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "w.parquet")
+    assert not w2v_cli.load(tmp_path / "w.parquet").similar("b")[0].name
 
 
 @pytest.mark.parametrize("name", ["v.parquet", "v.npy"])

@@ -105,6 +105,34 @@ def test_a_word_is_found_as_the_text_writes_it(visit, tmp_path, forms, word, has
         expect_heading(visit(path, address(word=typed)), f"Nearest to “{word}”")
 
 
+@pytest.mark.parametrize("has_corpus", [True, False])
+@pytest.mark.parametrize(
+    ("rules", "opened"),
+    [
+        ({"stem": "english"}, {"government": "govern", "governmental": "government…"}),
+        ({"stem": "english", "keep_case": True}, {"jobs": "job", "Jobs": "Job"}),
+        ({"stem": "french"}, {"tête": "têt", "murs": "mur", "mûrs": "mûr", "fallait": "fall"}),
+        ({"lemmas": "fr", "strip_accents": True}, {"tête": "tete", "tété": "teter"}),
+    ],
+)
+def test_forms_that_look_alike_open_their_own_words(visit, tmp_path, rules, opened, has_corpus):
+    (corpus := tmp_path / "a.txt").write_text(" ".join([*opened, "x", "y\n"]) * 2, "utf-8")
+    model = w2v_cli.train(corpus, min_count=1, dim=4, **rules)
+    path = w2v_cli.explore(model, tmp_path / "a.html", corpus=corpus if has_corpus else None)
+    for typed, word in opened.items():
+        for asked in (typed, word):
+            expect_heading(visit(path, address(word=asked)), f"Nearest to “{word}”")
+
+
+def test_a_dictionary_does_not_give_a_stop_list_away(tmp_path):
+    (listed := tmp_path / "stop.txt").write_text("senator\n")
+    texts, pages = ["the senate sat late"] * 2, []
+    for stopwords in ([], [listed]):
+        model = w2v_cli.train(texts, min_count=1, dim=4, stem="english", stopwords=stopwords)
+        pages.append(w2v_cli.explore(model, tmp_path / "a.html").read_bytes())
+    assert pages[0] == pages[1] and b'"senates"' in pages[0]
+
+
 def test_a_long_basket_says_how_much_is_left_out_and_a_shared_name_has_its_id(visit, tmp_path):
     log = write_log(tmp_path / "a.csv", [range(55)] * 2)
     (names := tmp_path / "n.csv").write_text("id,name\nI7,REGENCY TEACUP\nI8,REGENCY TEACUP\n")

@@ -137,3 +137,9 @@ def test_a_shared_method_goes_to_the_commands_that_have_it(model, tmp_path):
     config.write_text("method: tsen")
     with pytest.raises(OptionError, match="one of pca, tsne"):
         w2v_cli.pca(model, config=config)
+
+
+def test_directions_that_a_sample_misses_still_get_clusters():
+    distinct = np.eye(15, dtype="f4")
+    vectors = np.vstack([distinct[:3].repeat(10_000, axis=0), distinct[3:]])
+    assert [cluster_vectors(vectors, 15, seed).labels.max() for seed in range(3)] == [14] * 3

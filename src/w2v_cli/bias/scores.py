@@ -21,7 +21,7 @@ from w2v_cli.statistics.intervals import (
     middle_95,
     spearman,
 )
-from w2v_cli.statistics.noise import GroupScore, WordNoise, run_margin, scores_by_run
+from w2v_cli.statistics.noise import WordNoise, run_margin, scores_by_run
 from w2v_cli.statistics.word_groups import Estimate, Group, relative_norm_difference
 
 
@@ -97,7 +97,7 @@ def score_bias(
         margin = run_margin(named.model, run_means)
         by_model.append(_summary(named.name, values, means, margin, figures))
     scores, summaries = Listing(WordScore._fields, by_word), Listing(ModelScore._fields, by_model)
-    if changes := _changes(models, relative_norm_difference, pairs, found):
+    if changes := _changes(models, pairs, found):
         scores = scores.with_columns(["change", "p_value"], changes)
     if figures is None:
         scores, summaries = scores.without("figure"), summaries.without(*ModelScore._field_defaults)
@@ -131,7 +131,6 @@ def _estimates(
 
 def _changes(
     named: Sequence[NamedModel],
-    score: GroupScore,
     groups: Sequence[tuple[Group, Group]],
     words: Sequence[Mapping[str, int]],
 ) -> list[tuple[float | None, float | None]]:
@@ -150,7 +149,7 @@ def _changes(
 
     def differences(later: int, rows: Ints) -> Floats:
         before, after = (
-            score(own.tolist(), *(group.as_given() for group in groups[number]))[:, 0]
+            relative_norm_difference(own.tolist(), *map(Group.as_given, groups[number]))[:, 0]
             for number, own in zip((0, later), rows, strict=True)
         )
         return after - before

@@ -38,7 +38,7 @@ def _say(message: str) -> None:
 
 
 def show_progress() -> ExitStack:
-    """Until the block ends, or `end_progress` makes way for the results."""
+    """From now until the block ends. Whatever prints results must call `end_progress` first."""
     if log.isEnabledFor(logging.INFO):
         _showing.enter_context(watching(_Bar() if sys.stderr.isatty() else _Lines()))
     return _showing

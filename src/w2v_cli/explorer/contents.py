@@ -39,8 +39,20 @@ def passage_contents(passages: Sequence[Sequence[Example]] | None) -> dict[str, 
 
 
 def forms_of(words: Sequence[str], forms: dict[str, str]) -> list[tuple[str, int]]:
+    """Those that lead elsewhere than they would anyway, as they stand or in lower case."""
     places = {word: place for place, word in enumerate(words)}
-    return [(form, places[word]) for form, word in forms.items() if word in places]
+
+    def usual(form: str) -> str:
+        return form if form in places or form.islower() else forms.get(form.lower(), form.lower())
+
+    return [(f, places[word]) for f, word in forms.items() if word in places and word != usual(f)]
+
+
+def stems_told_apart(words: Sequence[str], forms: dict[str, str]) -> list[str]:
+    """The word `government` counts as `govern`, so the stem of `governmental` is `government…`."""
+    held = set(words)
+    taken = {form for form, stem in forms.items() if stem != form and stem in held}
+    return [f"{stem}…" if stem in taken else stem for stem in words]
 
 
 def words_that_fit(models: Sequence[Model], texts: object) -> int:
@@ -71,7 +83,6 @@ def atlas_contents(atlas: Atlas) -> dict[str, Any]:
     by_place, clusters = np.zeros((atlas.drawn, 2)), np.full(atlas.drawn, -1)
     by_place[atlas.mapped], clusters[atlas.mapped] = points, atlas.clustering.labels
     return {
-        "words": atlas.words,
         "first": int(names[_worth_opening_on(atlas, names, tightness)][0]),
         "points": packed(by_place, "<f4"),
         "vectors": packed(np.round(atlas.vectors * _UNIT), "<i2"),

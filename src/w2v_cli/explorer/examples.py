@@ -25,7 +25,7 @@ class Example(NamedTuple):
 class Quotes(NamedTuple):
     examples: list[list[Example]]
     forms: dict[str, str]
-    """From a word as it was written to its stem or lemma, where those differ."""
+    """From a word as it was written to its stem or lemma."""
 
 
 def examples_of_words(
@@ -89,8 +89,8 @@ class _Places(dict[str, int]):
             else rules.reduce([rules.before_lemmas.normalise(form)])
         )
         term = terms[0] if len(terms) == 1 else ""
-        if rules.merges_forms and term and term != form.lower():
-            self.forms[form.lower()] = term
+        if rules.merges_forms and term:
+            self.forms[form] = term
         self[form] = self._places.get(term, self._places.get(term.lower(), other))
         return self[form]
 

@@ -21,6 +21,7 @@ from w2v_cli.explorer.contents import (
     forms_of,
     knows_all,
     passage_contents,
+    stems_told_apart,
     words_that_fit,
 )
 from w2v_cli.explorer.page import PAGE, PagePath, page_bytes
@@ -96,6 +97,8 @@ def explore(
     log.info(f"Wrote {output}: {held}, {size_of(len(page))}. Open it in a browser.")
     if len(page) > _LARGE_PAGE and not settings.frequent:
         log.warning(f"{output} is large for an e-mail. {flag.frequent} makes it hold fewer.")
+    if contents["mergesForms"] and not inputs:
+        log.info(f"A dictionary gave the words' written forms. With {flag.corpus}, none is missed.")
     if contents["passages"]:
         log.warning(f"{output} holds parts of the corpus. Whoever gets the page can read them.")
     return PagePath(output)
@@ -121,12 +124,13 @@ def _contents(
     with single_threaded():
         atlas = make_atlas(periods, words, len(drawn))
         changes = changes_among(periods, words) if named[1:] else None
+    shown = stems_told_apart(words, forms) if models[-1].rules.stem else words
     return {
         "title": settings.title or f"A map of {noun}s",
         "noun": noun,
         "total": int(np.count_nonzero(models[-1].storage.inverse_norms)),
         **atlas_contents(atlas),
-        **({"words": masked_names(models, words, text)} if models[-1].holds_documents else {}),
+        "words": masked_names(models, words, text) if models[-1].holds_documents else shown,
         "knowsAll": knows_all(models, words),
         "names": names and names[: len(words)],
         "mergesForms": models[-1].rules.merges_forms,

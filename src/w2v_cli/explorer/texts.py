@@ -1,6 +1,8 @@
 """What the page shows beside its words: passages from the corpus, and names."""
 
+import heapq
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -24,7 +26,8 @@ from w2v_cli.reading.text.options import TextOptions
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.reading.text.tokens import TextRules
 
-_OPENING_AS_NAME, _MOST_FORMS = 60, 60_000
+_OPENING_AS_NAME = 60
+_MOST_FORMS, _RARITY_OF_INFLECTIONS = 60_000, 10
 
 
 def passages_of(
@@ -75,25 +78,30 @@ def passages_of(
 
 
 def dictionary_forms(words: Sequence[str], rules: TextRules) -> dict[str, str]:
-    """Without a corpus, how these stems or lemmas may be written. Headwords come first."""
+    """Without a corpus, how these stems or lemmas may be written; the likeliest first."""
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     try:
         language = rules.lemmas or lemma_language(rules.stem or "")
     except OptionError:  # some stemmers' languages have no dictionary
         return {}
-    dictionary = [*DefaultDictionaryFactory().get_dictionary(language).items()]
-    places, heads = {word: n for n, word in enumerate(words)}, [*{head for _, head in dictionary}]
-    place_of = {
-        h: places[t] for h, t in zip(heads, _terms(heads, rules), strict=True) if t in places
-    }
-    ranked = sorted((form != h, place_of[h], form) for form, h in dictionary if h in place_of)
-    forms = [form for *_, form in ranked[:_MOST_FORMS]]
-    return {f: term for f, term in zip(forms, _terms(forms, rules), strict=True) if f not in places}
+    # Gaps among a public dictionary's words would give a private stop list away.
+    rules = replace(rules, stopwords=(), stop_patterns=())
 
+    def terms_of(forms: list[str]) -> dict[str, str]:
+        terms = rules.reduce([*map(rules.before_lemmas.normalise, forms)])
+        return dict(zip(forms, terms, strict=True))
 
-def _terms(forms: list[str], rules: TextRules) -> list[str]:
-    return rules.reduce([*map(rules.before_lemmas.normalise, forms)])
+    headword_of = DefaultDictionaryFactory().get_dictionary(language)
+    # Lemmatising every form would be slow, so its headword stands in for it until it is chosen.
+    terms = terms_of([*set(headword_of.values())] if rules.lemmas else [*headword_of])
+    ranks = {word: rank for rank, word in enumerate(words, 1)}
+    rarities = (
+        (rank * (1 if form == headword else _RARITY_OF_INFLECTIONS), form)
+        for form, headword in headword_of.items()
+        if (rank := ranks.get(terms[headword if rules.lemmas else form]))
+    )
+    return terms_of([form for _, form in heapq.nsmallest(_MOST_FORMS, rarities)])
 
 
 def _report_periods(periods: list[str], sources: dict[int, str]) -> None:

@@ -69,6 +69,8 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
     with single_threaded():
         centres = best_centres(some, (_spread_out(some, k, random) for _ in range(starts)))
         if some is not units:  # a sample finds the centres, and one round on all settles them
+            if len(centres) < k:  # the sample was of a few vectors, many times over
+                centres = best_centres(units, [_spread_out(units, k, random)])
             centres = centres_of(units, _nearest(units, centres)[0])
         return Clustering.of(units, _nearest(units, centres)[0])
 

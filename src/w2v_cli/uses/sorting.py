@@ -34,7 +34,7 @@ def sort_uses(space: Space, around: Ints, k: int | None, seed: int) -> tuple[Int
     units = unit_rows(space.vectors(np.hstack([around, nearest])))
     fitted = random.permutation(len(units))[:_MOST_FITTED]
     if k and k <= 2:
-        centres = _best_centres(units[fitted], k, random)
+        centres = _from_random_starts(units[fitted], k, random)
     else:
         centres = _distinct_centres(space, around[fitted], units[fitted], k, random)
     cosines = units @ centres.T
@@ -53,7 +53,7 @@ def _distinct_centres(
     around[:, 1:][around[:, 1:] == around[:, :-1]] = UNKNOWN  # a word must not vouch for itself
     words = space.vectors(around.reshape(-1, 1)).reshape(*around.shape, -1)
     count = max(k or 2, min(_MOST_SENSES, len(units) // _USES_A_CLUSTER))
-    centres = _best_centres(units, count, random)
+    centres = _from_random_starts(units, count, random)
     while len(centres) > (k or 1):
         sizes = np.bincount((units @ centres.T).argmax(axis=1), minlength=len(centres))
         if sizes.min() >= max(5, _LEAST_SHARE * len(units)):
@@ -120,5 +120,5 @@ def _distance(first: Floats, first_noise: float, second: Floats, second_noise: f
     return float(gap / (first @ first + second @ second - noise)) if gap > 0 else 0.0
 
 
-def _best_centres(units: Floats, k: int, random: np.random.Generator) -> Floats:
+def _from_random_starts(units: Floats, k: int, random: np.random.Generator) -> Floats:
     return best_centres(units, (units[random.permutation(len(units))[:k]] for _ in range(_STARTS)))

@@ -51,7 +51,10 @@ def test_one_that_numpy_wrote_with_only_the_promised_members_is_opened(path):
         ({"vectors": np.ones((3, 2), "f4")}, "differ in number"),
         ({"vectors": np.ones((2, 2))}, "wrong types"),
         ({"vectors": np.ones((2, 0), "f4")}, "not a matrix"),
-        ({"context_vectors": np.ones((2, 2), "f4"), "mean": np.ones(3, "f4")}, "do not fit"),
+        (
+            {"context_vectors": np.ones((2, 2), "f4"), "mean": np.ones(3, "f4")},
+            "mean has the wrong shape",
+        ),
         ({"words": np.array([{}, {}])}, "pickled"),
     ],
 )

@@ -21,18 +21,26 @@ const inNames = [...new Set(foldedNames.join("_").split(/[^\p{L}\p{N}]+/u))];
 const [idOf, idOfFolded] = [words, foldedWords].map(
   (forms) => new Map([...forms.keys()].reverse().map((id) => [forms[id], id])),
 );
-const idOfForm = new Map(contents.forms.map(([form, id]) => [folded(form), id]));
+const idOfForm = new Map(contents.forms);
+const idOfFoldedForm = new Map(
+  contents.forms
+    .map(([form]) => form)
+    .reverse()
+    .map((form) => [folded(form), idOfForm.get(form)]),
+);
 
 /** What to type for it. Two items may have one name, so the id follows. @param {number} id */
 export function typedForm(id) {
   return labelOf(id) === words[id] ? words[id] : `${labelOf(id)} (${words[id]})`;
 }
 
-/** As typed, in lower case, as a form of it, without accents, or by its name; or −1. @param {string} typed */
+/** It or a form of it: as typed, in lower case or without accents. Else by its name, or −1. @param {string} typed */
 export function findWord(typed) {
   const text = typed.trim().normalize("NFC");
-  const found = [typed, text, text.toLowerCase()].map((form) => idOf.get(form) ?? -1);
-  found.push(idOfForm.get(folded(text)) ?? idOfFolded.get(folded(text)) ?? -1);
+  const found = [typed, text, text.toLowerCase()].map(
+    (form) => idOf.get(form) ?? idOfForm.get(form) ?? -1,
+  );
+  found.push(idOfFolded.get(folded(text)) ?? idOfFoldedForm.get(folded(text)) ?? -1);
   if (contents.names && text) {
     const byName = foldedNames.indexOf(folded(text));
     if (byName === foldedNames.lastIndexOf(folded(text))) found.push(byName);

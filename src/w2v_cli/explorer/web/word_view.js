@@ -96,7 +96,7 @@ function neighboursOf(id, address) {
     asked: { word: labelOf(id) === words[id] ? (address.get("word") ?? "") : typedForm(id) },
     about: { "nearest to": words[id] },
     // Many disks take two names that differ only in case for one.
-    file: `neighbours ${titleOf(id)}${hasTwin(id) ? ` ${id + 1}` : ""}`,
+    file: `neighbours ${titleOf(id)}${hasTwin(id) ? ` ${id + 1}` : ""}${address.has("map") ? " map" : ""}`,
   };
 }
 

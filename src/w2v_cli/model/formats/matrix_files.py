@@ -86,7 +86,8 @@ def load_parquet(source: Source, encoding: str, limit: int | None) -> Model:
     words, counts, _, _ = zip(*keys, strict=True)
     vectors = np.ma.filled(numbers, np.nan).reshape(len(keys), -1)
     model = imported_model(list(words), vectors, source, encoding, counts)
-    names = {word: name for word, _, _, name in reversed(keys) if name is not None}
+    of_first_rows = {word: name for word, _, _, name in reversed(keys)}
+    names = {word: name for word, name in of_first_rows.items() if name is not None}
     return replace(model, names=Names(names, {}) if names else None)
 
 

@@ -202,7 +202,7 @@ def _fitting(members: Members, name: str, *shape: int, dtype: type | None = None
     """The member, which must have this shape and any such type; or None if the file lacks it."""
     member = members.get(name)
     if member is not None and (member.shape != shape or member.dtype != (dtype or member.dtype)):
-        raise ValueError(f"its {name} do not fit its vectors")
+        raise ValueError(f"its member {name} has the wrong shape or type")
     return member
 
 
