@@ -141,8 +141,7 @@ def _changes(
     models = [each.model for each in named]
     if len(models) < 2 or not any(model.runs for model in models):
         return []
-    shared = SharedWords(models).rows(models[0].words)
-    shared = shared[:, np.all([len(model.words) for model in models] > shared.T, axis=1)]
+    shared = SharedWords(models).trained_rows(models[0].words)
     if not can_test(named, shared.shape[1]):
         return []
     usual = reference_words(shared)

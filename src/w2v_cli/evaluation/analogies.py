@@ -39,9 +39,8 @@ class CaselessWords(SharedWords):
         counts_as = np.array([first[model.words[row].upper()] for row in rows.tolist()], np.intp)
         if len(self.models) == 1:
             return rows, counts_as
-        shared = self.rows(chain([*self._found], *(m.words[: self._limit] for m in self.models)))
-        is_known = np.all([len(each.words) for each in self.models] > shared.T, axis=1)
-        is_shared = np.isin(counts_as, shared[self.models.index(model), is_known])
+        words = chain([*self._found], *(each.words[: self._limit] for each in self.models))
+        is_shared = np.isin(counts_as, self.trained_rows(words)[self.models.index(model)])
         return rows[is_shared], counts_as[is_shared]
 
     def _rows_in(self, model: Model) -> Ints:

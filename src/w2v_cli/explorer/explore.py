@@ -98,7 +98,9 @@ def explore(
     if len(page) > _LARGE_PAGE and not settings.frequent:
         log.warning(f"{output} is large for an e-mail. {flag.frequent} makes it hold fewer.")
     if contents["mergesForms"] and not inputs:
-        log.info(f"A dictionary gave the words' written forms. With {flag.corpus}, none is missed.")
+        log.info(
+            f"To let visitors find every word as it is written, give {flag.corpus} the corpus."
+        )
     if contents["passages"]:
         log.warning(f"{output} holds parts of the corpus. Whoever gets the page can read them.")
     return PagePath(output)

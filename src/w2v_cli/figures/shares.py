@@ -12,8 +12,6 @@ from w2v_cli.figures.labels import plain
 from w2v_cli.figures.palette import COLORS
 from w2v_cli.reading.corpus.groups import Groups
 
-_FEW = 20
-
 
 class Shares(NamedTuple):
     counts: Ints
@@ -42,7 +40,8 @@ class Shares(NamedTuple):
         ]
         return [kind, unit, "share", "words", *(["group"] if self.groups else [])], rows
 
-    def plot(self, title: str, kind: str, unit: str, picture: Picture) -> None:
+    def plot(self, title: str, kind: str, unit: str, few: int, picture: Picture) -> None:
+        """A group with under `few` gets a hollow dot."""
         counts, groups, words = self
         labels = [
             f"{n}: {' '.join(each[:3]) or '(no keywords)'}" for n, each in enumerate(words, 1)
@@ -56,10 +55,10 @@ class Shares(NamedTuple):
                 tables = np.pad(
                     percent[..., None], [(0, 0), (0, 0), (0, 2)], constant_values=np.nan
                 )
-                series, small = dict(zip(labels, tables, strict=True)), totals < _FEW
+                series, small = dict(zip(labels, tables, strict=True)), totals < few
                 marks = draw_by_group(axes, groups, series, small, f"% of {unit}")
                 axes.set(**{"ylim" if groups.positions else "xlim": (-3, 103)})
-                hollow = f"under {_FEW} {unit}" if totals[small].any() else None
+                hollow = f"under {few} {unit}" if totals[small].any() else None
                 legend_beside(axes, marks, labels, hollow, kind)
             else:
                 axes.barh(range(len(labels)), percent[:, 0], color=COLORS)

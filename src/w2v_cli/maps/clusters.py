@@ -46,7 +46,7 @@ from w2v_cli.reading.text.options import (
 from w2v_cli.reading.text.stopwords import with_stopwords
 from w2v_cli.statistics.kmeans import MAX_CLUSTERS, Clustering, automatic_count, cluster_vectors
 
-_FREQUENT, _TOPICS = 2000, 10
+_FREQUENT, _TOPICS, _FEW_DOCUMENTS = 2000, 10, 20
 
 
 class ClusterOptions(Options):
@@ -165,7 +165,7 @@ def _clustered(
     groups = groups_of(cells, flag.by, text.bin) if cells else None
     shares = Shares.of(clustering.labels, topics.rows, groups, keywords)
     if picture and groups:
-        shares.plot("", "Topic", "documents", picture)
+        shares.plot("", "Topic", "documents", _FEW_DOCUMENTS, picture)
     elif picture:
         labels = [*map(model.label, names)]
         are_numbers = model.holds_documents and all(name.isdecimal() for name in names)

@@ -158,6 +158,11 @@ class SharedWords:
         found = [self._found[word] for word in words if word in self]
         return np.array(found, np.intp).reshape(-1, len(self.models)).T
 
+    def trained_rows(self, words: Iterable[str]) -> Ints:
+        """`rows`, without the words that any model has only guessed."""
+        rows = self.rows(words)
+        return rows[:, np.all([len(model.words) for model in self.models] > rows.T, axis=1)]
+
     def _row(self, model: Model, word: str) -> int | None:
         row = model.find(word)
         return row if row is not None and model.has_vector(row) else None

@@ -71,8 +71,8 @@ def cluster_vectors(vectors: Matrix, k: int | None = None, seed: int = 0) -> Clu
         if some is not units:  # a sample finds the centres, and one round on all settles them
             if len(centres) < k:  # the sample was of a few vectors, many times over
                 centres = best_centres(units, [_spread_out(units, k, random)])
-            centres = centres_of(units, _nearest(units, centres)[0])
-        return Clustering.of(units, _nearest(units, centres)[0])
+            centres = centres_of(units, nearest_centres(units, centres)[0])
+        return Clustering.of(units, nearest_centres(units, centres)[0])
 
 
 def best_centres(units: Matrix, starts: Iterable[Floats]) -> Floats:
@@ -82,10 +82,10 @@ def best_centres(units: Matrix, starts: Iterable[Floats]) -> Floats:
     """
     fits = []
     for centres in starts:
-        labels, cosines = _nearest(units, centres)
+        labels, cosines = nearest_centres(units, centres)
         for _ in range(_MAX_ROUNDS):
             last, centres = labels, centres_of(units, labels)
-            labels, cosines = _nearest(units, centres)
+            labels, cosines = nearest_centres(units, centres)
             if np.count_nonzero(labels != last) <= _UNSETTLED_SHARE * len(labels):
                 break
         fits.append((cosines.sum(), centres))
@@ -98,7 +98,7 @@ def centres_of(units: Matrix, labels: Ints) -> Floats:
     return as_array(unit_rows(sums[np.flatnonzero(np.bincount(labels))]))
 
 
-def _nearest(units: Matrix, centres: Floats) -> tuple[Ints, Floats]:
+def nearest_centres(units: Matrix, centres: Floats) -> tuple[Ints, Floats]:
     """Each vector's nearest centre, and its cosine with that."""
     labels, best = np.empty(units.shape[0], np.intp), np.empty(units.shape[0])
     columns = np.ascontiguousarray(centres.T)

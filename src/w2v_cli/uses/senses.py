@@ -77,7 +77,7 @@ def senses(
     if read.groups:
         warn_of_small(word, read.groups, shares.counts.sum(axis=0))
     if picture:
-        shares.plot(f"Senses of “{plain(word)}”", "Sense", "uses", picture)
+        shares.plot(f"Senses of “{plain(word)}”", "Sense", "uses", FEW_USES, picture)
     if settings.passages:
         chosen = np.concatenate([uses.best(own, cosines[own], settings.top) for own in members])
         (found,) = quoted(read, [(uses, chosen)], settings.width)

@@ -8,7 +8,7 @@ import numpy as np
 from w2v_cli.base.arrays import Array, Floats, Ints
 from w2v_cli.embedding.means import UNKNOWN
 from w2v_cli.model.matrices import unit_rows
-from w2v_cli.statistics.kmeans import best_centres, centres_of
+from w2v_cli.statistics.kmeans import best_centres, centres_of, nearest_centres
 from w2v_cli.statistics.unit_means import sums_by
 from w2v_cli.uses.space import Space
 
@@ -37,9 +37,9 @@ def sort_uses(space: Space, around: Ints, k: int | None, seed: int) -> tuple[Int
         centres = _from_random_starts(units[fitted], k, random)
     else:
         centres = _distinct_centres(space, around[fitted], units[fitted], k, random)
-    cosines = units @ centres.T
-    _, labels, sizes = np.unique(cosines.argmax(axis=1), return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(-sizes, kind="stable"))[labels], cosines.max(axis=1)
+    labels, cosines = nearest_centres(units, centres)
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return np.argsort(np.argsort(-sizes, kind="stable"))[labels], cosines
 
 
 def _distinct_centres(
@@ -55,11 +55,11 @@ def _distinct_centres(
     count = max(k or 2, min(_MOST_SENSES, len(units) // _USES_A_CLUSTER))
     centres = _from_random_starts(units, count, random)
     while len(centres) > (k or 1):
-        sizes = np.bincount((units @ centres.T).argmax(axis=1), minlength=len(centres))
+        sizes = np.bincount(nearest_centres(units, centres)[0], minlength=len(centres))
         if sizes.min() >= max(5, _LEAST_SHARE * len(units)):
             break
         centres = best_centres(units, [np.delete(centres, sizes.argmin(), axis=0)])
-    labels = (units @ centres.T).argmax(axis=1)
+    labels = nearest_centres(units, centres)[0]
     steps = [*_joinings(words, around != UNKNOWN, units, labels)]
     if k:
         return centres_of(units, next((each for each, _ in steps if each.max() < k), labels))

@@ -23,10 +23,7 @@ const [idOf, idOfFolded] = [words, foldedWords].map(
 );
 const idOfForm = new Map(contents.forms);
 const idOfFoldedForm = new Map(
-  contents.forms
-    .map(([form]) => form)
-    .reverse()
-    .map((form) => [folded(form), idOfForm.get(form)]),
+  [...contents.forms].reverse().map(([form, id]) => [folded(form), id]),
 );
 
 /** What to type for it. Two items may have one name, so the id follows. @param {number} id */
